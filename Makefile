@@ -21,7 +21,7 @@ test-vm:
 
 race:
 	@.ci/packages sim
-	CGO_ENABLED=1 go test -count 1 -race ./inspector ./internal/daemon ./internal/mcpserver
+	CGO_ENABLED=1 go test -count 1 -race ./inspector ./internal/front/daemon ./internal/front/mcpserver
 
 race-load:
 	@.ci/packages sim

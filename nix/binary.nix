@@ -17,7 +17,7 @@ buildGo126Module {
   env.CGO_ENABLED = 0;
   ldflags = [
     "-s"
-    "-X github.com/iossafari/ios-safari/internal/version.commit=${commit}"
+    "-X github.com/iossafari/ios-safari/internal/base/version.commit=${commit}"
   ];
   # The tests start WebKit and QEMU, and fetch a Debian guest.
   doCheck = false;

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/wire"
+	"github.com/iossafari/ios-safari/internal/base/wire"
 )
 
 // GuestPort is the TCP port on which a guest's relay listens.

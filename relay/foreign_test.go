@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/iossafari/ios-safari/internal/wire"
+	"github.com/iossafari/ios-safari/internal/base/wire"
 )
 
 func framed(channel uint32, data string) string {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/relaypeer"
+	"github.com/iossafari/ios-safari/internal/sim/relaypeer"
 )
 
 func TestStrangersGetNothingAndDisplaceNobody(t *testing.T) {

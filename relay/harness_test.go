@@ -20,7 +20,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/iossafari/ios-safari/inspector/bplist15"
-	"github.com/iossafari/ios-safari/internal/relaypeer"
+	"github.com/iossafari/ios-safari/internal/sim/relaypeer"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/iossafari/ios-safari/internal/relaypeer"
-	"github.com/iossafari/ios-safari/internal/wire"
+	"github.com/iossafari/ios-safari/internal/base/wire"
+	"github.com/iossafari/ios-safari/internal/sim/relaypeer"
 )
 
 // onBothHalves runs a test against the Linux relay and the iOS one, whose system is faked.

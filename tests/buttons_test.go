@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/iossafari/ios-safari/internal/logfile"
-	"github.com/iossafari/ios-safari/internal/unixsock"
+	"github.com/iossafari/ios-safari/internal/base/logfile"
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
 )
 
 // blackScreen is a boot sector that clears the screen to black and halts.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/iossafari/ios-safari/internal/doctor"
-	"github.com/iossafari/ios-safari/internal/standintree"
+	"github.com/iossafari/ios-safari/internal/front/doctor"
+	"github.com/iossafari/ios-safari/internal/testkit/standintree"
 )
 
 func (s shell) doctor(status int, flags ...string) doctor.Report {

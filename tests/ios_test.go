@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/iossafari/ios-safari/internal/standintree"
+	"github.com/iossafari/ios-safari/internal/testkit/standintree"
 )
 
 // iosShell is a shell whose device is ios on that tree. Its VM has the least memory that the tiny guest can have.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/logfile"
+	"github.com/iossafari/ios-safari/internal/base/logfile"
 )
 
 // PhaseRunning is every guest's first phase: QEMU runs, and the console has announced nothing yet.

@@ -17,7 +17,7 @@ import (
 	"github.com/digitalocean/go-qemu/qmp"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/iossafari/ios-safari/internal/unixsock"
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
 )
 
 // ErrNoAnswer is wrapped by the error of a command that QEMU did not answer.

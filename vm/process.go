@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/logfile"
-	"github.com/iossafari/ios-safari/internal/unixsock"
+	"github.com/iossafari/ios-safari/internal/base/logfile"
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
 )
 
 // ErrNotRunning is wrapped by the error for a VM that was never started, was stopped, or has died.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/iossafari/ios-safari/internal/atomicdir"
+	"github.com/iossafari/ios-safari/internal/base/atomicdir"
 )
 
 // Save stores the VM under a name, in place of any snapshot of that name. The guest is paused meanwhile, and runs

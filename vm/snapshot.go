@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/atomicdir"
+	"github.com/iossafari/ios-safari/internal/base/atomicdir"
 )
 
 // snapshotFormat is the version of what Save writes. Every earlier one must go on opening.

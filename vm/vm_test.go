@@ -19,7 +19,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/iossafari/ios-safari/internal/logfile"
+	"github.com/iossafari/ios-safari/internal/base/logfile"
 )
 
 func TestScreenIsTheTopLeftOfThePicture(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
-	"github.com/iossafari/ios-safari/internal/toolflags"
+	"github.com/iossafari/ios-safari/internal/front/toolflags"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 

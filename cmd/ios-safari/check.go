@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/internal/report"
+	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/tools"
 	"github.com/iossafari/ios-safari/keyboard"
 )

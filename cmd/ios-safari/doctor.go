@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/doctor"
+	"github.com/iossafari/ios-safari/internal/front/doctor"
 )
 
 type doctorFlags struct {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/iossafari/ios-safari/internal/daemon"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/front/daemon"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 

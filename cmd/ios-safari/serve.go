@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/iossafari/ios-safari/internal/mcpserver"
+	"github.com/iossafari/ios-safari/internal/base/version"
+	"github.com/iossafari/ios-safari/internal/front/mcpserver"
 	"github.com/iossafari/ios-safari/internal/tools"
-	"github.com/iossafari/ios-safari/internal/version"
 )
 
 func serveCommand(flags *phoneFlags) *cobra.Command {

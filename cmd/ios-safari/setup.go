@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/iossafari/ios-safari/internal/setup"
+	"github.com/iossafari/ios-safari/internal/front/setup"
 )
 
 func setupCommand(flags *phoneFlags) *cobra.Command {

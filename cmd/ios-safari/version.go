@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/iossafari/ios-safari/internal/version"
+	"github.com/iossafari/ios-safari/internal/base/version"
 )
 
 func versionText() string {

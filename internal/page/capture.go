@@ -12,7 +12,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/iossafari/ios-safari/inspector"
-	"github.com/iossafari/ios-safari/internal/picture"
+	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/iossafari/ios-safari/internal/outline"
+	"github.com/iossafari/ios-safari/internal/page/outline"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/iossafari/ios-safari/internal/diff"
+	"github.com/iossafari/ios-safari/internal/page/diff"
 )
 
 // maxWatchedFrames keeps a page full of adverts from making every action slow.

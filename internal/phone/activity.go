@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/iossafari/ios-safari/inspector"
-	"github.com/iossafari/ios-safari/internal/journal"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 )
 
 // Journal is what the phone's tabs have logged and requested.

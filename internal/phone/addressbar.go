@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/address"
+	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/keyboard"
 )

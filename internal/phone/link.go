@@ -7,8 +7,8 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/journal"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 )
 
 // link is one connection to the relay, with the tabs attached through it.

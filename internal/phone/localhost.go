@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/iossafari/ios-safari/inspector"
-	"github.com/iossafari/ios-safari/internal/address"
+	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 

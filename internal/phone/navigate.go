@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/iossafari/ios-safari/internal/address"
-	"github.com/iossafari/ios-safari/internal/journal"
+	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 )
 
 // Open loads an address, as a person would type it, in the tab on screen, or in a new one if that is stuck.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
-	"github.com/iossafari/ios-safari/internal/diff"
-	"github.com/iossafari/ios-safari/internal/journal"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/diff"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 )
 
 // requestRounds is how many requests in a row, each started by the last one's answer, an observation waits for.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/journal"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 )
 
 // Phone is safe for concurrent use, but two actions at once get in each other's way: callers take turns.

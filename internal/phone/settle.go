@@ -7,7 +7,7 @@ import (
 	"image"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/picture"
+	"github.com/iossafari/ios-safari/internal/base/picture"
 )
 
 // caretPoints is the widest change that is taken for a blinking caret.

@@ -23,7 +23,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/iossafari/ios-safari/internal/proc"
+	"github.com/iossafari/ios-safari/internal/base/proc"
 	"github.com/iossafari/ios-safari/internal/sim/browser"
 	"github.com/iossafari/ios-safari/internal/sim/xvfb"
 	"github.com/iossafari/ios-safari/keyboard"

@@ -9,8 +9,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/iossafari/ios-safari/internal/axe"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/axe"
 )
 
 func auditTool() Tool {

@@ -3,10 +3,10 @@ package tools
 import (
 	"context"
 
+	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/picture"
-	"github.com/iossafari/ios-safari/internal/report"
 )
 
 func checkTools() []Tool {

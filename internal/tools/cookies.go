@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/iossafari/ios-safari/internal/address"
+	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 

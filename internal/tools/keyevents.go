@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/iossafari/ios-safari/internal/journal"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 

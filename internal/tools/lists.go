@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/iossafari/ios-safari/internal/journal"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 

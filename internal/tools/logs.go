@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/iossafari/ios-safari/internal/journal"
-	"github.com/iossafari/ios-safari/internal/version"
+	"github.com/iossafari/ios-safari/internal/base/version"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 )
 
 func logTools() []Tool {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/diff"
-	"github.com/iossafari/ios-safari/internal/outline"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/diff"
+	"github.com/iossafari/ios-safari/internal/page/outline"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 

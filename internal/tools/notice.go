@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/iossafari/ios-safari/internal/journal"
+	"github.com/iossafari/ios-safari/internal/page/journal"
 )
 
 // maxNoticed is how many dialogs, and how many tabs, a notice spells out.

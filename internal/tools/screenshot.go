@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/picture"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/diff"
+	"github.com/iossafari/ios-safari/internal/page/diff"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 

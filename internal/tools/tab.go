@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/iossafari/ios-safari/internal/address"
+	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/logfile"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/logfile"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 

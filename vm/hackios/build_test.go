@@ -18,7 +18,7 @@ import (
 
 	"howett.net/plist"
 
-	"github.com/iossafari/ios-safari/internal/standintree"
+	"github.com/iossafari/ios-safari/internal/testkit/standintree"
 )
 
 func must(t testing.TB, err error) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/standintree"
+	"github.com/iossafari/ios-safari/internal/testkit/standintree"
 	"github.com/iossafari/ios-safari/vm"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/iossafari/ios-safari/internal/proc"
+	"github.com/iossafari/ios-safari/internal/base/proc"
 )
 
 // How much of a script's last output an error repeats.

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/atomicdir"
+	"github.com/iossafari/ios-safari/internal/base/atomicdir"
 )
 
 // imageFormat is the version of what Build writes. Every earlier one must go on booting.

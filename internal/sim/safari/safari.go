@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector/bplist15"
-	"github.com/iossafari/ios-safari/internal/relaypeer"
+	"github.com/iossafari/ios-safari/internal/sim/relaypeer"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/iossafari/ios-safari/internal/proc"
+	"github.com/iossafari/ios-safari/internal/base/proc"
 )
 
 const authProtocol = "MIT-MAGIC-COOKIE-1"

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
+	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/tools"
-	"github.com/iossafari/ios-safari/internal/unixsock"
-	"github.com/iossafari/ios-safari/internal/version"
 )
 
 // maxLaunches is how many daemons one call may start. It takes more than one only when other

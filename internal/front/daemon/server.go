@@ -14,10 +14,10 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
+	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/tools"
-	"github.com/iossafari/ios-safari/internal/unixsock"
-	"github.com/iossafari/ios-safari/internal/version"
 )
 
 // A Phone is what a daemon owns.

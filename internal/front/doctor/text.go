@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/iossafari/ios-safari/internal/report"
+	"github.com/iossafari/ios-safari/internal/check/report"
 )
 
 // nameWidth fits the longest name of a check, qemu-system-aarch64.

@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/tools"
-	"github.com/iossafari/ios-safari/internal/unixsock"
 )
 
 // The daemons here are real processes of this test binary. Only their phone is a stand-in, which

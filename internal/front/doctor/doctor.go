@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/version"
 )
 
 // Status is how a check came out.

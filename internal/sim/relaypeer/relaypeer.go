@@ -8,7 +8,7 @@ import (
 	"net"
 	"sync"
 
-	"github.com/iossafari/ios-safari/internal/wire"
+	"github.com/iossafari/ios-safari/internal/base/wire"
 )
 
 // Kind says what a frame on the socket holds.

@@ -17,9 +17,9 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 
+	"github.com/iossafari/ios-safari/internal/base/logfile"
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/logfile"
-	"github.com/iossafari/ios-safari/internal/unixsock"
 )
 
 // maxLogBytes is the size past which the next daemon starts its log afresh.
