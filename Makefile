@@ -1,7 +1,7 @@
 # The binary needs no C library, and tests share its build cache.
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-vm race race-load lint docs bench dist
+.PHONY: build demo test test-vm race race-load lint docs record bench dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -32,6 +32,12 @@ lint:
 
 docs:
 	go test ./internal/tools -run TestReferenceIsCurrent -update
+
+# At a release: what it offers becomes what every later one must keep.
+record:
+	@.ci/packages sim
+	.ci/api --record
+	go test -count 1 ./tests -run TestReleased -record
 
 bench: build
 	@.ci/packages sim bench

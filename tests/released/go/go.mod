@@ -1,0 +1,2 @@
+module github.com/iossafari/ios-safari
+go 1.26.0
