@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -33,6 +34,8 @@ type Result struct {
 	Findings []keyboard.Finding `json:"findings"`
 	Ignored  []string           `json:"ignored,omitempty"` // rules whose findings were silenced
 	Field    Field              `json:"field"`
+	// Names has the field and each finding's element, by selector.
+	Names map[string]Identity `json:"names,omitempty"`
 
 	OpenedInS            float64       `json:"opened_in_s"`
 	KeyboardHeight       float64       `json:"keyboard_height_css_px"`
@@ -48,7 +51,45 @@ type Result struct {
 	Events      []Event `json:"events,omitempty"`
 
 	Picture    []byte `json:"-"`                    // keyboard_check's, as PNG
-	Screenshot string `json:"screenshot,omitempty"` // the file that it was written to
+	Screenshot string `json:"screenshot,omitempty"` // the file of the picture with the keyboard up
+	// Pictures are in the order in which they were taken.
+	Pictures []Picture `json:"pictures,omitempty"`
+}
+
+// Identity is what a developer would search the source for. Unlike a selector, it outlasts a new build of the page.
+type Identity struct {
+	Name      string `json:"name,omitempty"`      // from the label, role, name and stable classes
+	Component string `json:"component,omitempty"` // in a development build of React or Vue
+}
+
+// identify falls back on the selector for an element that has no name.
+func (r Result) identify(selector string) Identity {
+	identity := r.Names[selector]
+	identity.Name = cmp.Or(identity.Name, selector)
+	return identity
+}
+
+// Moment is a point in the check of a field.
+type Moment string
+
+// The moments at which a picture can be taken.
+const (
+	BeforeTap    Moment = "before"
+	OwnFocus     Moment = "own_focus" // as the page left a field that it focused by itself
+	KeyboardUp   Moment = "keyboard"
+	KeyboardLost Moment = "keyboard_lost" // the page has closed the keyboard
+	AfterWriting Moment = "written"       // several lines
+	AfterDrag    Moment = "dragged"
+	AfterNext    Moment = "next"
+	AfterClosing Moment = "after" // the keyboard has been dismissed
+)
+
+// Picture is the screen at one moment, with the findings of that moment outlined.
+type Picture struct {
+	Moment Moment   `json:"moment"`
+	Rules  []string `json:"rules,omitempty"` // of the findings that it shows
+	PNG    []byte   `json:"-"`
+	File   string   `json:"file,omitempty"` // where it was written
 }
 
 // Field describes the field that was checked. It never holds the field's value.

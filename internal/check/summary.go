@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -10,13 +11,36 @@ import (
 type Run struct {
 	Verdict Verdict `json:"verdict"`
 	Source
-	Pages []Page `json:"pages"`
+	Version string    `json:"version,omitempty"`
+	Started time.Time `json:"started,omitzero"`
+	// Unfinished says why the run ended before its last page. NotReached are the pages that it had not finished.
+	Unfinished string   `json:"unfinished,omitempty"`
+	NotReached []string `json:"not_reached,omitempty"`
+
+	Coverage Coverage `json:"coverage"`
+	// Causes are the findings of all the pages, each once and the gravest first.
+	Causes []Cause `json:"causes"`
+	Pages  []Page  `json:"pages"`
+	// PassedOver are the links that a crawl did not follow.
+	PassedOver []Omission `json:"passed_over,omitempty"`
+
+	ids map[string]int // how many findings have asked for each id
+}
+
+// Coverage counts what a run saw, and what it did not.
+type Coverage struct {
+	Pages           int `json:"pages"`
+	PagesUnchecked  int `json:"pages_unchecked"`
+	FieldsChecked   int `json:"fields_checked"`
+	FieldsSkipped   int `json:"fields_skipped"`
+	FieldsUnchecked int `json:"fields_unchecked"`
 }
 
 // Page is the check of one page.
 type Page struct {
 	URL       string  `json:"url"`
 	File      string  `json:"file,omitempty"`       // the local file that was served at URL
+	Screen    string  `json:"screen,omitempty"`     // its name in a file of screens
 	LoadedURL string  `json:"loaded_url,omitempty"` // where the tab ended up, if that is not URL
 	Verdict   Verdict `json:"verdict"`
 	Error     string  `json:"error,omitempty"` // why the page could not be checked at all
@@ -26,41 +50,82 @@ type Page struct {
 	// Unchecked should have been checked and could not be. Skipped are hidden, or take no keyboard by design.
 	Unchecked []Omission `json:"unchecked,omitempty"`
 	Skipped   []Omission `json:"skipped,omitempty"`
+	// PassedOver are the controls that exploring did not tap.
+	PassedOver      []Omission       `json:"passed_over,omitempty"`
+	FailedResources []FailedResource `json:"failed_resources,omitempty"`
+	// Mended counts the findings that the baseline has for this page, and that are gone.
+	Mended int `json:"mended,omitempty"`
 }
 
 // Finding is a finding with the fields on which it was seen.
 type Finding struct {
 	keyboard.Finding
+	Identity
 	Fields []string `json:"fields"`
-
-	aboutField bool
+	// ID is the finding's address in the HTML report, and Cause the id of its entry in the run's causes.
+	ID    string `json:"id,omitempty"`
+	Cause string `json:"cause,omitempty"`
+	// Known is set when the baseline has all of Elements. New lists those that it lacks, if it has only some.
+	Known bool     `json:"known,omitempty"`
+	New   []string `json:"new,omitempty"`
 }
 
 // Omission is something that was not checked.
 type Omission struct {
-	Element string `json:"element"`
+	Element string `json:"element"` // a selector, or a link's address
 	Reason  string `json:"reason"`
 }
 
-// Name is what the user called the page.
-func (p Page) Name() string {
+// FailedResource is a style sheet or a script that did not load.
+type FailedResource struct {
+	URL    string `json:"url"`
+	Kind   string `json:"kind"`   // "stylesheet" or "script"
+	Reason string `json:"reason"` // such as "HTTP 404"
+	// Own is set for one from the page's own origin, without which the page is not as its users see it.
+	Own bool `json:"own,omitempty"`
+}
+
+// Address is the page's file or URL, as the user gave it.
+func (p Page) Address() string {
 	if p.File != "" {
 		return p.File
 	}
 	return p.URL
 }
 
+// Name is what the user called the page.
+func (p Page) Name() string {
+	if p.Screen != "" {
+		return p.Screen + " (" + p.Address() + ")"
+	}
+	return p.Address()
+}
+
+// AboutField reports whether the fault is in the fields themselves, and not in another element that they bring out.
+func (m Finding) AboutField() bool { return slices.Contains(m.Fields, m.Element) }
+
+// Elements are the selectors of what is at fault.
+func (m Finding) Elements() []string {
+	if m.AboutField() {
+		return m.Fields
+	}
+	return []string{m.Element}
+}
+
 // Covers reports whether f, seen on field, is this finding again. Faults of the fields themselves are the same when
 // they read the same; those of another element are the same whichever field brought them out.
 func (m Finding) Covers(f keyboard.Finding, field string) bool {
-	if m.Rule != f.Rule || m.aboutField != (f.Element == field) {
+	if m.Rule != f.Rule || m.AboutField() != (f.Element == field) {
 		return false
 	}
-	if m.aboutField {
+	if m.AboutField() {
 		return m.Level == f.Level && m.Message == f.Message
 	}
 	return m.Element == f.Element
 }
+
+// Fails reports whether the finding should fail a build.
+func (m Finding) Fails(failOn keyboard.Level) bool { return m.Level.AtLeast(failOn) && !m.Known }
 
 // Add records the check of one more field.
 func (p *Page) Add(r Result) {
@@ -70,7 +135,7 @@ func (p *Page) Add(r Result) {
 		f.Rect = keyboard.Rect{} // it belongs to one field's picture
 		i := slices.IndexFunc(p.Findings, func(m Finding) bool { return m.Covers(f, field) })
 		if i < 0 {
-			p.Findings = append(p.Findings, Finding{f, []string{field}, f.Element == field})
+			p.Findings = append(p.Findings, Finding{Finding: f, Identity: r.identify(f.Element), Fields: []string{field}})
 			continue
 		}
 		merged := &p.Findings[i]
@@ -81,42 +146,87 @@ func (p *Page) Add(r Result) {
 	}
 }
 
-// Add gives a page its verdict and records it.
-func (r *Run) Add(p Page) {
+// Identify names the element that has this selector in the page's results.
+func (p Page) Identify(selector string) Identity {
+	for _, field := range p.Fields {
+		if _, named := field.Names[selector]; named {
+			return field.identify(selector)
+		}
+	}
+	return Identity{Name: selector}
+}
+
+// Whole reports whether everything on the page was seen as its users see it.
+func (p Page) Whole() bool { return !p.spoilt() && len(p.Unchecked) == 0 }
+
+// spoilt pages did not load, or not with all of their own styles and scripts.
+func (p Page) spoilt() bool {
+	return p.Error != "" || slices.ContainsFunc(p.FailedResources, func(r FailedResource) bool { return r.Own })
+}
+
+// Conclude gives a page its verdict, and puts its gravest findings first.
+func (p *Page) Conclude() {
 	p.Fields = append([]Result{}, p.Fields...)
 	p.Findings = append([]Finding{}, p.Findings...)
 	slices.SortStableFunc(p.Findings, func(a, b Finding) int { return a.Level.Compare(b.Level) })
 	switch {
-	case p.has(keyboard.Warning):
+	case p.Error == "" && p.spoilt():
+		p.Verdict = Incomplete // what was found may be the missing file's doing
+	case len(p.Findings) > 0 && p.Findings[0].Level.AtLeast(keyboard.Warning):
 		p.Verdict = Problems
-	case p.Error != "" || len(p.Unchecked) > 0:
+	case !p.Whole():
 		p.Verdict = Incomplete
 	case len(p.Fields) == 0:
 		p.Verdict = NothingChecked
 	default:
 		p.Verdict = OK
 	}
+}
+
+// Add concludes a page and records it.
+func (r *Run) Add(p Page) {
+	p.Conclude()
+	r.fileUnderCauses(&p)
 	r.Pages = append(r.Pages, p)
+	r.Coverage.add(p)
+	r.raise(p.Verdict)
+}
+
+// CutShort records that the run ended with pages still to check, so that it can no longer be OK.
+func (r *Run) CutShort(why string, notReached []string) {
+	r.Unfinished, r.NotReached = why, notReached
+	r.raise(Incomplete)
+}
+
+func (r *Run) raise(to Verdict) {
 	rising := []Verdict{NothingChecked, OK, Incomplete, Problems}
-	if slices.Index(rising, p.Verdict) > slices.Index(rising, r.Verdict) {
-		r.Verdict = p.Verdict
+	if slices.Index(rising, to) > slices.Index(rising, r.Verdict) {
+		r.Verdict = to
 	}
 }
 
-func (p Page) has(level keyboard.Level) bool {
-	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Level.AtLeast(level) })
+func (c *Coverage) add(p Page) {
+	c.Pages++
+	if p.Error != "" {
+		c.PagesUnchecked++
+	}
+	c.FieldsChecked += len(p.Fields)
+	c.FieldsSkipped += len(p.Skipped)
+	c.FieldsUnchecked += len(p.Unchecked)
 }
 
-// ExitStatus is 2 if a page could not be checked, else 1 if a finding reaches failOn, else 2 if a field could not be
-// checked or the pages had none, else 0.
+// ExitStatus is 2 if the run is unfinished or a page did not load whole, else 1 if a finding that is not in the
+// baseline reaches failOn, else 2 if a field could not be checked or the pages had none, else 0.
 func (r Run) ExitStatus(failOn keyboard.Level) int {
-	some := func(test func(Page) bool) bool { return slices.ContainsFunc(r.Pages, test) }
+	fails := func(p Page) bool {
+		return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Fails(failOn) })
+	}
 	switch {
-	case some(func(p Page) bool { return p.Error != "" }):
+	case r.Unfinished != "", slices.ContainsFunc(r.Pages, Page.spoilt):
 		return 2
-	case some(func(p Page) bool { return p.has(failOn) }):
+	case slices.ContainsFunc(r.Pages, fails):
 		return 1
-	case some(func(p Page) bool { return len(p.Unchecked) > 0 }), len(r.Pages) > 0 && r.Verdict == NothingChecked:
+	case r.Coverage.FieldsUnchecked > 0, len(r.Pages) > 0 && r.Verdict == NothingChecked:
 		return 2
 	}
 	return 0
