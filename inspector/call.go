@@ -171,7 +171,7 @@ func (s *Session) post(ctx context.Context, t *target, id int64, command Command
 	if t != nil {
 		return s.post(ctx, nil, id, Command{"Target.sendMessageToTarget", Params{"targetId": t.id, "message": string(data)}})
 	}
-	return s.tell(ctx, "WIRSocketDataMessage", map[string]any{"WIRSocketDataKey": data})
+	return s.client.transport.Send(ctx, s.page, s.sender, data)
 }
 
 // receive takes one message, or one chunk of it, from the link's reader.

@@ -10,40 +10,18 @@ import (
 // WebPage is the Type of a Safari tab.
 const WebPage = "WIRTypeWebPage"
 
-const everyPeer = 0
-
 // Page is one entry of a listing: something that can be inspected.
 type Page struct {
-	Peer  uint32 // the process that lists it
-	ID    uint32 // unique within that process
-	Type  string
-	URL   string
-	Title string
-
-	holder string // the connection attached to it, if any
+	Peer   uint32 // the process that lists it
+	ID     uint32 // unique within that process
+	Type   string
+	URL    string
+	Title  string
+	Holder string // the connection attached to it, if any
 }
 
 // Same reports whether both entries describe one page, at whatever time they were read.
 func (p Page) Same(other Page) bool { return p.Peer == other.Peer && p.ID == other.ID }
-
-func parseListing(peer uint32, info map[string]any) []Page {
-	entries, _ := info["WIRListingKey"].(map[string]any)
-	var pages []Page
-	for _, value := range entries {
-		entry, _ := value.(map[string]any)
-		text := func(key string) string {
-			s, _ := entry[key].(string)
-			return s
-		}
-		if id, ok := entry["WIRPageIdentifierKey"].(int64); ok {
-			pages = append(pages, Page{
-				Peer: peer, ID: uint32(id), Type: text("WIRTypeKey"),
-				URL: text("WIRURLKey"), Title: text("WIRTitleKey"), holder: text("WIRConnectionIdentifierKey"),
-			})
-		}
-	}
-	return pages
-}
 
 // setListing replaces what a peer lists. Sessions on pages that it no longer has end with reason.
 func (c *Client) setListing(peer uint32, pages []Page, reason error) {
@@ -81,7 +59,10 @@ func (c *Client) currentPages() (pages []Page, changed <-chan struct{}) {
 
 // RequestPages asks every process for its listing now. The answers show in Pages and WaitPages.
 func (c *Client) RequestPages(ctx context.Context) error {
-	return c.send(ctx, everyPeer, "WIRApplicationGetListingMessage", nil)
+	if err := c.Err(); err != nil {
+		return err
+	}
+	return c.transport.RequestPages(ctx)
 }
 
 // WaitPages returns the listing once ready accepts it. On an error it returns the last listing too.

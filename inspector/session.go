@@ -96,7 +96,7 @@ func (s *Session) claim(ctx context.Context) error {
 		if at < 0 {
 			return errTabClosed
 		}
-		if holder := pages[at].holder; !tried[holder] && (len(tried) == 0 || holder != s.client.connectionID) {
+		if holder := pages[at].Holder; !tried[holder] && (len(tried) == 0 || holder != s.client.transport.Connection()) {
 			tried[holder] = true
 			if err := s.takeFrom(ctx, holder); err != nil {
 				return err
@@ -115,26 +115,21 @@ func (s *Session) claim(ctx context.Context) error {
 }
 
 func (s *Session) takeFrom(ctx context.Context, holder string) error {
+	if err := s.Err(); err != nil {
+		return err
+	}
 	if holder != "" {
 		if err := s.release(ctx, holder); err != nil {
 			return err
 		}
 	}
-	return s.tell(ctx, "WIRSocketSetupMessage", map[string]any{"WIRMessageDataTypeChunkSupportedKey": true})
+	return s.client.transport.Attach(ctx, s.page, s.sender)
 }
 
 func (s *Session) release(ctx context.Context, holder string) error {
-	return s.client.send(ctx, s.page.Peer, "WIRWebPageCloseMessage", map[string]any{
-		"WIRPageIdentifierKey": int64(s.page.ID), "WIRConnectionIdentifierKey": holder,
-	})
-}
-
-// tell sends Safari a message about this attachment.
-func (s *Session) tell(ctx context.Context, name string, info map[string]any) error {
-	info["WIRPageIdentifierKey"] = int64(s.page.ID)
-	info["WIRConnectionIdentifierKey"] = s.client.connectionID
-	info["WIRSenderKey"] = s.sender
-	return s.client.send(ctx, s.page.Peer, name, info)
+	held := s.page
+	held.Holder = holder
+	return s.client.transport.Detach(ctx, held, s.sender)
 }
 
 // Page is the entry that the session was opened on.
@@ -155,5 +150,5 @@ func (s *Session) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	// If this is lost, the next Attach frees the page.
-	_ = s.release(ctx, s.client.connectionID)
+	_ = s.release(ctx, s.client.transport.Connection())
 }

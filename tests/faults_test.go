@@ -143,7 +143,7 @@ func TestAnAttachedRelayWorksAndSurvivesALinkCutInsideAFrame(t *testing.T) {
 		armed.Store(true)
 		got := phone.try("js", args{"expression": "kept"})
 		if cut = got.isError; cut {
-			got.has("link to the phone's relay is down")
+			got.has("link to the phone is down")
 		}
 	}
 	phone.js("kept").is("7")
