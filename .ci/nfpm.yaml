@@ -16,6 +16,9 @@ description: |-
 depends:
   - libc6
   - libwebkit2gtk-4.1-0
+  - libgl1-mesa-dri
+  - libglx-mesa0
+  - libegl-mesa0
   - xvfb
   - gcc | c-compiler
   - libc6-dev

@@ -10,7 +10,9 @@
   dejavu_fonts,
   glib-networking,
   liberation_ttf,
+  libglvnd,
   lz4,
+  mesa,
   noto-fonts-color-emoji,
   python3,
   qemu,
@@ -37,6 +39,11 @@ let
     sevenZip
     unzip
   ];
+  libraries = [
+    libglvnd
+    mesa
+    webkitgtk_4_1
+  ];
   fontDirectories = [
     dejavu_fonts
     liberation_ttf
@@ -47,7 +54,10 @@ in
   inherit programs;
   exports = ''
     export PATH="${lib.makeBinPath programs}:$PATH"
-    export LD_LIBRARY_PATH="${lib.makeLibraryPath [ webkitgtk_4_1 ]}''${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    export LD_LIBRARY_PATH="${lib.makeLibraryPath libraries}''${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    # The simulator composites with Mesa's software driver, whatever the system's own OpenGL is.
+    export LIBGL_DRIVERS_PATH="${mesa}/lib/dri"
+    export __EGL_VENDOR_LIBRARY_DIRS="${mesa}/share/glvnd/egl_vendor.d"
     # WebKit has no https without this module.
     export GIO_EXTRA_MODULES="${glib-networking}/lib/gio/modules"
     export FONTCONFIG_FILE="${makeFontsConf { inherit fontDirectories; }}"

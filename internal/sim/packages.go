@@ -23,6 +23,10 @@ func Missing() []Package {
 	if !hasLibrary(gtk.Library) {
 		missing = append(missing, Package{"libwebkit2gtk-4.1-0", "WebKitGTK"})
 	}
+	if !hasLibrary("dri/swrast_dri.so") || !hasLibrary("libGLX_mesa.so.0") || !hasLibrary("libEGL_mesa.so.0") {
+		missing = append(missing, Package{"libgl1-mesa-dri", "Mesa's software OpenGL"},
+			Package{"libglx-mesa0", "Mesa's GLX"}, Package{"libegl-mesa0", "Mesa's EGL"})
+	}
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		missing = append(missing, Package{"xvfb", "an X server with no monitor"})
 	}

@@ -36,6 +36,7 @@ type Config struct {
 	CacheDir   string           // where the relay is built
 	Handset    keyboard.Handset // the iPhone X if zero
 	ProfileDir string           // keeps cookies and storage; with "" they end with the phone
+	Safari     string           // the version to behave as; "" takes nothing away
 }
 
 // Both children run in Config.Dir and use this relative name, since a socket's path holds only 107 bytes.
@@ -73,13 +74,12 @@ func Start(ctx context.Context, cfg Config) (*Sim, error) {
 	}
 	s := &Sim{token: rand.Text()}
 	s.life, s.end = context.WithCancelCause(context.Background())
-	s.log, err = os.OpenFile(filepath.Join(cfg.Dir, "sim.log"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
-	if err != nil {
+	if s.log, err = newLog(cfg.Dir); err != nil {
 		return nil, err
 	}
 	if err := s.start(ctx, cfg); err != nil {
 		_ = s.Close()
-		return nil, fmt.Errorf("start the simulated phone: %w%s", err, s.lastWords())
+		return nil, fmt.Errorf("start the simulated phone: %w%s", err, lastWords(keepLog(s.LogPath())))
 	}
 	go s.watch()
 	return s, nil
@@ -106,7 +106,7 @@ func (cfg Config) prepared() (Config, error) {
 
 func (s *Sim) start(ctx context.Context, cfg Config) error {
 	servers, serversCtx := errgroup.WithContext(ctx)
-	settings := browser.Config{Handset: cfg.Handset, ProfileDir: cfg.ProfileDir}
+	settings := browser.Config{Handset: cfg.Handset, ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Composite: true}
 	servers.Go(func() error { return s.startRelay(serversCtx, cfg) })
 	servers.Go(func() error { return s.startDisplay(serversCtx, cfg) })
 	if err := servers.Wait(); err != nil {
@@ -161,14 +161,6 @@ func (s *Sim) startDisplay(ctx context.Context, cfg Config) (err error) {
 	return err
 }
 
-// lastWords is the end of the log, as the end of an error message.
-func (s *Sim) lastWords() string {
-	text, _ := os.ReadFile(s.LogPath()) // the path is still worth giving
-	beforeStacks, _, _ := strings.Cut(string(text), "\nSIG")
-	lines := strings.Split(strings.TrimSpace(beforeStacks), "\n")
-	return fmt.Sprintf("; %s ends with %q", s.LogPath(), lines[len(lines)-1])
-}
-
 func (s *Sim) watch() {
 	select {
 	case <-s.life.Done():
@@ -177,7 +169,7 @@ func (s *Sim) watch() {
 	case <-s.relay.Done():
 	case <-s.simulator.Done():
 	}
-	s.end(fmt.Errorf("%w; see %s", s.culprit(), s.LogPath()))
+	s.end(fmt.Errorf("%w; see %s", s.culprit(), keepLog(s.LogPath())))
 	_ = s.Close()
 }
 

@@ -18,6 +18,8 @@ import (
 type Config struct {
 	Handset    keyboard.Handset
 	ProfileDir string // "" keeps nothing on disk
+	Safari     string // the version to behave as; "" takes nothing away
+	Composite  bool   // the X server has OpenGL, and the processor is fast enough to use it
 }
 
 // Browser is the phone's one window.

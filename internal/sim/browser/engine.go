@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,22 +15,20 @@ import (
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 )
 
-const userAgent = "Mozilla/5.0 (iPhone; CPU iPhone OS 16_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) " +
-	"Version/16.5 Mobile/15E148 Safari/604.1"
-
 // engine is what all tabs share.
 type engine struct {
 	context, settings, script, style gtk.Value
 }
 
 // isolate keeps the user's desktop from the simulator: its theme, input method, scaling and session bus.
-func isolate(pixelRatio int) error {
-	for name, value := range map[string]string{
-		"GDK_BACKEND": "x11", "GDK_SCALE": strconv.Itoa(pixelRatio), "GDK_DPI_SCALE": "1", "GDK_GL": "disable",
+func isolate(cfg Config) error {
+	environment := map[string]string{
+		"GDK_BACKEND": "x11", "GDK_SCALE": strconv.Itoa(cfg.Handset.PixelRatio), "GDK_DPI_SCALE": "1",
 		"GTK_THEME": "Adwaita", "GTK_MODULES": "", "GTK3_MODULES": "", "GTK_IM_MODULE": "gtk-im-context-simple",
 		"NO_AT_BRIDGE": "1", "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local",
-		"WEBKIT_DISABLE_COMPOSITING_MODE": "1", "WEBKIT_DISABLE_DMABUF_RENDERER": "1", "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
-	} {
+	}
+	maps.Copy(environment, paintingEnvironment(cfg.Composite))
+	for name, value := range environment {
 		if err := os.Setenv(name, value); err != nil {
 			return err
 		}
@@ -48,7 +47,11 @@ func trySandbox() error {
 }
 
 func startEngine(cfg Config) (engine, error) {
-	if err := isolate(cfg.Handset.PixelRatio); err != nil {
+	version, err := versionNamed(cfg.Safari)
+	if err != nil {
+		return engine{}, err
+	}
+	if err := isolate(cfg); err != nil {
 		return engine{}, err
 	}
 	sandbox := make(chan error, 1)
@@ -65,8 +68,8 @@ func startEngine(cfg Config) (engine, error) {
 	const allFrames, atStart, userLevel = 0, 0, 0
 	e := engine{
 		context:  newContext(cfg.ProfileDir),
-		settings: newSettings(),
-		script:   gtk.Call("webkit_user_script_new", shim.Script(cfg.Handset), allFrames, atStart, 0, 0),
+		settings: newSettings(version),
+		script:   gtk.Call("webkit_user_script_new", shim.Script(cfg.Handset)+version.script, allFrames, atStart, 0, 0),
 		style:    gtk.Call("webkit_user_style_sheet_new", shim.Style, allFrames, userLevel, 0, 0),
 	}
 	if err := <-sandbox; err != nil {
@@ -101,18 +104,31 @@ func newContext(profile string) gtk.Value {
 	return context
 }
 
-func newSettings() gtk.Value {
-	const never = 2
+func newSettings(version version) gtk.Value {
 	settings := gtk.Call("webkit_settings_new")
 	for property, value := range map[string]any{
-		"user-agent": userAgent, "enable-site-specific-quirks": false, // the quirks would change the user agent
-		"enable-developer-extras": true, "hardware-acceleration-policy": never, "enable-smooth-scrolling": false,
+		"user-agent": version.userAgent, "enable-site-specific-quirks": false, // the quirks would change the user agent
+		"enable-developer-extras": true, "enable-smooth-scrolling": false,
 		"enable-fullscreen": false, "media-playback-requires-user-gesture": true,
 		"default-font-family": "Times", "serif-font-family": "Times", "sans-serif-font-family": "Helvetica",
 	} {
 		settings.Set(property, value)
 	}
+	switchFeatures(settings, version.features)
+	choosePainting(settings)
 	return settings
+}
+
+// switchFeatures turns WebKit's features on or off by their identifiers. One that this WebKit lacks is passed over.
+func switchFeatures(settings gtk.Value, wanted map[string]bool) {
+	all := gtk.Call("webkit_settings_get_all_features")
+	defer gtk.Call("webkit_feature_list_unref", all)
+	for i := range gtk.Call("webkit_feature_list_get_length", all).Int() {
+		feature := gtk.Call("webkit_feature_list_get", all, i)
+		if on, named := wanted[gtk.Call("webkit_feature_get_identifier", feature).Text()]; named {
+			gtk.Call("webkit_settings_set_feature_enabled", settings, feature, on)
+		}
+	}
 }
 
 // newContent makes what gives pages the model's scripts, which report to receive. The caller owns a reference.

@@ -34,8 +34,7 @@ func Start(ctx context.Context, dir string, size image.Point, log io.Writer) (*S
 	}
 	// The socket in /tmp/.X11-unix must stay: WebKit's sandbox has no network, and so no abstract sockets.
 	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
-		"-auth", s.authority, "-nolisten", "tcp", "-nocursor", "-noreset", "-s", "0", "-dpi", "96",
-		"-extension", "GLX")
+		"-auth", s.authority, "-nolisten", "tcp", "-nocursor", "-noreset", "-s", "0", "-dpi", "96")
 	var err error
 	if s.Process, s.number, err = proc.StartReady(ctx, "Xvfb", cmd, log); err != nil {
 		return nil, err

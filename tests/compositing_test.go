@@ -1,0 +1,80 @@
+package tests
+
+import (
+	"image"
+	"image/color"
+	"os"
+	"path/filepath"
+	"regexp"
+	"syscall"
+	"testing"
+)
+
+var transitionPages = map[string]string{
+	"/same": `<button onclick="played = document.startViewTransition?.(() => this.textContent = 'done') ?? (this.textContent = 'plain')">go</button>`,
+	"/across": `<style>@view-transition { navigation: auto }</style><a href="?next">next</a>
+		<script>onpagereveal = (event) => played = event.viewTransition</script>`,
+}
+
+func TestViewTransitionsPlay(t *testing.T) {
+	onlyOnSim(t)
+	const finished = "played.ready.then(() => played.finished).then(() => 'played')"
+	site := servePages(t, transitionPages)
+	a := sharedPhone(t)
+	a.open(site + "/same").tap("button").has(`"to":"done"`)
+	a.js(finished).is(`"played"`)
+	a.open(site + "/across").tap("a")
+	a.call("wait", args{"url": "?next"})
+	eventually(t, func() bool { return a.js("'played' in window").text == "true" })
+	a.js(finished).is(`"played"`)
+}
+
+// The sim-vm guest's X server has no OpenGL.
+func TestWithoutOpenGLPagesHaveNoViewTransitionsAndWork(t *testing.T) {
+	if deviceName == "sim" {
+		dir := t.TempDir()
+		wrapper := "#!/bin/sh\nPATH=${PATH#*:} exec Xvfb \"$@\" -extension GLX\n"
+		if err := os.WriteFile(filepath.Join(dir, "Xvfb"), []byte(wrapper), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+	}
+	site := servePages(t, transitionPages)
+	a := ownPhone(t).open(site + "/same")
+	a.tap("button").has(`"to":"plain"`)
+	a.open(site + "/across").tap("a").has("?next")
+	a.call("log_tail", args{"pattern": "OpenGL"}).has("no 3D")
+}
+
+func TestLayersAreComposited(t *testing.T) {
+	onlyOnSim(t)
+	a := sharedPhone(t).show(`<style>body { margin: 0 } div { position: absolute; width: 200px; height: 100px }</style>
+		<div style="perspective: 200px; top: 100px"><div style="background: red; transform: rotateY(50deg)"></div></div>
+		<div style="top: 300px; background: lime"><div style="background: red; backface-visibility: hidden; transform: rotateY(180deg)"></div></div>
+		<div style="top: 450px; background: linear-gradient(90deg, black 50%, white 50%)"><div style="-webkit-backdrop-filter: blur(10px)"></div></div>`)
+	a.call("settle", nil)
+	screen := a.call("screenshot", nil).picture()
+	// The near edge of the turned box is taller than the box.
+	requirePicture(t, screen, image.Pt(375, 812), map[image.Point]color.RGBA{{10, 44 + 85}: {255, 0, 0, 255}, {100, 44 + 350}: {0, 255, 0, 255}})
+	if grey := color.GrayModel.Convert(screen.At(97, 44+500)).(color.Gray).Y; grey < 40 || grey > 200 {
+		t.Errorf("beside the blurred edge the grey is %d", grey)
+	}
+}
+
+func TestTheLogOfASimulatorThatDiedOutlivesTheNextStart(t *testing.T) {
+	onlyOnSim(t)
+	a := ownPhone(t).show("")
+	simulator := parts(t, a, "ios-safari-simulator")
+	send(t, simulator, syscall.SIGABRT)
+	var named []string
+	eventually(t, func() bool {
+		named = regexp.MustCompile(`see (/\S+\.log)`).FindStringSubmatch(a.call("vm_status", nil).text)
+		return named != nil
+	})
+	a.call("vm_start", nil).has(`"started":true`)
+	log, err := os.ReadFile(named[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	answer{t: t, text: string(log)}.has("SIGABRT")
+}
