@@ -92,7 +92,13 @@ func buildIOS(cmd *cobra.Command, settings device.Settings) error {
 	if err := tree.Build(cmd.Context(), options); err != nil {
 		return fmt.Errorf("building the ios image: %w", err)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "The ios image in %s has the relay. Boot it with `ios-safari call vm_start`.\n", settings.HackiOS)
+	next := "Boot it with `ios-safari call vm_start`."
+	for _, finding := range tree.Inspect("") {
+		if finding.Fix != "" && !finding.Advisory {
+			next = fmt.Sprintf("It cannot boot yet: %s; run: %s", finding.Seen, finding.Fix)
+		}
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "The ios image in %s has the relay. %s\n", settings.HackiOS, next)
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -33,7 +34,8 @@ func (t Tree) Build(ctx context.Context, options BuildOptions) error {
 		return err
 	}
 	defer lock.Close()
-	if err := failure(t.checkScripts(), t.checkFetched(), t.checkJobMaker()); err != nil {
+	unmet := t.unmetNeeds()
+	if err := failure(slices.Concat([]Finding{t.checkScripts()}, unmet, []Finding{t.checkFetched()})...); err != nil {
 		return err
 	}
 	script, err := t.read(buildScript)
@@ -57,13 +59,18 @@ func (t Tree) Build(ctx context.Context, options BuildOptions) error {
 
 	commands := startCommands(mount)
 	if err := t.runBuild(ctx, files, commands, options); err != nil {
+		if ctx.Err() == nil {
+			for _, need := range unmet {
+				err = fmt.Errorf("%w\nA likely cause: %s; run: %s", err, need.Seen, need.Fix)
+			}
+		}
 		return err
 	}
 	fmt.Fprintln(options.Progress, "Checking what went into the image")
 	if err := t.checkStaged(files, commands); err != nil {
 		return err
 	}
-	if err := failure(t.checkImage()); err != nil {
+	if err := failure(t.checkImage(), t.checkJobs()); err != nil {
 		return err
 	}
 	return os.Chmod(t.path(rootImage), 0o600) // it holds the token

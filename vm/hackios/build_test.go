@@ -93,7 +93,7 @@ func packed(t testing.TB, tree Tree) stage {
 
 func TestBuildPacksTheRelayAndItsJob(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o002))
-	for layout, volume := range map[string]string{standintree.Older: "redwood", standintree.Newer: "other"} {
+	for layout, volume := range map[string]string{standintree.Older: "redwood", standintree.Newer: "other", standintree.Later: "redwood"} {
 		tree, options, progress := fetchedTree(t, layout), buildOptions(t), new(strings.Builder)
 		edit(t, tree, buildScript, "redwood=", volume+"=")
 		options.Progress = progress
@@ -177,7 +177,6 @@ func TestTreeThatDoesNotMatchIsLeftAlone(t *testing.T) {
 		{buildScript, packing, "true &&\n" + packing, "continues the line before"},
 		{buildScript, "\n", "\r\n", "userland/build.sh has Windows line ends"},
 		{runScript, "\n", "\r\n", "qemu/run-ios.sh has Windows line ends"},
-		{"userland/mkjobs.py", "    job =", "    for name in ('A', 'RWA_PACKED16'): pass\n    job =", "pull request 7"},
 	} {
 		tree := fetchedTree(t, standintree.Older)
 		edit(t, tree, test.file, test.old, test.replacement)
@@ -196,7 +195,6 @@ func TestBuildThatGoesWrongIsNoSuccess(t *testing.T) {
 		{packing, "exit 0", "the hook in userland/build.sh did not run"},
 		{packing, "touch -d yesterday root.apfs; python3() { false; }", "did not pack it"},
 		{"${RC_JOBS:-rc.jobs}", "rc.jobs", "took no notice of RC_JOBS"},
-		{packing, "touch root/LaunchDaemons/RWA_PACKED16", "pull request 7"},
 		{packing, "cp root/LaunchDaemons/{com.apple.webinspectord,moved}.plist", "moved.plist claims com.apple.webinspector"},
 		{packing, "rm root/bin/net_test", "has no bin/net_test"},
 	} {
@@ -255,10 +253,7 @@ func TestFixesMendWhatInspectFinds(t *testing.T) {
 	for _, want := range []string{"common/build.sh cannot be read and run", "Windows line ends", "has not been fetched"} {
 		err := failure(tree.Inspect("")...)
 		wantError(t, err, want)
-		_, fix, _ := strings.Cut(err.Error(), "; run: ")
-		if output, err := exec.CommandContext(t.Context(), "sh", "-c", fix).CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", fix, err, output)
-		}
+		paste(t, err)
 	}
 	wantError(t, failure(tree.Inspect("")...), "has not been built")
 	must(t, os.Remove(tree.path("ios165/cache/dyld_shared_cache_arm64.07")))

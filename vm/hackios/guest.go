@@ -20,7 +20,7 @@ const Kind = "ios"
 const (
 	program     = "qemu-system-aarch64"
 	defaultCPUs = 4
-	// Older trees have no way to say "for ever". In milliseconds, this much still fits in 31 bits.
+	// Older trees have no way to say "for ever". They read it as 32-bit seconds.
 	defaultLifetime = 2_000_000 * time.Second
 	// With the kernel's own, a busy host makes it panic.
 	defaultSpinlockTimeout = time.Minute
@@ -43,7 +43,7 @@ func (t Tree) Guest(ctx context.Context, scratch string, options Options) (vm.Gu
 		return vm.Guest{}, err
 	}
 	defer lock.Close()
-	if err := failure(t.checkScripts(), t.checkImage()); err != nil {
+	if err := failure(t.checkScripts(), t.checkImage(), t.checkJobs(), t.checkLoader()); err != nil {
 		return vm.Guest{}, err
 	}
 	token, err := t.token()

@@ -118,8 +118,8 @@ func (p phone) listeningPorts() (count int) {
 	return count
 }
 
-func TestBootOfBothLayouts(t *testing.T) {
-	for _, layout := range []string{standintree.Older, standintree.Newer} {
+func TestBootOfEachLayout(t *testing.T) {
+	for _, layout := range []string{standintree.Older, standintree.Newer, standintree.Later} {
 		t.Run(layout, func(t *testing.T) {
 			t.Setenv("CMDLINE", "hold")
 			tree := builtTree(t, layout)
@@ -156,13 +156,10 @@ func TestBootOfBothLayouts(t *testing.T) {
 	}
 }
 
-func TestRenamedScriptIsRunWithoutAStrayROOT(t *testing.T) {
+func TestScriptIsRunWithoutAStrayROOT(t *testing.T) {
 	t.Setenv("ROOT", "/srv/app")
-	tree := builtTree(t, standintree.Newer)
-	edit(t, tree, runScript, "seconds=$1", "seconds=$1$ROOT")
-	must(t, os.Rename(tree.path(runScript), tree.path(renamedRun)))
-	tree, err := Open(tree.dir)
-	must(t, err)
+	tree := builtTree(t, standintree.Later)
+	edit(t, tree, renamedRun, "seconds=$1", "seconds=$1$ROOT")
 	boot(t, tree, Options{}).says("seconds=2000000\r")
 }
 

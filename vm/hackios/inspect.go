@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -15,14 +14,14 @@ import (
 // cacheParts is how many files the dyld shared cache of iOS 16.5 has.
 const cacheParts = 43
 
-// strayJob is the one file that a faulty mkjobs.py writes every on-demand job to.
-const strayJob = "RWA_PACKED16"
-
-var faultyLoop = regexp.MustCompile(`(?m)^\s*for name\b[^\n]*` + strayJob)
+const (
+	jobMaker = "userland/mkjobs.py"
+	strayJob = "RWA_PACKED16" // the one file that a faulty jobMaker writes every on-demand job to
+)
 
 // Finding is the state of one part of a tree.
 type Finding struct {
-	Part     string // "scripts", "iOS files", "launchd jobs", "loader", "hook", "image" or "relay"
+	Part     string // "scripts", "cc", "timedatectl", "iOS files", "launchd jobs", "loader", "hook", "image" or "relay"
 	Seen     string
 	Fix      string // a shell command; empty when all is well
 	Advisory bool   // the guest may work without the fix
@@ -32,7 +31,11 @@ type Finding struct {
 // [relay.BuildIOS] and not empty, the image's is compared with it.
 func (t Tree) Inspect(relay string) []Finding {
 	image := t.checkImage()
-	findings := []Finding{t.checkScripts(), t.checkFetched(), t.checkJobMaker(), t.checkLoader(), t.checkHook(), image}
+	findings := []Finding{t.checkScripts()}
+	if image.Fix != "" {
+		findings = append(findings, t.unmetNeeds()...)
+	}
+	findings = append(findings, t.checkFetched(), t.checkJobs(), t.checkLoader(), t.checkHook(), image)
 	if image.Fix == "" && relay != "" {
 		findings = append(findings, t.checkRelay(relay))
 	}
@@ -83,10 +86,14 @@ func (t Tree) checkScripts() Finding {
 }
 
 func (t Tree) checkFetched() Finding {
-	f := Finding{Part: "iOS files", Fix: shellquote.Join(t.path(t.files + "/fetch.sh"))}
+	f := Finding{Part: "iOS files", Fix: t.fetchCommand()}
+	got, source := "fetched", ""
+	if strings.HasSuffix(t.fetcher, unpackScript) {
+		got, source = "unpacked", ". This tree downloads nothing: get "+ipsw+" from Apple, and put its path in IPSW"
+	}
 	for _, name := range []string{"rootfs/usr/lib", "cryptex-app"} {
 		if !t.has(path.Join(t.files, name)) {
-			f.Seen = fmt.Sprintf("iOS has not been fetched, or not to the end: there is no %s/%s", t.files, name)
+			f.Seen = fmt.Sprintf("iOS has not been %s, or not to the end: there is no %s/%s%s", got, t.files, name, source)
 			return f
 		}
 	}
@@ -95,36 +102,36 @@ func (t Tree) checkFetched() Finding {
 		f.Advisory = t.files == newerFiles // whose revisions may keep it elsewhere
 		return f
 	}
-	return Finding{Part: f.Part, Seen: "fetched into " + t.files}
+	return Finding{Part: f.Part, Seen: got + " into " + t.files}
 }
 
-func (t Tree) checkJobMaker() Finding {
-	f := Finding{Part: "launchd jobs", Seen: "userland/mkjobs.py does not have the known fault"}
-	if text, _ := t.read("userland/mkjobs.py"); faultyLoop.MatchString(text) {
-		f.Seen, f.Fix = t.jobMakerFault()
+// checkJobs judges by what the last build left. The text of mkjobs.py cannot tell: mended, it has a loop much like the faulty one.
+func (t Tree) checkJobs() Finding {
+	f := Finding{Part: "launchd jobs", Seen: "no build has shown the known fault of " + jobMaker}
+	if stray := path.Join(stagedRoot, jobsDir, strayJob); t.has(stray) {
+		f.Seen = fmt.Sprintf("the last build left %s, and so a guest with no network: %s reuses `name` in its loop over %s among the "+
+			"on-demand jobs. Rename that loop's variable, as pull request 7 of hackios-xnu-userland does", stray, jobMaker, strayJob)
+		f.Fix = "${EDITOR:-vi} " + shellquote.Join(t.path(jobMaker)) + " && " + t.rebuild()
 	}
 	return f
 }
 
-func (t Tree) jobMakerFault() (seen, fix string) {
-	return "userland/mkjobs.py reuses `name` in its loop over " + strayJob + ", which leaves the guest with no network: " +
-			"rename that loop's variable, as pull request 7 of hackios-xnu-userland does",
-		"${EDITOR:-vi} " + shellquote.Join(t.path("userland/mkjobs.py"))
-}
-
 func (t Tree) checkLoader() Finding {
-	f := Finding{Part: "loader", Advisory: true}
+	f := Finding{Part: "loader"}
+	starter, _ := t.read(t.starter) // checkScripts reports one that cannot be read
+	makeLoader := shellquote.Join("make", "-C", t.dir, "loader")
 	switch {
-	case t.has("xnuloader/loader.efi"):
+	case t.has(builtLoader):
 		f.Seen = "built here"
+	case t.starter == renamedRun || strings.Contains(starter, "make loader"):
+		f.Seen, f.Fix = fmt.Sprintf("there is no %s, and %s does not start iOS without that loader", builtLoader, t.starter), makeLoader
 	case !t.has("prebuilt/loader.efi"):
 		f.Seen = "left to the tree's scripts"
 	case t.files == olderFiles:
 		f.Seen = "the tree boots its prebuilt loader, which left the screen black before pull request 6 of hackios-xnu-kernel"
-		f.Fix = t.update() + " && " + t.rebuild()
+		f.Fix, f.Advisory = t.update()+" && "+t.rebuild(), true
 	default:
-		f.Seen = "not built, and the latest revisions do not start iOS with the prebuilt one"
-		f.Fix = shellquote.Join("make", "-C", t.dir, "loader")
+		f.Seen, f.Fix, f.Advisory = "not built, and the later revisions do not start iOS with the prebuilt one", makeLoader, true
 	}
 	return f
 }
@@ -150,9 +157,6 @@ func (t Tree) checkImage() Finding {
 		f.Seen = "the tree was last built without the relay"
 	case t.newer(staged(tokenFile), rootImage):
 		f.Seen = fmt.Sprintf("%s is older than what it should hold: the last build did not pack it", rootImage)
-	case t.has(staged(jobsDir + "/" + strayJob)):
-		f.Seen, f.Fix = t.jobMakerFault()
-		f.Fix += " && " + t.rebuild()
 	case rival != "":
 		f.Seen, f.Fix = fmt.Sprintf("%s claims %s, which the relay must hold", rival, inspectorService), t.update()
 	case !t.has(staged(netTool)):

@@ -15,15 +15,16 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// What trees of both layouts have, relative to their top.
+// What trees of every layout have, relative to their top.
 const (
 	buildScript = "userland/build.sh"
 	runScript   = "qemu/run-ios.sh"
-	renamedRun  = "qemu/run-darwin.sh" // runScript, in the latest revisions
+	renamedRun  = "qemu/run-darwin.sh" // runScript, in the later revisions
 	stagedRoot  = "userland/root"      // what the build packs into rootImage
 	rootImage   = "userland/root.apfs"
 	systemImage = "userland/system.apfs"
 	memoryImage = "qemu/ram.img"
+	builtLoader = "xnuloader/loader.efi"
 )
 
 // The folder with the script that fetches iOS, and with what it fetched, tells the layouts apart.
@@ -32,6 +33,11 @@ const (
 	newerFiles = "sysimage"
 	// olderBuild builds the kernel and the loader where it can, and then runs buildScript.
 	olderBuild = "common/build.sh"
+
+	fetchScript = "fetch.sh"
+	// unpackScript is in the later revisions, which download nothing: the user brings this file of Apple's.
+	unpackScript = "unpack.sh"
+	ipsw         = "iPhone10,3,iPhone10,6_16.5_20F66_Restore.ipsw"
 )
 
 const lockRetry = 100 * time.Millisecond
@@ -40,6 +46,7 @@ const lockRetry = 100 * time.Millisecond
 type Tree struct {
 	dir     string
 	files   string // olderFiles or newerFiles
+	fetcher string // the script there that fills it
 	starter string // runScript or renamedRun
 }
 
@@ -61,14 +68,15 @@ func Open(dir string) (Tree, error) {
 		return Tree{}, fmt.Errorf("%s is not a HackiOS tree that this release knows: it has no %s or %s", dir, runScript, renamedRun)
 	case !t.has(buildScript):
 		return Tree{}, fmt.Errorf("%s has no %s: check out hackios-xnu-userland into the same folder", dir, buildScript)
-	case t.has(newerFiles + "/fetch.sh"):
-		t.files = newerFiles
-	case t.has(olderFiles + "/fetch.sh"):
-		t.files = olderFiles
-	default:
-		return Tree{}, fmt.Errorf("%s has neither %s/fetch.sh nor %s/fetch.sh, so its layout is not known", dir, newerFiles, olderFiles)
 	}
-	return t, nil
+	for _, files := range []string{newerFiles, olderFiles} {
+		for _, script := range []string{fetchScript, unpackScript} {
+			if t.files, t.fetcher = files, files+"/"+script; t.has(t.fetcher) {
+				return t, nil
+			}
+		}
+	}
+	return Tree{}, fmt.Errorf("%s has no %s or %s in %s or %s, so its layout is not known", dir, fetchScript, unpackScript, newerFiles, olderFiles)
 }
 
 func (t Tree) path(name string) string { return filepath.Join(t.dir, name) }

@@ -18,7 +18,9 @@ import (
 const (
 	iosMemoryMB = 3000 // with less, HackiOS's script refuses to start
 	iosCPUs     = 4
-	cloneTree   = `git clone https://github.com/oosexgang/hackios-xnu-kernel.git hackios && export HACKIOS_DIR="$PWD/hackios"`
+	// The repository has since been restructured, so its newest revision may have none of the layouts that we know.
+	cloneTree = `git clone https://github.com/oosexgang/hackios-xnu-kernel.git hackios && git -C hackios checkout 921f032 && ` +
+		`export HACKIOS_DIR="$PWD/hackios"`
 )
 
 func iosChecks(ctx context.Context, settings device.Settings) []Check {
@@ -95,19 +97,19 @@ func treeChecks(ctx context.Context, settings device.Settings, relayProgram stri
 	return checks
 }
 
-// sevenZip looks for one that reads APFS, under the name that fetch.sh uses.
+// sevenZip looks for one that reads APFS, under either of its names.
 func sevenZip(ctx context.Context) Check {
-	readsAPFS := release{23, 0}
-	check, version := versioned(ctx, "7z", "7zip")
-	if !version.before(readsAPFS) {
-		return check
-	}
-	if _, version := versioned(ctx, "7zz", "7zip"); !version.before(readsAPFS) {
-		path, _ := exec.LookPath("7zz") // it has just run
-		return failed("7z", "7-Zip 23 or later is there only as 7zz", shellquote.Join("sudo", "ln", "-s", path, "/usr/local/bin/7z"))
-	}
-	if check.Status == OK {
-		return failed("7z", check.Seen+", and reading iOS's disk images needs 23 or later", installNewer("7zip", "_7zz"))
+	const name = "7z"
+	check := program(name, "7zip")
+	for _, candidate := range []string{"7zz", "7z"} {
+		switch found, version := versioned(ctx, candidate, "7zip"); {
+		case !version.before(release{23, 0}):
+			return passed(name, found.Seen)
+		case found.Status == OK:
+			check = failed(name, found.Seen+", and reading iOS's disk images needs 23 or later", installNewer("7zip", "_7zz"))
+		case check.Status == OK && candidate == name:
+			check = found
+		}
 	}
 	return check
 }

@@ -14,8 +14,9 @@ import (
 
 // The layouts of a tree.
 const (
-	Older = "older"
-	Newer = "newer"
+	Older = "older" // ios165/fetch.sh and common/build.sh
+	Newer = "newer" // sysimage/fetch.sh
+	Later = "later" // sysimage/unpack.sh, qemu/run-darwin.sh, and a loader to make
 )
 
 const flashSize = 64 << 20
@@ -32,15 +33,26 @@ func New(t testing.TB, layout string) string {
 		must(t, err)
 		must(t, os.CopyFS(dir, source))
 	}
+	if layout == Later {
+		must(t, os.Rename(filepath.Join(dir, "qemu/run-ios.sh"), filepath.Join(dir, "qemu/run-darwin.sh")))
+	}
 	must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o755) }))
 	return dir
 }
 
-// Fetched is New after the tree's fetch.sh.
+// Fetched is New after the steps that the tree asks of its user before a build.
 func Fetched(t testing.TB, layout string) string {
 	t.Helper()
 	dir := New(t, layout)
-	run(t, dir, map[string]string{Older: "ios165/fetch.sh", Newer: "sysimage/fetch.sh"}[layout])
+	switch layout {
+	case Older:
+		run(t, dir, "ios165/fetch.sh")
+	case Newer:
+		run(t, dir, "sysimage/fetch.sh")
+	case Later:
+		run(t, dir, "sysimage/unpack.sh", "Makefile") // any file will do for the IPSW
+		run(t, dir, "make", "loader")
+	}
 	return dir
 }
 

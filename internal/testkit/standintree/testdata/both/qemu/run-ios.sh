@@ -2,6 +2,10 @@
 # shellcheck disable=SC2054 # the commas are QEMU's
 set -e
 cd "$(dirname "$(readlink -f "$0")")"
+if [ "${0##*/}" = run-darwin.sh ] && [ ! -f ../xnuloader/loader.efi ]; then
+	echo "the loader is missing"
+	exit 1
+fi
 seconds=$1
 shift
 gigabytes=${QEMU_RAM_GB:-7}

@@ -1,0 +1,3 @@
+loader:
+	mkdir -p xnuloader
+	echo "a loader" >xnuloader/loader.efi
