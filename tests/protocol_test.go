@@ -71,6 +71,9 @@ func usesIn(files *token.FileSet, file *ast.File) (uses []protocolUse) {
 			list = []ast.Expr{node.Y}
 		}
 		for i, item := range list {
+			if pair, ok := item.(*ast.KeyValueExpr); ok && methodName.MatchString(stringOf(pair.Key)) {
+				uses = append(uses, protocolUse{method: stringOf(pair.Key), where: files.Position(item.Pos()).String()})
+			}
 			if method := stringOf(item); methodName.MatchString(method) {
 				use := protocolUse{method: method, where: files.Position(item.Pos()).String(), sent: sent}
 				if sent && i+1 < len(list) {
@@ -121,32 +124,52 @@ func TestTheScanFindsCommandsWithTheirParameters(t *testing.T) {
 	}
 }
 
-func TestEveryCommandAndEventExistsOnIOS(t *testing.T) {
-	data, err := os.ReadFile("../../shared/data/protocol-ios-16.4.json")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("../shared/data, which has the protocol of iOS 16.4, is missing")
-	}
-	var ios struct{ Commands, Events map[string][]string }
-	if err := errors.Join(err, json.Unmarshal(data, &ios)); err != nil {
-		t.Fatal(err)
-	}
+func TestEveryCommandAndEventIsOneThatIOSHas(t *testing.T) {
 	for _, use := range protocolUses(t) {
-		known, isCommand := ios.Commands[use.method]
-		if _, isEvent := ios.Events[use.method]; !isCommand && !isEvent {
-			t.Errorf("%s: iOS has no %s", use.where, use.method)
+		command, isCommand := iosCommands[use.method]
+		if !isCommand && !slices.Contains(iosEvents, use.method) {
+			t.Errorf("%s: %s is not in iosprotocol_test.go; add it if iOS 16.4 has it", use.where, use.method)
 		}
 		if !isCommand || !use.sent {
 			continue
 		}
+		needs, takes := strings.Fields(command.needs), strings.Fields(command.needs+" "+command.takes)
 		for _, param := range use.params {
-			if !slices.Contains(known, param) && !slices.Contains(known, param+"?") {
-				t.Errorf("%s: %s has no parameter %s on iOS", use.where, use.method, param)
+			if !slices.Contains(takes, param) {
+				t.Errorf("%s: %s has no parameter %s in iosprotocol_test.go; add it if iOS 16.4 has it", use.where, use.method, param)
 			}
 		}
-		for _, param := range known {
-			if !strings.HasSuffix(param, "?") && !slices.Contains(use.params, param) {
+		for _, param := range needs {
+			if !slices.Contains(use.params, param) {
 				t.Errorf("%s: %s needs the parameter %s on iOS", use.where, use.method, param)
 			}
+		}
+	}
+}
+
+func TestOurListAgreesWithWebKitsTableForIOS(t *testing.T) {
+	data, err := os.ReadFile("../../shared/data/protocol-ios-16.4.json")
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skip("../shared/data, which has the protocol of iOS 16.4, is missing")
+	}
+	var ios struct{ Commands, Events map[string][]string } // an optional parameter ends in ?
+	if err := errors.Join(err, json.Unmarshal(data, &ios)); err != nil {
+		t.Fatal(err)
+	}
+	for method, command := range iosCommands {
+		params, known := ios.Commands[method]
+		needs := slices.DeleteFunc(slices.Clone(params), func(param string) bool { return strings.HasSuffix(param, "?") })
+		lacks := func(param string) bool { return !slices.Contains(params, param+"?") }
+		ours := strings.Fields(command.needs)
+		slices.Sort(needs)
+		slices.Sort(ours)
+		if !known || !slices.Equal(needs, ours) || slices.ContainsFunc(strings.Fields(command.takes), lacks) {
+			t.Errorf("we have %s as %+v, and iOS (known: %t) as %q", method, command, known, params)
+		}
+	}
+	for _, event := range iosEvents {
+		if _, known := ios.Events[event]; !known {
+			t.Errorf("iOS has no event %s", event)
 		}
 	}
 }

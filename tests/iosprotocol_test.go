@@ -1,0 +1,60 @@
+package tests
+
+// The part of WebKit's inspector protocol that we use, as iOS 16.4 and 16.5 have it. The simulator's WebKit is years
+// newer and would accept more, so protocol_test.go holds our source to this list.
+
+// iosCommands gives the parameters that iOS requires, and those of the optional ones that we send.
+var iosCommands = map[string]struct{ needs, takes string }{
+	"Console.enable":                 {},
+	"Network.addInterception":        {needs: "url stage", takes: "caseSensitive isRegex"},
+	"Network.enable":                 {},
+	"Network.getResponseBody":        {needs: "requestId"},
+	"Network.interceptContinue":      {needs: "requestId stage"},
+	"Network.removeInterception":     {needs: "url stage", takes: "caseSensitive isRegex"},
+	"Network.setInterceptionEnabled": {needs: "enabled"},
+	"Page.deleteCookie":              {needs: "cookieName url"},
+	"Page.enable":                    {},
+	"Page.getCookies":                {},
+	"Page.navigate":                  {needs: "url"},
+	"Page.reload":                    {takes: "ignoreCache"},
+	"Page.setBootstrapScript":        {takes: "source"},
+	"Page.setCookie":                 {needs: "cookie"},
+	"Page.snapshotRect":              {needs: "x y width height coordinateSystem"},
+	"Runtime.awaitPromise":           {needs: "promiseObjectId", takes: "returnByValue"},
+	"Runtime.disable":                {},
+	"Runtime.enable":                 {},
+	"Runtime.evaluate":               {needs: "expression", takes: "contextId objectGroup emulateUserGesture"},
+	"Runtime.releaseObjectGroup":     {needs: "objectGroup"},
+	"Target.resume":                  {needs: "targetId"},
+	"Target.sendMessageToTarget":     {needs: "targetId message"},
+	"Target.setPauseOnStart":         {needs: "pauseOnStart"},
+}
+
+var iosEvents = []string{
+	"Console.messageAdded",
+	"Console.messageRepeatCountUpdated",
+	"Network.dataReceived",
+	"Network.loadingFailed",
+	"Network.loadingFinished",
+	"Network.requestIntercepted",
+	"Network.requestServedFromMemoryCache",
+	"Network.requestWillBeSent",
+	"Network.responseReceived",
+	"Network.webSocketClosed",
+	"Network.webSocketCreated",
+	"Network.webSocketFrameError",
+	"Network.webSocketFrameReceived",
+	"Network.webSocketFrameSent",
+	"Network.webSocketHandshakeResponseReceived",
+	"Network.webSocketWillSendHandshakeRequest",
+	"Page.frameDetached",
+	"Page.frameNavigated",
+	"Page.frameScheduledNavigation",
+	"Page.frameStoppedLoading",
+	"Page.loadEventFired",
+	"Runtime.executionContextCreated",
+	"Target.didCommitProvisionalTarget",
+	"Target.dispatchMessageFromTarget",
+	"Target.targetCreated",
+	"Target.targetDestroyed",
+}
