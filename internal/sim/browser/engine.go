@@ -59,6 +59,7 @@ func startEngine(cfg Config) (engine, error) {
 	if err := gtk.Init(); err != nil {
 		return engine{}, err
 	}
+	gtk.ClaimTouchScreen()
 	desktop := gtk.Call("gtk_settings_get_default")
 	desktop.Set("gtk-cursor-blink", false) // so that an idle screen holds still
 	desktop.Set("gtk-double-click-time", 0)
@@ -153,6 +154,10 @@ func (e engine) newView(opener, content gtk.Value) gtk.Value {
 	view := gtk.Call("g_object_new", gtk.Call("webkit_web_view_get_type"),
 		property, relative, "settings", e.settings, "user-content-manager", content, 0)
 	gtk.Call("webkit_web_view_set_input_method_context", view, 0)
+	view.On("query-tooltip", func(_, _, _ gtk.Value) gtk.Value {
+		gtk.Call("g_signal_stop_emission_by_name", view, "query-tooltip")
+		return gtk.Unhandled
+	})
 	// WebKit hands a touch that the page leaves alone to these, which would click a second time, even after a drag.
 	for _, name := range []string{"multi-press", "long-press", "drag", "swipe", "zoom"} {
 		if gesture := gtk.Call("g_object_get_data", view, "wk-view-"+name+"-gesture"); gesture != 0 {

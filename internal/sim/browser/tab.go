@@ -54,10 +54,10 @@ func (b *Browser) newTab(opener gtk.Value) *tab {
 		"load-failed":            t.onLoadFailed,
 		"notify::uri":            t.onAddressChanged,
 		"web-process-terminated": t.onCrash,
+		"authenticate":           onAuthenticate,
 		"script-dialog":          t.onDialog,
 		"show-option-menu":       t.onOptionMenu,
-		"context-menu":           refuse, "print": refuse, "run-color-chooser": refuse, "authenticate": refuse,
-		"run-file-chooser": refuse,
+		"context-menu":           refuse, "print": refuse, "run-color-chooser": refuse, "run-file-chooser": refuse,
 	} {
 		t.view.On(signal, handler)
 	}
@@ -85,6 +85,12 @@ func (t *tab) onAddressChanged(_, _, _ gtk.Value) gtk.Value {
 	t.shown = cmp.Or(t.url(), t.shown)
 	t.refresh()
 	return 0
+}
+
+// onAuthenticate goes on with no password, as after Cancel, so that the server's refusal is shown.
+func onAuthenticate(request, _, _ gtk.Value) gtk.Value {
+	gtk.Call("webkit_authentication_request_authenticate", request, 0)
+	return gtk.Handled
 }
 
 // onPolicy keeps pages and the inspector to the web's own schemes, and drops what would be a download.

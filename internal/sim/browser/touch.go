@@ -2,6 +2,7 @@ package browser
 
 import (
 	"math"
+	"time"
 
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
@@ -15,17 +16,22 @@ const slop = 10
 // A drag that starts this near the left edge goes back. The strip is too narrow to hold the middle of any control.
 const edge = 1.5
 
+// A finger that rests this long on a page does not click.
+const longPress = 500 * time.Millisecond
+
 type finger struct {
 	number   int
 	tab      *tab // the page that it came down on, if any
 	start    keyboard.Point
+	since    time.Duration
 	dragging bool
 }
 
-func (b *Browser) touch(phase gtk.Phase, x, y float64) {
-	at, f := keyboard.Point{X: x, Y: y}, &b.finger
+func (b *Browser) touch(contact gtk.Contact) {
+	phase, at, f := contact.Phase, contact.At, &b.finger
+	x, y := at.X, at.Y
 	if phase == gtk.Begin {
-		*f = finger{number: f.number + 1, start: at}
+		*f = finger{number: f.number + 1, start: at, since: contact.Time}
 		if b.shown.OpenPage().Contains(at) && x >= edge {
 			f.tab = b.front()
 		}
@@ -34,7 +40,7 @@ func (b *Browser) touch(phase gtk.Phase, x, y float64) {
 	switch {
 	case phase == gtk.Update && !f.dragging:
 	case f.tab != nil:
-		b.touchPage(phase, at)
+		b.touchPage(phase, at, !f.dragging && contact.Time-f.since < longPress)
 	case phase == gtk.End && f.start.X < edge && x > b.handset.Screen.Width/2:
 		b.press(chrome.Control{Kind: chrome.Back})
 	case phase == gtk.End && f.dragging:
@@ -47,15 +53,15 @@ func (b *Browser) touch(phase gtk.Phase, x, y float64) {
 }
 
 // touchPage sends the page a touch event. Its scripts do the scrolling, since WebKitGTK scrolls only for real hardware.
-func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point) {
-	t, page, number, dragging := b.finger.tab, b.handset.Page, b.finger.number, b.finger.dragging
+func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point, tap bool) {
+	t, page, number := b.finger.tab, b.handset.Page, b.finger.number
 	spot := gtk.Spot{X: at.X - page.X, Y: at.Y - page.Y + t.pan, ScreenX: at.X, ScreenY: at.Y}
 	t.inTurn(input{move: phase == gtk.Update, send: func() {
 		t.prevented = t.prevented && phase != gtk.Begin
 		gtk.Pointer(t.view, phase, spot)
 		gtk.Touch(t.view, phase, number, spot)
 	}})
-	if phase == gtk.End && !dragging {
+	if phase == gtk.End && tap {
 		t.inTurn(input{send: func() {
 			if !t.prevented {
 				gtk.Click(t.view, spot)

@@ -1,6 +1,11 @@
 package gtk
 
-import "unsafe"
+import (
+	"time"
+	"unsafe"
+
+	"github.com/iossafari/ios-safari/keyboard"
+)
 
 // GdkEventType.
 const (
@@ -70,27 +75,49 @@ type keyEvent struct {
 	keycode       uint16
 }
 
-// TakeInput hands the X pointer's first button to finger as a touch at a place on the screen, and keeps all real input
-// from the widgets, which would see a mouse and a hardware keyboard.
-func TakeInput(finger func(phase Phase, x, y float64)) {
+// Contact is one report from the touch screen.
+type Contact struct {
+	Phase Phase
+	At    keyboard.Point // on the X screen
+	Time  time.Duration  // by the X server's clock, which a busy simulator does not delay
+}
+
+// TakeInput hands the X pointer's first button to finger as a touch, and keeps all real input from the widgets, which
+// would see a mouse and a hardware keyboard.
+func TakeInput(finger func(Contact)) {
 	down := false
 	Call("gdk_event_handler_set", onEvent(), register(func(event, _, _ Value) Value {
-		kind, mouse := at[eventHeader](event).kind, at[mouseEvent](event)
-		switch {
+		header, mouse := at[eventHeader](event), at[mouseEvent](event)
+		report := func(phase Phase) {
+			down = phase != End
+			finger(Contact{phase, keyboard.Point{X: mouse.rootX, Y: mouse.rootY}, time.Duration(header.time) * time.Millisecond})
+		}
+		switch kind := header.kind; {
 		case kind == buttonPress && mouse.button == 1:
-			down = true
-			finger(Begin, mouse.rootX, mouse.rootY)
+			report(Begin)
 		case kind == motionNotify && down:
-			finger(Update, mouse.rootX, mouse.rootY)
+			report(Update)
 		case kind == buttonRelease && mouse.button == 1 && down:
-			down = false
-			finger(End, mouse.rootX, mouse.rootY)
+			report(End)
 		case (kind < motionNotify || kind > leaveNotify) && kind != scroll:
 			Call("gtk_main_do_event", event)
 		}
 		return 0
 	}), 0)
 }
+
+// ClaimTouchScreen makes GDK say that there is a touch screen and no mouse, from which WebKit takes the pointer and
+// hover media features. It must come before any WebKit object. GDK has no call for it, so this replaces a method.
+func ClaimTouchScreen() {
+	const touch, keys = 2, 8
+	type seatClass struct {
+		_            [20]Value // GObjectClass and three signals
+		capabilities Value
+	}
+	at[seatClass](*at[Value](seat())).capabilities = callback(func(Value) Value { return touch | keys })()
+}
+
+func seat() Value { return Call("gdk_display_get_default_seat", Call("gdk_display_get_default")) }
 
 // emit sends an event straight to the widget's own handler, past GTK's gesture recognisers.
 func emit(widget Value, signal string, kind int32, fill func(event Value)) {
@@ -103,7 +130,7 @@ func emit(widget Value, signal string, kind int32, fill func(event Value)) {
 	if kind == keyPress || kind == keyRelease {
 		device = "gdk_seat_get_keyboard"
 	}
-	Call("gdk_event_set_device", event, Call(device, Call("gdk_display_get_default_seat", Call("gdk_display_get_default"))))
+	Call("gdk_event_set_device", event, Call(device, seat()))
 	fill(event)
 	var handled int32
 	Call("g_signal_emit_by_name", widget, signal, event, unsafe.Pointer(&handled))

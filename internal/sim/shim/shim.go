@@ -22,7 +22,9 @@ var order = []string{"base", "pointer", "device", "model", "viewport", "scrollin
 const Handler = "simulator"
 
 // Style hides scrollbars, which on iOS take no room and no touches, and gives controls iOS's small default text.
-const Style = `* { scrollbar-width: none !important } input, textarea, select, button { font-size: 11px }`
+// Either way of hiding them can be out of effect: an older Safari lacks the first, which overrides the second.
+const Style = `* { scrollbar-width: none !important } ::-webkit-scrollbar { display: none !important }
+input, textarea, select, button { font-size: 11px }`
 
 // Scripts for the main frame, which do what the accessory bar's buttons do.
 const (

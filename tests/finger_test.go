@@ -1,0 +1,31 @@
+package tests
+
+import (
+	"bytes"
+	"image/color"
+	"testing"
+)
+
+func TestThePointerIsCoarseAndCannotHover(t *testing.T) {
+	a := sharedPhone(t).open(serve(t, withSheets(`<link rel="stylesheet" href="OTHER/far.css"><p id="p">`, map[string]string{
+		"/far.css": `@media (pointer: coarse) and (hover: none) { p { width: 7px } }`,
+	})))
+	a.js(`["pointer: coarse", "any-pointer: coarse", "hover: none", "any-hover: none", "any-pointer: fine", "hover"]
+		.map((feature) => matchMedia("(" + feature + ")").matches)`).is("[true,true,true,true,false,false]")
+	a.js("[p.offsetWidth, 'ontouchend' in document, 'ontouchstart' in p]").is("[7,true,true]")
+}
+
+func TestALongPressIsNoClickAndNothingOfADesktopIsDrawn(t *testing.T) {
+	onlyOnSim(t)
+	a := sharedPhone(t).show(`<style>::-webkit-scrollbar { width: 20px; background: red }</style><body style="margin: 0; height: 3000px">
+		<a href="#followed" title="A tooltip" style="display: block; height: 300px"></a>
+		<div id="box" style="height: 100px; overflow: scroll; scrollbar-width: thin"><p style="height: 900px"></div>
+		<script>seen = []; for (const type of ["click", "contextmenu", "touchend"]) addEventListener(type, () => seen.push(type))</script>`)
+	before := a.call("screenshot", nil)
+	a.call("hold", args{"x": 0.5, "y": 0.2, "ms": 1200, "settle": false})
+	a.js("[seen, location.hash, box.clientWidth, document.body.clientWidth]").is(`[["touchend"],"",375,375]`)
+	after := a.call("screenshot", nil)
+	if !bytes.Equal(before.png, after.png) || color.GrayModel.Convert(after.picture().At(372, 100)) != (color.Gray{255}) {
+		t.Error("something was drawn over an empty page")
+	}
+}

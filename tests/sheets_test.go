@@ -1,0 +1,19 @@
+package tests
+
+import (
+	"io"
+	"net/http"
+)
+
+// withSheets is a page, and style sheets by their paths.
+func withSheets(markup string, sheets map[string]string) http.Handler {
+	site := http.NewServeMux()
+	site.Handle("/", htmlPage(markup))
+	for path, css := range sheets {
+		site.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/css")
+			_, _ = io.WriteString(w, css)
+		})
+	}
+	return site
+}
