@@ -28,15 +28,17 @@ func fileText(t *testing.T, path string) answer {
 func TestCheckWritesEveryKindOfReport(t *testing.T) {
 	out := t.TempDir()
 	junit := filepath.Join(out, "ci", "junit.xml")
-	checkCLI(t, problems, "../examples/chat.html", "../examples/chat-mended.html", "--out", out, "--junit", junit).
+	checkCLI(t, problems, "../examples/chat.html", "../examples/chat-mended.html", "--out", out, "--junit", junit,
+		"--markdown", filepath.Join(out, "ci", "summary.md")).
 		has("error    popup-covered  #replies", "top-bar-lost", "input-zoom", "Fix: ", "100dvh", "ok       1 field checked",
 			"2 errors, 1 warning in 2 fields on 2 pages", "Device "+deviceName, filepath.Join(out, "report.html")).
 		lacks("\x1b")
 
-	html := fileText(t, filepath.Join(out, "report.html")).has("popup-covered", "viewport resize").lacks("<script", `src="http`, `href="http`)
-	if pictures := strings.Count(html.text, "data:image/png"); pictures != 4 {
-		t.Errorf("the report has %d pictures, want two for each field", pictures)
+	html := fileText(t, filepath.Join(out, "report.html")).has("popup-covered", "viewport resize").lacks(`src="http`)
+	if pictures := strings.Count(html.text, `<img src="data:image/png`); pictures == 0 || pictures != strings.Count(html.text, "<img src=") {
+		t.Errorf("only %d pictures are in the report itself", pictures)
 	}
+	fileText(t, filepath.Join(out, "ci", "summary.md")).has("| error | [popup-covered]", "```css")
 	if _, err := png.Decode(strings.NewReader(fileText(t, filepath.Join(out, "1-1-message.png")).text)); err != nil {
 		t.Error(err)
 	}
@@ -104,6 +106,10 @@ func TestCheckRefusesBadFlagsBeforeItStarts(t *testing.T) {
 		"iphone-se":        {page, "--phone", "pixel"},
 		"not a directory":  {page, "--out", "/dev/null/out"},
 		"0 to 60 seconds":  {page, "--settle", "-1"},
+		"seconds, not NaN": {page, "--settle", "NaN"},
+		"is no baseline":   {page, "--baseline", "absent.json"},
+		"needs --baseline": {page, "--update-baseline"},
+		"is a folder":      {page, "--markdown", "."},
 	} {
 		checkCLI(t, couldNotRun, append(arguments, "--device", "sim")...).has(want)
 	}
@@ -160,10 +166,11 @@ func TestCheckKeepsAPasswordAndAPagesEscapesOutOfItsReports(t *testing.T) {
 	out := t.TempDir()
 	url := servePage(t, soundFields+`<form><input type="password" aria-label="&lt;/script&gt;&lt;b&gt;">
 		<button style="position: fixed; bottom: 0">Save &#27;[2J&lt;i&gt;</button></form>`)
-	checkCLI(t, problems, url, "--value", "hunter", "--out", out, "--junit", filepath.Join(out, "junit.xml")).
-		has(`\x1b[2J`).lacks("\x1b", "hunter")
+	checkCLI(t, problems, strings.Replace(url, "//", "//ann:hunter@", 1), "--value", "hunter", "--out", out, "--junit", filepath.Join(out, "junit.xml")).
+		has(`\x1b[2J`, "//ann:***@").lacks("\x1b", "hunter")
+	fileText(t, filepath.Join(out, "report.json")).lacks("hunter")
 	fileText(t, filepath.Join(out, "junit.xml")).lacks("hunter", "<i>")
-	fileText(t, filepath.Join(out, "report.html")).has("&lt;/script&gt;").lacks("hunter", "<i>", "</script>")
+	fileText(t, filepath.Join(out, "report.html")).has("&lt;/script&gt;").lacks("hunter", "<i>", "</script><b>")
 }
 
 func TestCheckOnASmallerPhone(t *testing.T) {
@@ -179,4 +186,13 @@ func TestCheckOnASmallerPhone(t *testing.T) {
 func TestCheckCopesWithAFieldThatLeavesAtTheFirstKey(t *testing.T) {
 	page := servePage(t, soundFields+`<input type="search" oninput="location = '/results'">`)
 	checkCLI(t, fine, page).has("1 field checked")
+}
+
+func TestABaselineFailsOnlyWhatIsNew(t *testing.T) {
+	const form = `<style>input { font-size: %dpx }</style><input name="town">`
+	file := filepath.Join(t.TempDir(), "baseline.json")
+	checkCLI(t, fine, servePage(t, fmt.Sprintf(form, 14)), "--baseline", file, "--update-baseline").has("No new problems: 1 known finding")
+	// Another server, and another message.
+	checkCLI(t, fine, servePage(t, fmt.Sprintf(form, 13)), "--baseline", file).has("known    input-zoom")
+	checkCLI(t, problems, servePage(t, fmt.Sprintf(form, 14)+`<input name="street">`), "--baseline", file).has("New on ", "street")
 }

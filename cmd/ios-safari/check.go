@@ -6,15 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/report"
+	"github.com/iossafari/ios-safari/internal/check/targets"
 	"github.com/iossafari/ios-safari/internal/tools"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -25,8 +29,9 @@ type checkFlags struct {
 	noProbe                      bool
 	settle                       float64
 
-	json               bool
-	out, junit, failOn string
+	json, updateBaseline bool
+	failOn, baseline     string
+	files                report.Files
 }
 
 func checkCommand(phone *phoneFlags) *cobra.Command {
@@ -47,91 +52,88 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.BoolVar(&f.noProbe, "no-probe", false, "without --value, type nothing at all")
 	flags.Float64Var(&f.settle, "settle", 0, "`seconds` that the page must hold still, for a page that reacts late")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out this `rule`; repeat it, or separate rules with commas")
-	flags.StringVar(&f.urls, "urls", "", "read more pages from this `file`, one a line; - is standard input")
+	flags.StringVar(&f.urls, "urls", "", "read more pages from this `file` or address: a list or a sitemap; - is standard input")
 	flags.StringVar(&f.shard, "shard", "", "check only part `I/N` of the pages, with I from 1")
 	flags.BoolVar(&f.json, "json", false, "print JSON instead of the report")
-	flags.StringVar(&f.out, "out", "", "write report.html and the screenshots to this `folder`")
-	flags.StringVar(&f.junit, "junit", "", "write JUnit XML to this `file`")
+	flags.StringVar(&f.files.Folder, "out", "", "write report.html and the screenshots to this `folder`")
+	flags.StringVar(&f.files.JUnit, "junit", "", "write JUnit XML to this `file`")
+	flags.StringVar(&f.files.Markdown, "markdown", "", "write a summary for a pull request to this `file`")
+	flags.StringVar(&f.baseline, "baseline", "", "fail only on findings that are not in this `file`")
+	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "accept this run's findings, by writing them to the file of --baseline")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the least `level` that gives exit status 1: error or warning")
 	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(keyboard.Rules(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
-func (f checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) error {
-	failOn := keyboard.Level(strings.ToLower(strings.TrimSpace(f.failOn)))
-	if failOn != keyboard.Error && failOn != keyboard.Warning {
-		return fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
-	}
-	targets, err := f.targets(args)
+func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) error {
+	var secrets secret.Masker
+	out, err := f.output(&secrets)
 	if err != nil {
 		return err
+	}
+	pages, err := f.targets(ctx, args, &secrets)
+	if err != nil {
+		return secrets.Error(err)
 	}
 	runner, err := f.runner()
 	if err != nil {
 		return err
 	}
-	run, err := checkOnPhone(ctx, phone, runner, targets)
+	run, err := checkOnPhone(ctx, phone, runner, pages, &secrets)
 	if err != nil {
-		return err
+		return secrets.Error(err)
 	}
-	if err := f.report(run, failOn); err != nil {
-		return err
-	}
-	if status := run.ExitStatus(failOn); status != 0 {
-		return exitStatus(status)
-	}
-	return nil
+	return out.finish(run)
 }
 
-func (f checkFlags) targets(args []string) ([]string, error) {
+func (f *checkFlags) targets(ctx context.Context, args []string, secrets *secret.Masker) ([]string, error) {
+	for i, arg := range args {
+		args[i] = targets.Clean(arg)
+	}
 	if f.urls != "" {
-		list := os.Stdin
-		if f.urls != "-" {
-			var err error
-			if list, err = os.Open(f.urls); err != nil {
-				return nil, fmt.Errorf("--urls: %w", err)
-			}
-			defer func() { _ = list.Close() }()
-		}
-		listed, err := check.ReadList(list, filepath.Dir(f.urls))
+		secrets.AddAddress(f.urls)
+		listed, err := targets.Reader{Stdin: os.Stdin, Client: &http.Client{Timeout: time.Minute}}.Read(ctx, f.urls)
 		if err != nil {
 			return nil, fmt.Errorf("--urls %s: %w", f.urls, err)
 		}
 		args = append(args, listed...)
 	}
+	for _, arg := range args {
+		secrets.AddAddress(arg)
+	}
 	if len(args) == 0 {
 		return nil, errors.New("there is no page to check: name a URL or a file, as in `ios-safari check localhost:3000`, or list some in --urls")
 	}
 	if f.shard != "" {
-		return check.Shard(args, f.shard)
+		return targets.Shard(args, f.shard)
 	}
 	return args, nil
 }
 
 // runner refuses now what would otherwise fail on every field, or only once they had all been checked.
-func (f checkFlags) runner() (check.Runner, error) {
+func (f *checkFlags) runner() (check.Runner, error) {
 	ignore, err := check.RuleIDs(f.ignore)
 	if err == nil {
 		err = check.ValidValue(f.value)
 	}
-	if err == nil && (f.settle < 0 || f.settle > 60) {
+	if err == nil && (math.IsNaN(f.settle) || f.settle < 0 || f.settle > 60) {
 		err = fmt.Errorf("--settle takes 0 to 60 seconds, not %g", f.settle)
 	}
 	args := map[string]any{"value": f.value, "probe": !f.noProbe, "ignore": ignore, "settle_s": f.settle, "picture": "none"}
-	if err == nil && f.out != "" {
+	if f.files.Folder != "" {
 		args["picture"], args["scale"] = "both", 2
-		err = report.MakeFolder(f.out)
 	}
 	return check.Runner{Selector: strings.TrimSpace(f.selector), Openers: f.open, Args: args}, err
 }
 
-func checkOnPhone(ctx context.Context, phone *phoneFlags, runner check.Runner, targets []string) (run check.Run, err error) {
+func checkOnPhone(ctx context.Context, phone *phoneFlags, runner check.Runner, pages []string, secrets *secret.Masker) (run check.Run, err error) {
 	caller, err := phoneForCheck(phone)
 	if err != nil {
 		return run, err
 	}
 	defer func() { err = errors.Join(err, caller.Close()) }()
-	runner.Progress = statusLine(os.Stderr)
+	status := statusLine(os.Stderr)
+	runner.Progress = func(text string) { status(secrets.Text(text)) }
 	defer runner.Progress("")
 	runner.Call = func(ctx context.Context, tool string, args map[string]any) (string, []byte, error) {
 		raw, err := json.Marshal(args)
@@ -141,7 +143,7 @@ func checkOnPhone(ctx context.Context, phone *phoneFlags, runner check.Runner, t
 		result, err := caller.Call(ctx, tools.Request{Tool: tool, Args: raw}, runner.Progress)
 		return result.Text, result.PNG, err
 	}
-	return runner.Run(ctx, targets)
+	return runner.Run(ctx, pages)
 }
 
 // statusLine shows progress on one line of a terminal, and nothing anywhere else.
@@ -152,28 +154,4 @@ func statusLine(out *os.File) func(string) {
 			_, _ = fmt.Fprint(out, "\r\x1b[K", string(line[:min(len(line), cmp.Or(width, 80)-1)]))
 		}
 	}
-}
-
-// report prints the result even if a file cannot be written.
-func (f checkFlags) report(run check.Run, failOn keyboard.Level) error {
-	var html string
-	var folderErr, junitErr error
-	if f.out != "" {
-		html, folderErr = report.WriteFolder(f.out, run)
-	}
-	if f.junit != "" {
-		junitErr = report.WriteJUnit(f.junit, run, failOn)
-	}
-	if f.json {
-		return errors.Join(report.JSON(os.Stdout, run), folderErr, junitErr)
-	}
-	layout := report.Terminal{Width: 100}
-	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
-		layout = report.Terminal{Width: min(cmp.Or(width, 100), 100), Colour: os.Getenv("NO_COLOR") == ""}
-	}
-	err := report.Text(os.Stdout, run, layout)
-	if html != "" && folderErr == nil {
-		fmt.Println("Screenshots and timelines:", html)
-	}
-	return errors.Join(err, folderErr, junitErr)
 }

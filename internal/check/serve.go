@@ -129,3 +129,8 @@ func looksLikePath(name string) bool {
 	extension := strings.ToLower(filepath.Ext(name))
 	return extension == ".html" || extension == ".htm"
 }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

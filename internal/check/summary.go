@@ -55,6 +55,8 @@ type Page struct {
 	FailedResources []FailedResource `json:"failed_resources,omitempty"`
 	// Mended counts the findings that the baseline has for this page, and that are gone.
 	Mended int `json:"mended,omitempty"`
+
+	Took time.Duration `json:"-"`
 }
 
 // Finding is a finding with the fields on which it was seen.

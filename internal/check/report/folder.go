@@ -3,10 +3,8 @@ package report
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
-	"image"
-	"image/draw"
-	"image/png"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,45 +13,97 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// screens are the pictures of one field, as PNG.
-type screens struct{ Before, Keyboard []byte }
+// Files are the reports that a run writes. A path that is empty is not written.
+type Files struct {
+	Folder, JUnit, Markdown string
+	FailOn                  keyboard.Level
 
-// WriteFolder writes report.html, and beside it each field's screenshot with the keyboard up, whose path it puts in
-// run. It returns the report's path.
-func WriteFolder(dir string, run check.Run) (string, error) {
-	pictures := make([][]screens, len(run.Pages))
-	for i, page := range run.Pages {
-		for j := range page.Fields {
-			field := &page.Fields[j]
-			pair, err := split(field.Picture)
-			if err != nil {
-				return "", fmt.Errorf("the screenshot of %s: %w", field.Field.Selector, err)
-			}
-			pictures[i] = append(pictures[i], pair)
-			field.Screenshot = filepath.Join(dir, fmt.Sprintf("%d-%d-%s.png", i+1, j+1, slug(field.Field.Selector)))
-			if err := write(field.Screenshot, pair.Keyboard); err != nil {
-				return "", err
-			}
-		}
-	}
-	html, err := render(run, pictures)
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, "report.html")
-	return path, write(path, html)
+	album album
 }
 
-// MakeFolder makes a folder for reports. They are for sharing, so only the umask limits who can read it.
-func MakeFolder(dir string) error { return os.MkdirAll(dir, 0o777) } //nolint:gosec // see above
+// HTML is the path of the report in the folder.
+func (f *Files) HTML() string { return filepath.Join(f.Folder, "report.html") }
 
-func write(path string, data []byte) error {
-	if err := MakeFolder(filepath.Dir(path)); err != nil {
-		return err
+// Prepare makes the folders, so that a path that cannot be written is refused before the run and not after it.
+func (f *Files) Prepare() error {
+	paths := []string{f.JUnit, f.Markdown}
+	if f.Folder != "" {
+		paths = append(paths, f.HTML())
 	}
-	return renameio.WriteFile(path, data, 0o666)
+	for _, path := range paths {
+		if err := PrepareFile(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PrepareFile makes the folder of a file that is for sharing, so that only the umask limits who can read it.
+func PrepareFile(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder: name a file", path)
+	}
+	return os.MkdirAll(filepath.Dir(path), 0o777) //nolint:gosec // see above
+}
+
+// KeepPictures moves a page's pictures from memory into the folder. The page is the nth of its run, from 1.
+func (f *Files) KeepPictures(page *check.Page, nth int) error {
+	for i := range page.Fields {
+		field := &page.Fields[i]
+		if err := separatePictures(field); err != nil {
+			return err
+		}
+		stem := filepath.Join(f.Folder, fmt.Sprintf("%d-%d-%s", nth, i+1, slug(field.Field.Selector)))
+		for j := range field.Pictures {
+			picture := &field.Pictures[j]
+			picture.File = fmt.Sprintf("%s.%d-%s.png", stem, j+1, picture.Moment)
+			if field.Screenshot == "" && (picture.Moment == check.KeyboardUp || picture.Moment == check.KeyboardLost) {
+				picture.File = stem + ".png"
+				field.Screenshot = picture.File
+			}
+			if err := os.WriteFile(picture.File, picture.PNG, 0o666); err != nil { //nolint:gosec // for sharing
+				return err
+			}
+			picture.PNG = nil
+		}
+	}
+	return nil
+}
+
+// Write replaces each report with that of run, and goes on past one that fails. Until the run has ended it leaves
+// out what cannot be replaced, such as a pipe.
+func (f *Files) Write(run check.Run, ended bool) error {
+	var failures []error
+	write := func(path string, content func() ([]byte, error)) {
+		info, err := os.Lstat(path)
+		replaceable := err != nil || info.Mode().IsRegular()
+		if path == "" || !replaceable && !ended {
+			return
+		}
+		data, err := content()
+		switch {
+		case err != nil:
+		case replaceable:
+			err = renameio.WriteFile(path, data, 0o666)
+		default:
+			err = os.WriteFile(path, data, 0o666) //nolint:gosec // for sharing
+		}
+		failures = append(failures, err)
+	}
+	write(f.JUnit, func() ([]byte, error) { return JUnit(run, f.FailOn) })
+	write(f.Markdown, func() ([]byte, error) { return Markdown(run), nil })
+	if f.Folder != "" {
+		write(filepath.Join(f.Folder, "report.json"), func() ([]byte, error) {
+			var text bytes.Buffer
+			err := JSON(&text, run)
+			return text.Bytes(), err
+		})
+		write(f.HTML(), func() ([]byte, error) { return render(run, &f.album) })
+	}
+	return errors.Join(failures...)
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
@@ -61,25 +111,4 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
 func slug(selector string) string {
 	name := unsafeInName.ReplaceAllString(strings.ToLower(selector), "-")
 	return cmp.Or(strings.Trim(name[max(len(name)-40, 0):], "-"), "field")
-}
-
-// split takes apart a picture of keyboard_check's, which holds two screens unless the keyboard was up from the start.
-func split(picture []byte) (screens, error) {
-	pair, err := png.Decode(bytes.NewReader(picture))
-	if err != nil {
-		return screens{}, err
-	}
-	size := pair.Bounds().Size()
-	if size.X < size.Y*3/4 {
-		return screens{Keyboard: picture}, nil
-	}
-	var halves [2]bytes.Buffer
-	for i := range halves {
-		half := image.NewRGBA(image.Rect(0, 0, size.X/2, size.Y))
-		draw.Draw(half, half.Rect, pair, image.Pt(i*size.X/2, 0), draw.Src)
-		if err := png.Encode(&halves[i], half); err != nil {
-			return screens{}, err
-		}
-	}
-	return screens{halves[0].Bytes(), halves[1].Bytes()}, nil
 }

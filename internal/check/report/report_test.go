@@ -2,74 +2,138 @@ package report
 
 import (
 	"encoding/xml"
-	"image"
-	"os"
-	"path/filepath"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-const hostile = "x\x1b]0;title\a\u009b2J\u202e\r</textarea><script>]]>"
-
-// hostileRun has a page's text in every place that a page can reach.
-func hostileRun() check.Run {
+// hostilePage has a page's text in every place that a page can reach.
+func hostilePage(more string) check.Page {
+	hostile := "x\x1b]0;title\a\u009b2J\u202e\r\n</textarea><script>]]>|`[a](b) @ann ![i](http://x.test/)" + more
+	omitted := []check.Omission{{Element: hostile, Reason: hostile}}
 	page := check.Page{
-		URL: hostile, LoadedURL: "/" + hostile[1:], Error: hostile,
-		Unchecked: []check.Omission{{Element: hostile, Reason: hostile}}, Skipped: []check.Omission{{Element: hostile, Reason: hostile}},
+		URL: hostile, LoadedURL: "/" + hostile[1:], Error: hostile, Unchecked: omitted, Skipped: omitted, PassedOver: omitted,
+		FailedResources: []check.FailedResource{{URL: hostile, Kind: "script", Reason: hostile}},
 	}
 	for _, selector := range []string{"a" + hostile, "b" + hostile} {
 		page.Add(check.Result{
 			Field:    check.Field{Selector: selector, Label: hostile},
+			Names:    map[string]check.Identity{hostile: {Name: hostile, Component: hostile}},
 			Findings: []keyboard.Finding{{Rule: "action-covered", Level: keyboard.Error, Element: hostile, Message: hostile, Fix: "Mend it."}},
 		})
 	}
-	var run check.Run
-	run.Add(page)
-	return run
+	return page
+}
+
+func textOf(t *testing.T, run check.Run) string {
+	t.Helper()
+	var text strings.Builder
+	must(t, Text(&text, run, Terminal{}))
+	return text.String()
+}
+
+func expect(t *testing.T, text string, times map[string]int) {
+	t.Helper()
+	for part, want := range times {
+		if got := strings.Count(text, part); got != want {
+			t.Errorf("%q is there %d times, want %d:\n%s", part, got, want, text)
+		}
+	}
 }
 
 func TestAPagesTextStaysText(t *testing.T) {
-	var text strings.Builder
-	if err := Text(&text, hostileRun(), Terminal{Width: 40}); err != nil || strings.ContainsAny(text.String(), "\x1b\a\u009b\u202e\r") {
-		t.Errorf("the terminal got %q, %v", text.String(), err)
+	page := hostilePage("")
+	run := runOf(page)
+	if text := textOf(t, run) + Line(page, 1, 1); strings.ContainsAny(text, "\x1b\a\u009b\u202e\r") {
+		t.Errorf("the terminal got %q", text)
 	}
-
-	html, err := render(hostileRun(), [][]screens{make([]screens, 2)})
-	if err != nil || strings.Contains(string(html), "<script") || strings.Count(string(html), "Mend it.") != 1 {
-		t.Errorf("the HTML is %s, %v", html, err)
-	}
-
-	path := filepath.Join(t.TempDir(), "junit.xml")
-	if err := WriteJUnit(path, hostileRun(), keyboard.Warning); err != nil {
-		t.Fatal(err)
-	}
-	var suites junitSuites
-	written, _ := os.ReadFile(path)
-	if err := xml.Unmarshal(written, &suites); err != nil || suites.junitCounts != (junitCounts{5, 2, 2, 1}) {
-		t.Errorf("JUnit counts %+v, %v", suites.junitCounts, err)
-	}
-	if got := slug("../../" + hostile); strings.ContainsAny(got, "./\x1b") {
+	expect(t, string(Markdown(run)), map[string]int{"<script": 0, "@ann": 0, "[a](b)": 0, "http://x.test": 0, "|": 15, "```": 2})
+	junit, err := JUnit(run, keyboard.Warning)
+	must(t, err)
+	must(t, xml.Unmarshal(junit, new(struct{})))
+	if got := slug("../../" + page.URL); strings.ContainsAny(got, "./\x1b") {
 		t.Errorf("a file would be named %q", got)
 	}
 }
 
-func TestOutlinesFollowTheZoomAndStayOnThePicture(t *testing.T) {
-	screen := image.NewRGBA(image.Rect(0, 0, 375, 812))
-	zoomed := keyboard.Mapping{Origin: keyboard.Point{Y: 44}, Scale: 1.25}
-	findings := []keyboard.Finding{
-		{Rule: "input-zoom", Level: keyboard.Error, Rect: keyboard.Rect{X: 80, Y: 160, Width: 80, Height: 40}},
-		{Rule: "top-bar-lost", Level: keyboard.Warning, Rect: keyboard.Rect{Y: -269, Width: 375, Height: 50}},
-		{Rule: "popup-covered", Level: keyboard.Note, Rect: keyboard.Rect{X: 290, Y: 1e6, Width: 1e6, Height: 1e6}},
+func TestTheTextSaysWhatWasCoveredAndEachCauseOnce(t *testing.T) {
+	run := runOf(shop(3000)...)
+	run.CutShort("interrupted", []string{"http://localhost:3000/last"})
+	expect(t, textOf(t, run), map[string]int{
+		"It has input-zoom.": 1, "On 2 pages: http://localhost:3000/signup, http://localhost:3000/chat": 1,
+		"Problems: 1 error, 3 warnings, 1 note in 4 fields on 6 pages, from 4 causes.":                            1,
+		"Pages: 4 checked, 1 with no field to check, 2 not checked. Fields: 4 checked, 1 skipped, 1 not checked.": 1,
+		"every text field on this page was skipped":                                                               1, "The run is unfinished: interrupted.": 1, "/last": 1, "failed": 0, "missed": 0,
+	})
+}
+
+func TestMarkdownFitsInAComment(t *testing.T) {
+	var pages []check.Page
+	for i := range 1000 {
+		pages = append(pages, hostilePage(fmt.Sprint(i, strings.Repeat("<", 500))))
 	}
-	if err := Outline(screen, 375, zoomed, keyboard.Rect{Width: 300, Height: 293}, findings); err != nil {
-		t.Fatal(err)
+	if text := Markdown(runOf(pages...)); len(text) > 65_536 || strings.Count(string(text), "more, which the HTML report has") != 3 {
+		t.Errorf("it has %d bytes:\n%s", len(text), text)
 	}
-	for at, level := range map[image.Point]keyboard.Level{{199, 293}: keyboard.Error, {1, 45}: keyboard.Warning, {373, 409}: keyboard.Note} {
-		if got := screen.RGBAAt(at.X, at.Y); got != levelColour(level) {
-			t.Errorf("%v is %v, want the colour of a %s", at, got, level)
+}
+
+func TestJUnitHasWhatItsReadersNeed(t *testing.T) {
+	pages := shop(3000)
+	pages[0].URL = "docs/a.b.html"
+	pages[1].Findings[0].Known = true
+	run := runOf(pages...)
+	run.CutShort("interrupted", nil)
+	text, err := JUnit(run, keyboard.Warning)
+	must(t, err)
+	expect(t, string(text), map[string]int{
+		`<testsuites name="ios-safari check" tests="9" failures="1" errors="3" time="6.000">`: 1,
+		`<testcase name="#field" classname="docs/a_b_html" time="0.250">`:                     1,
+		`skipped="2"`: 1, "known warning input-zoom": 1, `"></error>`: 0, `"></failure>`: 0,
+	})
+	for _, element := range regexp.MustCompile(`<test\w+ [^>]*>`).FindAllString(string(text), -1) {
+		if !strings.Contains(element, ` time="`) {
+			t.Errorf("%s has no time", element)
 		}
+	}
+}
+
+func TestEveryRuleHasCodeThatParses(t *testing.T) {
+	for _, id := range keyboard.Rules() {
+		if r := ruleOf(id); r.Why == "" || len(r.fixes) == 0 {
+			t.Errorf("%s has no entry", id)
+		}
+	}
+	unused, err := fs.Glob(fixFiles, "fixes/*")
+	must(t, err)
+	for _, r := range rules {
+		for _, f := range r.fixes {
+			unused = slices.DeleteFunc(unused, func(name string) bool { return name == "fixes/"+f.file+".txt" })
+			finding := keyboard.Finding{Rule: r.ID, Level: keyboard.Error, Element: `nav[aria-label="Top"] > .bar`, Fix: f.words}
+			run := runOf(pageOf("x.test", finding))
+			code := snippetFor(run, run.Causes[0])
+			loader, isCode := map[string]api.Loader{"js": api.LoaderJS, "css": api.LoaderCSS}[code.Language]
+			parsed := api.Transform(code.Text, api.TransformOptions{Loader: loader})
+			if code.Text == "" || slots.MatchString(code.Text) || isCode && len(parsed.Errors)+len(parsed.Warnings) > 0 {
+				t.Errorf("%s: %+v, %+v", f.file, code, parsed.Errors)
+			}
+		}
+	}
+	if len(unused) > 0 {
+		t.Errorf("no rule has %s", unused)
+	}
+}
+
+func TestCodeToPasteHasNoGeneratedSelector(t *testing.T) {
+	for _, selector := range []string{"#_r_a_", `#\:r5\:`, "#mui-12", "div:nth-of-type(2)", "#pay >>> #card", `a[name="'"]`} {
+		run := runOf(pageOf("x.test", fault("top-bar-lost", keyboard.Error, selector)))
+		expect(t, snippetFor(run, run.Causes[0]).Text, map[string]int{"('.your-element')": 1})
 	}
 }

@@ -1,5 +1,5 @@
-// Package report presents a keyboard check: as text for a terminal, as JUnit for CI, as one HTML file, and as
-// screenshots with the faults outlined.
+// Package report presents a keyboard check: as text for a terminal, as JUnit and Markdown for CI, as an HTML file, and
+// as screenshots with the faults outlined.
 package report
 
 import (
@@ -33,19 +33,44 @@ const (
 	indent = "           "
 )
 
-// Text writes the report that a person reads.
+// Text writes the report that a person reads: first what several pages share, then each page's own.
 func Text(w io.Writer, run check.Run, t Terminal) error {
-	out := &printer{Terminal: t}
+	out := &printer{Terminal: t, shared: map[string]bool{}}
+	for _, cause := range run.Causes {
+		if len(cause.Pages) > 1 && !cause.Known {
+			out.sharedCause(run, cause)
+		}
+	}
+	if len(out.shared) > 0 {
+		fmt.Fprintln(out)
+	}
 	for _, page := range run.Pages {
 		out.page(page)
 	}
-	colour := map[check.Verdict]string{check.OK: green, check.Problems: red}[run.Verdict]
-	fmt.Fprintf(out, "%s %s\n", out.paint(cmp.Or(colour, yellow), verdictWords(run.Verdict)+":"), tally(run))
+	out.leftOut(run)
+	words, verdict := headline(run)
+	fmt.Fprintf(out, "%s %s\n", out.paint(verdictColour(verdict), words+":"), tally(run))
+	for _, sentence := range coverage(run) {
+		fmt.Fprintln(out, Plain(sentence))
+	}
 	if run.Device != "" {
 		fmt.Fprintln(out, out.paint(dim, sourceWords(run.Source)))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// Line is the entry in a log for a page that has just ended, the nth of so many.
+func Line(page check.Page, nth, of int) string {
+	text := fmt.Sprintf("[%d/%d] %s: %s (%.1f s)", nth, of, page.Name(), outcome(page), page.Took.Seconds())
+	if page.Error != "" {
+		text += ": " + page.Error
+	}
+	return Plain(text)
+}
+
+func verdictColour(v check.Verdict) string {
+	return cmp.Or(map[check.Verdict]string{check.OK: green, check.Problems: red}[v], yellow)
 }
 
 // JSON writes the report that a program reads.
@@ -59,42 +84,100 @@ func JSON(w io.Writer, run check.Run) error {
 type printer struct {
 	Terminal
 	strings.Builder
+	shared map[string]bool // the causes that have been printed for all their pages
+}
+
+func (p *printer) sharedCause(run check.Run, cause check.Cause) {
+	if len(p.shared) == 0 {
+		fmt.Fprintln(p, p.paint(bold, "On several pages"))
+	}
+	p.shared[cause.ID] = true
+	_, f := sighted(run, cause.Seen[0])
+	p.finding(f)
+	if names := elementNames(run, cause); len(names) > 1 {
+		p.paragraph("Seen on " + some(names))
+	}
+	p.paragraph("On " + count(len(cause.Pages), "page") + ": " + some(cause.Pages))
+}
+
+func (p *printer) finding(f check.Finding) {
+	colour := map[keyboard.Level]string{keyboard.Error: red, keyboard.Warning: yellow, keyboard.Note: blue}[f.Level]
+	p.heading(colour, string(f.Level), p.paint(bold, f.Rule)+"  "+Plain(label(f.Element, f.Identity)))
+	p.paragraph(f.Message)
+	p.paragraph("Fix: " + f.Fix)
 }
 
 func (p *printer) page(page check.Page) {
 	fmt.Fprintln(p, p.paint(bold, Plain(page.Name())))
-	if page.LoadedURL != "" && !strings.Contains(page.LoadedURL, strings.TrimSuffix(page.URL, "/")) {
-		p.heading(dim, "moved", "to "+Plain(page.LoadedURL))
+	if to := movedTo(page); to != "" {
+		p.heading(dim, "moved", "to "+Plain(to))
 	}
-	if page.Error != "" {
-		p.heading(red, "failed", "the page was not checked")
-		p.paragraph(page.Error)
+	for _, gap := range gapsOf(page) {
+		p.heading(yellow, notChecked+":", Plain(gap.What))
+		p.paragraph(gap.Why)
 	}
-	for _, f := range page.Findings {
-		colour := map[keyboard.Level]string{keyboard.Error: red, keyboard.Warning: yellow, keyboard.Note: blue}[f.Level]
-		p.heading(colour, string(f.Level), p.paint(bold, f.Rule)+"  "+Plain(f.Element))
-		p.paragraph(f.Message)
-		p.paragraph("Fix: " + f.Fix)
-		if where := whereSeen(f); where != "" {
-			p.paragraph(where)
+	p.findings(page)
+	for _, failed := range page.FailedResources {
+		if !failed.Own {
+			p.heading(dim, "missing", Plain(failureWords(failed)))
 		}
 	}
-	for _, omitted := range page.Unchecked {
-		p.heading(yellow, "missed", Plain(omitted.Element)+" could not be checked")
-		p.paragraph(omitted.Reason)
-	}
-	for _, group := range byReason(page.Skipped) {
-		p.heading(dim, "skipped", Plain(some(group.Elements)+": "+group.Reason))
-	}
+	p.omissions(skipped, page.Skipped)
+	p.omissions(passedOver+":", page.PassedOver)
 	switch page.Verdict {
 	case check.OK:
 		p.heading(green, "ok", count(len(page.Fields), "field")+" checked")
 	case check.NothingChecked:
-		p.heading(yellow, "nothing", "no text field to check on this page, so nothing was checked")
-		p.paragraph("If a tap reveals the fields, name its target with --open SELECTOR.")
+		p.heading(yellow, "nothing", whyNothing(page))
+		p.paragraph(howToReveal)
 	default:
 	}
 	fmt.Fprintln(p)
+}
+
+func (p *printer) findings(page check.Page) {
+	var shared, known check.Page
+	for _, f := range page.Findings {
+		switch {
+		case f.Known:
+			known.Findings = append(known.Findings, f)
+		case p.shared[f.Cause]:
+			shared.Findings = append(shared.Findings, f)
+		default:
+			p.finding(f)
+			if where := whereSeen(page, f); where != "" {
+				p.paragraph(where)
+			}
+		}
+	}
+	if len(shared.Findings) > 0 {
+		p.heading(verdictColour(page.Verdict), "shared", found(shared)+", shown above")
+	}
+	for _, f := range known.Findings {
+		p.heading(dim, "known", f.Rule+"  "+Plain(some(namesOf(page, f.Elements()))))
+	}
+}
+
+func (p *printer) leftOut(run check.Run) {
+	if len(run.PassedOver) > 0 {
+		fmt.Fprintln(p, p.paint(bold, "Links "+passedOver))
+		for _, group := range byReason(run.PassedOver) {
+			p.heading(dim, strconv.Itoa(len(group.Elements)), Plain(group.Reason))
+			p.paragraph(some(group.Elements))
+		}
+		fmt.Fprintln(p)
+	}
+	if len(run.NotReached) > 0 {
+		fmt.Fprintln(p, p.paint(bold, "Pages "+notChecked))
+		p.paragraph(some(run.NotReached))
+		fmt.Fprintln(p)
+	}
+}
+
+func (p *printer) omissions(label string, all []check.Omission) {
+	for _, group := range byReason(all) {
+		p.heading(dim, label, Plain(some(group.Elements)+": "+group.Reason))
+	}
 }
 
 func (p *printer) heading(colour, label, text string) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,33 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
+// Every report has one word for each way of leaving something out.
+const (
+	notChecked = "not checked" // it should have been, and could not be
+	skipped    = "skipped"     // no user can type in it
+	passedOver = "passed over" // a link or a button that might have done harm, or was beyond the limit
+)
+
+var levels = []keyboard.Level{keyboard.Error, keyboard.Warning, keyboard.Note}
+
 func verdictWords(v check.Verdict) string {
 	return map[check.Verdict]string{
 		check.OK: "OK", check.Problems: "Problems", check.Incomplete: "Incomplete", check.NothingChecked: "Nothing was checked",
 	}[v]
+}
+
+// headline is the run's verdict in words, and the verdict that gives them their colour.
+func headline(run check.Run) (string, check.Verdict) {
+	if run.Verdict != check.Problems {
+		return verdictWords(run.Verdict), run.Verdict
+	}
+	switch {
+	case !run.Causes[0].Known && run.Causes[0].Level.AtLeast(keyboard.Warning):
+		return verdictWords(check.Problems), check.Problems
+	case run.ExitStatus(keyboard.Warning) == 0:
+		return "No new problems", check.OK
+	}
+	return verdictWords(check.Incomplete), check.Incomplete
 }
 
 func sourceWords(s check.Source) string {
@@ -22,47 +46,153 @@ func sourceWords(s check.Source) string {
 	return fmt.Sprintf("Device %s (%s): real WebKit with a modelled keyboard, not iOS.", s.Device, s.Phone)
 }
 
-// tally is the run in one sentence.
-func tally(run check.Run) string {
-	levels, ignored := map[keyboard.Level]int{}, []string{}
-	var fields, unchecked, failed, empty int
-	for _, page := range run.Pages {
-		fields, unchecked = fields+len(page.Fields), unchecked+len(page.Unchecked)
-		if page.Error != "" {
-			failed++
-		}
-		if page.Verdict == check.NothingChecked {
-			empty++
-		}
+func stamp(run check.Run) string {
+	return fmt.Sprintf("Checked on %s by ios-safari %s.", run.Started.Format("2 January 2006 at 15:04 MST"), run.Version)
+}
+
+// found counts the findings of pages by level, apart from those in the baseline.
+func found(pages ...check.Page) string {
+	byLevel, known := map[keyboard.Level]int{}, 0
+	for _, page := range pages {
 		for _, f := range page.Findings {
-			levels[f.Level]++
+			if f.Known {
+				known++
+			} else {
+				byLevel[f.Level]++
+			}
 		}
+	}
+	var parts []string
+	for _, level := range levels {
+		if byLevel[level] > 0 {
+			parts = append(parts, count(byLevel[level], string(level)))
+		}
+	}
+	if known > 0 {
+		parts = append(parts, count(known, "known finding"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// tally is what the run found, in one sentence.
+func tally(run check.Run) string {
+	text := count(run.Coverage.FieldsChecked, "field") + " on " + count(len(run.Pages), "page")
+	if len(run.Causes) > 0 {
+		text = found(run.Pages...) + " in " + text
+	}
+	if slices.ContainsFunc(run.Causes, func(c check.Cause) bool { return len(c.Seen) > 1 }) {
+		text += ", from " + count(len(run.Causes), "cause")
+	}
+	return text + "."
+}
+
+// coverage says what the run saw and what it did not, in a sentence or more.
+func coverage(run check.Run) []string {
+	var fieldless, lacking, mended int
+	var ignored []string
+	for _, page := range run.Pages {
+		if page.Verdict == check.NothingChecked {
+			fieldless++
+		}
+		if page.Error == "" && len(ownFailures(page)) > 0 {
+			lacking++
+		}
+		mended += page.Mended
 		for _, field := range page.Fields {
 			ignored = append(ignored, field.Ignored...)
 		}
 	}
-	var found []string
-	for _, level := range []keyboard.Level{keyboard.Error, keyboard.Warning, keyboard.Note} {
-		if levels[level] > 0 {
-			found = append(found, count(levels[level], string(level)))
-		}
-	}
-	text := count(fields, "field") + " on " + count(len(run.Pages), "page")
-	if len(found) > 0 {
-		text = strings.Join(found, ", ") + " in " + text
-	}
-	for _, more := range []struct {
-		n          int
-		noun, what string
-	}{{failed, "page", "failed"}, {empty, "page", "had no field"}, {unchecked, "field", "could not be checked"}} {
-		if more.n > 0 {
-			text += "; " + count(more.n, more.noun) + " " + more.what
-		}
-	}
+	c := run.Coverage
+	pages := fmt.Sprintf("Pages: %d checked", c.Pages-c.PagesUnchecked-fieldless-lacking) +
+		ifAny(lacking, ", %d checked without all their styles and scripts") + ifAny(fieldless, ", %d with no field to check") +
+		ifAny(c.PagesUnchecked+len(run.NotReached), ", %d "+notChecked) + "."
+	sentences := []string{pages + fmt.Sprintf(" Fields: %d checked, %d %s, %d %s.", c.FieldsChecked, c.FieldsSkipped, skipped, c.FieldsUnchecked, notChecked)}
 	if slices.Sort(ignored); len(ignored) > 0 {
-		text += "; ignored: " + strings.Join(slices.Compact(ignored), ", ")
+		sentences = append(sentences, "Rules ignored: "+strings.Join(slices.Compact(ignored), ", ")+".")
 	}
-	return text + "."
+	if mended > 0 {
+		sentences = append(sentences, "The baseline has "+count(mended, "finding")+" that no page shows any more: run again with --update-baseline.")
+	}
+	if run.Unfinished != "" {
+		sentences = append(sentences, "The run is unfinished: "+run.Unfinished+".")
+	}
+	return sentences
+}
+
+func ifAny(n int, format string) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, n)
+}
+
+// outcome is how one page fared, in a few words.
+func outcome(page check.Page) string {
+	if page.Error != "" && len(page.Fields) == 0 {
+		return notChecked
+	}
+	text := count(len(page.Fields), "field") + " checked"
+	if page.Verdict == check.NothingChecked {
+		text = "no field to check"
+	}
+	if len(page.Findings) > 0 {
+		text = found(page) + " in " + count(len(page.Fields), "field")
+	}
+	text += ifAny(len(page.Skipped), ", %d "+skipped) + ifAny(len(page.Unchecked), ", %d "+notChecked)
+	if page.Error != "" {
+		text += ", the rest " + notChecked
+	}
+	if n := len(page.FailedResources); n > 0 {
+		text += ", " + count(n, "file") + " did not load"
+	}
+	return text
+}
+
+// whyNothing explains a page whose verdict is that nothing was checked.
+func whyNothing(page check.Page) string {
+	if len(page.Skipped) > 0 {
+		return "every text field on this page was skipped, so nothing was checked"
+	}
+	return "no text field to check on this page, so nothing was checked"
+}
+
+const howToReveal = "If a tap reveals the fields, name its target with --open SELECTOR, or try --explore."
+
+// A gap is something that keeps a page from being seen whole.
+type gap struct{ What, Why string }
+
+func gapsOf(page check.Page) []gap {
+	var gaps []gap
+	if page.Error != "" {
+		gaps = append(gaps, gap{"the page", page.Error})
+	}
+	for _, failed := range ownFailures(page) {
+		why := failureWords(failed) + ". The page is not as its users see it."
+		if page.File != "" {
+			why += " If the file is outside the page's folder, name the site's top folder with --root."
+		}
+		gaps = append(gaps, gap{"the page's true look", why})
+	}
+	for _, omitted := range page.Unchecked {
+		gaps = append(gaps, gap{omitted.Element, omitted.Reason})
+	}
+	return gaps
+}
+
+func ownFailures(page check.Page) []check.FailedResource {
+	return slices.DeleteFunc(slices.Clone(page.FailedResources), func(r check.FailedResource) bool { return !r.Own })
+}
+
+func failureWords(failed check.FailedResource) string {
+	return fmt.Sprintf("The %s %s did not load (%s)", strings.Replace(failed.Kind, "stylesheet", "style sheet", 1), failed.URL, failed.Reason)
+}
+
+// movedTo is where a page ended up, if that is more than another spelling of its address.
+func movedTo(page check.Page) string {
+	if page.Error != "" || strings.Contains(page.LoadedURL, strings.TrimSuffix(page.URL, "/")) {
+		return ""
+	}
+	return page.LoadedURL
 }
 
 func count(n int, noun string) string {
@@ -72,15 +202,42 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// A selector that someone wrote has no digit, no escape and no step into a frame. Others are new in the next build.
+var handWritten = regexp.MustCompile(`^(?:[#.]?[A-Za-z][A-Za-z_-]*|\[[a-z-]+="[A-Za-z _.-]+"\]| > )+$`)
+
+// label is an element as its author knows it.
+func label(selector string, identity check.Identity) string {
+	text := identity.Name
+	if handWritten.MatchString(selector) && !strings.Contains(text, selector) {
+		text = selector + "  " + text
+	}
+	if identity.Component != "" {
+		text += " in " + identity.Component
+	}
+	return text
+}
+
+func namesOf(page check.Page, selectors []string) []string {
+	var names []string
+	for _, selector := range selectors {
+		names = append(names, page.Identify(selector).Name)
+	}
+	return names
+}
+
 // whereSeen names the fields that brought a finding out, unless its heading has said it all.
-func whereSeen(f check.Finding) string {
+func whereSeen(page check.Page, f check.Finding) string {
+	var text string
 	switch {
 	case len(f.Fields) > 1:
-		return "Seen on " + count(len(f.Fields), "field") + ": " + some(f.Fields)
-	case len(f.Fields) == 1 && f.Fields[0] != f.Element:
-		return "Seen on " + f.Fields[0]
+		text = "Seen on " + count(len(f.Fields), "field") + ": " + some(namesOf(page, f.Fields))
+	case !f.AboutField():
+		text = "Seen on " + some(namesOf(page, f.Fields))
 	}
-	return ""
+	if len(f.New) > 0 {
+		text += ". New on " + some(namesOf(page, f.New))
+	}
+	return text
 }
 
 func some(names []string) string {
@@ -106,4 +263,24 @@ func byReason(all []check.Omission) []omissions {
 		groups[i].Elements = append(groups[i].Elements, omitted.Element)
 	}
 	return groups
+}
+
+// sighted is the page and the finding that a sighting stands for.
+func sighted(run check.Run, s check.Sighting) (check.Page, check.Finding) {
+	return run.Pages[s.Page], run.Pages[s.Page].Findings[s.Finding]
+}
+
+// elementNames are those of everything that has a cause's fault, each once.
+func elementNames(run check.Run, cause check.Cause) []string {
+	var names []string
+	listed := map[string]bool{}
+	for _, seen := range cause.Seen {
+		page, f := sighted(run, seen)
+		for _, name := range namesOf(page, f.Elements()) {
+			if !listed[name] {
+				names, listed[name] = append(names, name), true
+			}
+		}
+	}
+	return names
 }
