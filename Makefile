@@ -1,7 +1,7 @@
 # The binary needs no C library, and tests share its build cache.
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-vm race race-load lint docs record bench dist
+.PHONY: build demo test test-vm race race-load lint docs compat-table record bench dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -32,6 +32,12 @@ lint:
 
 docs:
 	go test ./internal/tools -run TestReferenceIsCurrent -update
+
+compat-table:
+	@.ci/packages node
+	npm install --prefix .tools/compat --ignore-scripts --no-save --loglevel error @mdn/browser-compat-data@8.1.9
+	go run ./internal/compat/generate .tools/compat/node_modules/@mdn/browser-compat-data/data.json >.tools/compat/table.tsv
+	mv .tools/compat/table.tsv internal/compat/table.tsv
 
 # At a release: what it offers becomes what every later one must keep.
 record:

@@ -1,6 +1,13 @@
 package browser
 
-import "fmt"
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/iossafari/ios-safari/internal/compat"
+)
 
 // version is what makes the engine pass for one release of Safari.
 type version struct {
@@ -9,10 +16,51 @@ type version struct {
 	script    string          // runs in each frame after the shim, and before the page's scripts
 }
 
+// leftOff is what every Safari that we know has, and WebKitGTK leaves off.
+const leftOff = "EnterKeyHint WebShare ScreenOrientationAPI StorageAPI FileSystem SpeechRecognition SourceBufferChangeType"
+
+// switches are WebKit's features, by the release that first had them on. Unlike a deletion, a switch reaches CSS, HTML
+// and workers.
+var switches = map[compat.Version]string{
+	17_00: "PopoverAttribute",
+	17_01: "ManagedMediaSource",
+	18_00: "ViewTransitions CSSUnprefixedBackdropFilter UAVisualTransitionDetection",
+	18_02: `CrossDocumentViewTransitions ViewTransitionClasses ViewTransitionTypes CSSScrollbarGutter CSSScrollbarWidth
+		CSSTextBoxTrim CSSRubyAlign CSSRubyOverhang CSSBackgroundClipBorderArea CSSTextUnderlinePositionLeftRight
+		TargetTextPseudoElement GetCoalescedEvents GetPredictedEvents AuxclickEvent InputTypeWeek`,
+	18_04: "CookieStoreAPI CSSTextAutospace SidewaysWritingModes ScrollToTextFragmentFeatureDetection CSSShapeFunction",
+	26_00: `CSSAnchorPositioning ScrollDrivenAnimations TrustedTypes URLPatternAPI WebCodecsAudio CSSAxisRelativePositionKeywords
+		CSSTextWrapPretty CSSContrastColor CSSProgressFunction`,
+	26_02: `WebAnimationsOverallProgressProperty ScreenCapture CSSTreeCountingFunctions HiddenUntilFound DetailsAutoExpand
+		ScrollendEvent NavigationAPI CSSFieldSizing CaretPositionFromPoint CommandAttributes EventTiming CSSScrollbarColor`,
+	compat.Never: "Notifications NotificationEvent MediaSource PointerLock CSSFontVariantEmoji RequestIdleCallback",
+}
+
+//go:embed takeaway.js
+var takeAway string
+
+// versionNamed takes nothing away for the name "".
 func versionNamed(name string) (version, error) {
-	if name != "" {
-		return version{}, fmt.Errorf("there is no Safari %q", name)
+	v := version{userAgent: compat.Oldest.UserAgent(), features: map[string]bool{}}
+	for _, feature := range strings.Fields(leftOff) {
+		v.features[feature] = true
 	}
-	return version{userAgent: "Mozilla/5.0 (iPhone; CPU iPhone OS 16_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) " +
-		"Version/16.5 Mobile/15E148 Safari/604.1"}, nil
+	if name == "" {
+		return v, nil
+	}
+	safari, err := compat.Choose(name)
+	if err != nil {
+		return version{}, err
+	}
+	v.userAgent = safari.UserAgent()
+	for since, features := range switches {
+		for _, feature := range strings.Fields(features) {
+			if since > safari {
+				v.features[feature] = false
+			}
+		}
+	}
+	lacking, err := json.Marshal([][]string{safari.Lacking(compat.API), safari.Lacking(compat.Event)})
+	v.script = fmt.Sprintf("\n;(() => {\n%s\ntakeAway(...%s);\n})();", takeAway, lacking)
+	return v, err
 }
