@@ -16,17 +16,12 @@ jobs:
         with:
           repository: ${{ vars.IOS_SAFARI_REPOSITORY }}
           path: .ios-safari
-      - uses: actions/setup-go@v6
+      # Build your pages here, or start your server in the background.
+      - uses: ./.ios-safari/.github/actions/check
         with:
-          go-version: "1.26"
-          cache-dependency-path: .ios-safari/go.sum
-      - name: Install ios-safari
-        working-directory: .ios-safari
-        run: .ci/packages sim && go install ./cmd/ios-safari
-      # Name built files, or start your server first and name its addresses.
-      - run: ios-safari check --fail-on error --out keyboard-report public/signup.html
-      - if: failure()
-        uses: actions/upload-artifact@v4
-        with:
-          name: keyboard-report
-          path: keyboard-report
+          # Built files, or addresses such as localhost:3000/signup.
+          pages: |
+            public/signup.html
+          fail-on: error
+          # To fail only on new findings, make this file with --update-baseline, and commit it.
+          # baseline: keyboard-baseline.json

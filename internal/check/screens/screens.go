@@ -1,0 +1,122 @@
+// Package screens reads the file of --config: the screens to check, and the steps that reach them.
+package screens
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/iossafari/ios-safari/internal/base/steps"
+	"github.com/iossafari/ios-safari/internal/check"
+)
+
+// Config is a file of screens.
+type Config struct {
+	Setup   []steps.Step // taken once; what they log in to holds for every screen
+	Screens []Screen
+	// Resolve completes an address against the file's base.
+	Resolve func(string) (string, error)
+}
+
+// Screen is something to check: a page, as it is after some steps.
+type Screen struct {
+	Address string // a URL or a local file
+	Name    string
+	Steps   []steps.Step
+	Ignore  []string
+}
+
+// Read loads a file, and finds every mistake that can be found without a phone.
+func Read(path string, reader steps.Reader) (Config, error) {
+	document, err := steps.Load(path)
+	if err != nil {
+		return Config{}, err
+	}
+	config, err := parse(document, reader, filepath.Dir(path))
+	if err != nil {
+		return Config{}, reader.Secrets.Error(fmt.Errorf("%s, %w", path, err))
+	}
+	return config, nil
+}
+
+func parse(document steps.Node, reader steps.Reader, dir string) (config Config, err error) {
+	fields, err := document.Fields("the file", "base", "setup", "screens")
+	if err != nil {
+		return config, err
+	}
+	if base := fields["base"]; !base.IsEmpty() {
+		complete, err := reader.Address(base)
+		if err != nil {
+			return config, err
+		}
+		if reader.Base, err = url.Parse(complete); err != nil || reader.Base.Host == "" {
+			return config, base.Errorf("base takes an address such as http://localhost:3000, not %q", complete)
+		}
+	}
+	config.Resolve = reader.Resolve
+	if config.Setup, err = reader.Steps(fields["setup"]); err != nil {
+		return config, err
+	}
+	for _, item := range fields["screens"].Items() {
+		screen, err := parseScreen(item, reader, dir)
+		if err != nil {
+			return config, err
+		}
+		config.Screens = append(config.Screens, screen)
+	}
+	return config, nil
+}
+
+func parseScreen(item steps.Node, reader steps.Reader, dir string) (screen Screen, err error) {
+	fields := map[string]steps.Node{"url": item}
+	if item.IsMapping() {
+		if fields, err = item.Fields("a screen", "url", "name", "steps", "ignore"); err != nil {
+			return screen, err
+		}
+	}
+	if fields["url"].IsEmpty() {
+		return screen, item.Errorf("a screen needs a url")
+	}
+	if screen.Address, err = addressOf(fields["url"], reader, dir); err != nil {
+		return screen, err
+	}
+	if screen.Name, err = reader.Text(fields["name"], "name"); err != nil {
+		return screen, err
+	}
+	for _, node := range fields["ignore"].Items() {
+		typed, err := reader.Text(node, "a rule")
+		if err != nil {
+			return screen, err
+		}
+		ids, err := check.RuleIDs([]string{typed})
+		if err != nil {
+			return screen, node.Errorf("%w", err)
+		}
+		screen.Ignore = append(screen.Ignore, ids...)
+	}
+	screen.Steps, err = reader.Steps(fields["steps"])
+	return screen, err
+}
+
+// addressOf also takes a local file, from the folder of the config, when there is no base.
+func addressOf(node steps.Node, reader steps.Reader, dir string) (string, error) {
+	typed, err := reader.Text(node, "url")
+	if err != nil || reader.Base != nil {
+		return reader.Address(node)
+	}
+	if !filepath.IsAbs(typed) {
+		typed = dir + string(filepath.Separator) + typed
+	}
+	file := typed[:strings.IndexAny(typed+"?", "?#")]
+	if info, err := os.Stat(file); err == nil && (!info.IsDir() || exists(filepath.Join(file, "index.html"))) {
+		return filepath.Clean(file) + typed[len(file):], nil
+	}
+	return reader.Address(node)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
