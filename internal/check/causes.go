@@ -102,11 +102,9 @@ func (p Page) place() string {
 
 // ParsedURL is the page's URL, with a path that is never empty. One that cannot be read is all path.
 func (p Page) ParsedURL() *url.URL {
-	complete, _ := address.Complete(p.URL)
-	parsed, err := url.Parse(complete)
-	if err != nil || complete == "" {
+	parsed, err := address.Parse(p.URL)
+	if err != nil {
 		return &url.URL{Path: p.URL}
 	}
-	parsed.Path = cmp.Or(parsed.Path, "/")
 	return parsed
 }
