@@ -1,7 +1,7 @@
 # The binary needs no C library, and tests share its build cache.
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-vm race race-load lint docs compat-table record bench dist
+.PHONY: build demo test test-slow test-vm race lint docs compat-table record bench dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -16,16 +16,15 @@ test:
 	@.ci/packages sim test
 	go test -count 1 -timeout 18m ./...
 
+test-slow:
+	@.ci/packages sim test
+	go test -count 1 -timeout 18m -run '_Slow$$' ./tests
+
 test-vm:
 	@tests/sim-vm
 
 race:
-	@.ci/packages sim
-	CGO_ENABLED=1 go test -count 1 -race ./inspector ./internal/front/daemon ./internal/front/mcpserver
-
-race-load:
-	@.ci/packages sim
-	CGO_ENABLED=1 GOFLAGS=-race go test -count 1 -timeout 30m ./tests -run TestEightClients
+	@.ci/race
 
 lint:
 	@.ci/lint

@@ -100,7 +100,7 @@ func TestEachRuleHasABrokenPageAndASilentTwin(t *testing.T) {
 	}
 }
 
-func TestRulesFindWhatEachPageSays(t *testing.T) {
+func TestRulesFindWhatEachPageSays_Slow(t *testing.T) {
 	pages := rulePages(t)
 	batches := map[string][]string{}
 	for _, file := range slices.Sorted(maps.Keys(pages)) {

@@ -7,7 +7,7 @@ import (
 )
 
 // With IOS_SAFARI_LAG set for the whole suite, every test runs like this one.
-func TestAPhoneThatLagsIsTappedOnceAndGivesTheSameVerdict(t *testing.T) {
+func TestAPhoneThatLagsIsTappedOnceAndGivesTheSameVerdict_Slow(t *testing.T) {
 	onlyOnSim(t)
 	t.Setenv("IOS_SAFARI_LAG", "200ms,3s")
 	a := ownPhone(t).show(`<button onclick="this.textContent++">0</button>`)

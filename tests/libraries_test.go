@@ -37,7 +37,7 @@ func libraryPages(t testing.TB) string {
 }
 
 // Each finding here was read against its screenshot. Any other is a false alarm.
-func TestCheckOnRealLibraries(t *testing.T) {
+func TestCheckOnRealLibraries_Slow(t *testing.T) {
 	dist := libraryPages(t)
 	for flags, pages := range map[string]map[string][]string{
 		"": {

@@ -3,6 +3,7 @@ package tests
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,12 +24,21 @@ var (
 
 func TestMain(m *testing.M) {
 	sim.RunIfChild()
+	leaveOutSlowTests()
 	status, err := runSuite(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		status = 1
 	}
 	os.Exit(status)
+}
+
+// leaveOutSlowTests keeps the tests whose names end in _Slow for a run that chooses its tests, as "make test-slow" does.
+func leaveOutSlowTests() {
+	flag.Parse()
+	if skip := flag.Lookup("test.skip").Value; flag.Lookup("test.run").Value.String() == "" && skip.String() == "" {
+		_ = skip.Set("_Slow$") // any text will do for it
+	}
 }
 
 func runSuite(m *testing.M) (int, error) {

@@ -60,7 +60,7 @@ var awkwardPages = []awkwardPage{
 	{name: "transformed root", style: `html { transform: translate(9px, 21px) scale(.9); transform-origin: 0 0 }`},
 }
 
-func TestEveryTapLandsOnAGridOfSmallTargets(t *testing.T) {
+func TestEveryTapLandsOnAGridOfSmallTargets_Slow(t *testing.T) {
 	for _, awkward := range awkwardPages {
 		t.Run(awkward.name, func(t *testing.T) {
 			// Forget the mapping, so that this page is the one that is calibrated on.

@@ -126,7 +126,7 @@ func TestTypingOnASimulatorWhoseKeysAreMoved(t *testing.T) {
 	}
 }
 
-func TestTypingStopsWhenNoKeyAnswers(t *testing.T) {
+func TestTypingStopsWhenNoKeyAnswers_Slow(t *testing.T) {
 	onlyOnSim(t)
 	a := withHandset(t, func(h *keyboard.Handset) { h.Keys.Y = 800 })
 	a.call("open_url", args{"url": servePage(t, keyLog+`<input>`)})
