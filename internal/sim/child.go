@@ -9,6 +9,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/sim/browser"
 	"github.com/iossafari/ios-safari/internal/sim/safari"
+	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -34,7 +35,7 @@ func RunIfChild() {
 }
 
 func runSimulator(socket string) error {
-	settings := browser.Config{Handset: keyboard.IPhoneX()}
+	settings := browser.Config{Pose: view.Pose{Handset: keyboard.IPhoneX()}}
 	if encoded := os.Getenv(settingsVariable); encoded != "" {
 		if err := json.Unmarshal([]byte(encoded), &settings); err != nil {
 			return fmt.Errorf("read %s: %w", settingsVariable, err)

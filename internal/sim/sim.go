@@ -20,11 +20,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/iossafari/ios-safari/internal/base/proc"
 	"github.com/iossafari/ios-safari/internal/sim/browser"
+	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/internal/sim/xvfb"
 	"github.com/iossafari/ios-safari/keyboard"
 	"github.com/iossafari/ios-safari/relay"
@@ -37,6 +39,8 @@ type Config struct {
 	Handset    keyboard.Handset // the iPhone X if zero
 	ProfileDir string           // keeps cookies and storage; with "" they end with the phone
 	Safari     string           // the version to behave as; "" takes nothing away
+	Landscape  bool             // how it is held at the start
+	Standalone bool             // it shows pages as a home-screen app
 }
 
 // Both children run in Config.Dir and use this relative name, since a socket's path holds only 107 bytes.
@@ -49,6 +53,8 @@ var errStopped = errors.New("the simulated phone was stopped")
 
 // Sim is a running phone: an X server, the relay and the simulator.
 type Sim struct {
+	upright   view.Pose
+	landscape atomic.Bool
 	log       *os.File
 	scratch   string // a folder to remove, if one was needed
 	relayAddr string
@@ -72,7 +78,8 @@ func Start(ctx context.Context, cfg Config) (*Sim, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make the simulated phone's folders: %w", err)
 	}
-	s := &Sim{token: rand.Text()}
+	s := &Sim{token: rand.Text(), upright: view.Pose{Handset: cfg.Handset, Standalone: cfg.Standalone}}
+	s.landscape.Store(cfg.Landscape)
 	s.life, s.end = context.WithCancelCause(context.Background())
 	if s.log, err = newLog(cfg.Dir); err != nil {
 		return nil, err
@@ -106,7 +113,7 @@ func (cfg Config) prepared() (Config, error) {
 
 func (s *Sim) start(ctx context.Context, cfg Config) error {
 	servers, serversCtx := errgroup.WithContext(ctx)
-	settings := browser.Config{Handset: cfg.Handset, ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Composite: true}
+	settings := browser.Config{Pose: s.pose(), ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Composite: true}
 	servers.Go(func() error { return s.startRelay(serversCtx, cfg) })
 	servers.Go(func() error { return s.startDisplay(serversCtx, cfg) })
 	if err := servers.Wait(); err != nil {
@@ -192,26 +199,6 @@ func (s *Sim) Token() string { return s.token }
 
 // LogPath is the file with the output of all the phone's parts.
 func (s *Sim) LogPath() string { return s.log.Name() }
-
-// Grab returns the whole screen in device pixels.
-func (s *Sim) Grab(ctx context.Context) (*image.RGBA, error) {
-	picture, err := s.screen.Grab(ctx)
-	return picture, s.explain(err)
-}
-
-// Touch puts the finger at a fraction of the screen's width and height: pressed when down, else lifted.
-func (s *Sim) Touch(ctx context.Context, x, y float64, down bool) error {
-	return s.explain(s.screen.Touch(ctx, x, y, down))
-}
-
-// explain prefers the death of a part to the broken connection that it caused.
-func (s *Sim) explain(err error) error {
-	if err != nil && (s.Err() != nil || s.display.Ending()) {
-		<-s.Done()
-		return s.Err()
-	}
-	return err
-}
 
 // Done is closed when the phone has been closed or any part of it has died.
 func (s *Sim) Done() <-chan struct{} { return s.life.Done() }

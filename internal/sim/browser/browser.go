@@ -11,12 +11,13 @@ import (
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
+	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
 // Config is what the simulator is started with.
 type Config struct {
-	Handset    keyboard.Handset
+	view.Pose
 	ProfileDir string // "" keeps nothing on disk
 	Safari     string // the version to behave as; "" takes nothing away
 	Composite  bool   // the X server has OpenGL, and the processor is fast enough to use it
@@ -24,15 +25,19 @@ type Config struct {
 
 // Browser is the phone's one window.
 type Browser struct {
-	handset keyboard.Handset
-	engine  engine
-	window  gtk.Value
-	stage   gtk.Value // holds the web views
+	pose   view.Pose
+	engine engine
+	window gtk.Value
+	stage  gtk.Value // holds the web views
 
 	tabs    []*tab // the one in front is last
 	address *addressBar
 	finger  finger
+	lastTap *tap
 	shown   chrome.Screen
+
+	wantSheet func(pageID uint64, sheet string)
+	rewrite   func(css string) string // made when first needed
 }
 
 // New opens the window with one blank tab.
@@ -41,18 +46,16 @@ func New(cfg Config) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{handset: cfg.Handset, engine: engine, window: gtk.Call("gtk_window_new", 0), stage: gtk.Call("gtk_fixed_new")}
+	b := &Browser{pose: cfg.Pose, engine: engine, window: gtk.Call("gtk_window_new", 0), stage: gtk.Call("gtk_layout_new", 0, 0)}
 	gtk.Call("gtk_window_set_decorated", b.window, false)
-	gtk.Call("gtk_widget_set_size_request", b.window, int(b.handset.Screen.Width), int(b.handset.Screen.Height))
+	gtk.Call("gtk_widget_set_size_request", b.window, int(cfg.Handset.Screen.Width), int(cfg.Handset.Screen.Height))
 	gtk.Call("gtk_container_add", b.window, b.stage)
 	const allEvents = 0x3ffffe &^ 8 // but for motion hints, which would thin out a drag
 	gtk.Call("gtk_widget_add_events", b.window, allEvents)
-	b.window.After("draw", func(canvas, _, _ gtk.Value) gtk.Value {
-		b.shown.Draw(gtk.Canvas(canvas))
-		return gtk.Unhandled
-	})
-	gtk.TakeInput(b.touch)
-	b.newTab(0).load("about:blank")
+	b.stage.On("draw", b.drawPage)
+	b.window.After("draw", b.drawChrome)
+	gtk.TakeInput(b.touch, b.turn)
+	b.newTab(nil).load("about:blank")
 	gtk.Call("gtk_widget_show_all", b.window)
 	// With no window manager to give it focus, the page would have it only while the pointer is over the window.
 	gtk.Call("gdk_window_focus", gtk.Call("gtk_widget_get_window", b.window), 0)
@@ -75,18 +78,15 @@ func (b *Browser) Open(address string) error {
 	if !web && parsed.Scheme != "about" && parsed.Scheme != "data" {
 		return fmt.Errorf("the simulated phone opens only http, https, about and data addresses, not %q", address)
 	}
-	opened := make(chan struct{})
-	gtk.Post(func() {
-		defer close(opened)
+	gtk.Do(func() {
 		for _, t := range slices.Backward(b.tabs[:len(b.tabs)-1]) {
 			if shown := t.url(); web && (shown == address || shown == address+"/") {
 				b.bringForward(t)
 				return
 			}
 		}
-		b.newTab(0).load(address)
+		b.newTab(nil).load(address)
 	})
-	<-opened
 	return nil
 }
 
@@ -100,13 +100,30 @@ func (b *Browser) AwaitIdle() {
 	<-idle
 }
 
+// OnSheet has want told of each style sheet that a page's scripts cannot rewrite. Any other goroutine may call it.
+func (b *Browser) OnSheet(want func(pageID uint64, sheet string)) {
+	gtk.Do(func() { b.wantSheet = want })
+}
+
+// RewriteSheet does to CSS what the scripts would. Any other goroutine may call it.
+func (b *Browser) RewriteSheet(css string) string {
+	gtk.Do(func() {
+		if b.rewrite == nil {
+			script, _ := shim.Rewriter(b.pose) // its module is one of those that were bundled at the start
+			b.rewrite = gtk.TextFunction(script)
+		}
+		css = b.rewrite(css)
+	})
+	return css
+}
+
 func (b *Browser) front() *tab { return b.tabs[len(b.tabs)-1] }
 
 func (b *Browser) bringForward(t *tab) {
 	b.tabs = slices.DeleteFunc(b.tabs, func(other *tab) bool { return other == t })
 	if len(b.tabs) > 0 {
 		b.front().dismissKeyboard()
-		b.front().forgetKeyboard()
+		b.front().keyboard = keyboard.State{}
 		b.front().endIfStuck()
 		gtk.Call("gtk_widget_hide", b.front().view)
 	}
@@ -114,7 +131,8 @@ func (b *Browser) bringForward(t *tab) {
 	b.address = nil
 	gtk.Call("gtk_widget_show", t.view)
 	gtk.Call("gtk_widget_grab_focus", t.view)
-	b.refresh()
+	t.reshow()
+	b.repaint(b.pose.Screen())
 }
 
 // closeTab leaves a blank tab in place of the last, so that there is always one to show.
@@ -128,7 +146,7 @@ func (b *Browser) closeTab(t *tab) {
 		b.finger.tab = nil
 	}
 	if len(b.tabs) == 0 {
-		b.newTab(0).load("about:blank")
+		b.newTab(nil).load("about:blank")
 	}
 	b.bringForward(b.front())
 	t.closed = true
@@ -139,7 +157,7 @@ func (b *Browser) closeTab(t *tab) {
 func (b *Browser) refresh() {
 	t := b.front()
 	screen := chrome.Screen{
-		Handset: b.handset, Address: hostOf(t.url()), Tabs: len(b.tabs), Keyboard: t.keyboard,
+		Pose: b.pose, Page: b.pose.Shown(t.state), Collapsed: t.state.Collapsed, Address: hostOf(t.url()), Tabs: len(b.tabs), Keyboard: t.keyboard,
 		CanGoBack:    gtk.Call("webkit_web_view_can_go_back", t.view).Bool(),
 		CanGoForward: gtk.Call("webkit_web_view_can_go_forward", t.view).Bool(),
 	}
@@ -150,9 +168,10 @@ func (b *Browser) refresh() {
 	if b.address != nil {
 		screen.Address, screen.EditingAddress, screen.Keyboard = b.address.text, true, b.address.keyboard
 	}
-	for _, r := range screen.Changes(b.shown) {
-		gtk.Call("gtk_widget_queue_draw_area", b.window, int(r.X), int(r.Y), int(r.Width), int(r.Height))
+	if screen.Keyboard.Up() {
+		screen.Page = b.pose.Room(t.state.Cover).Typing
 	}
+	b.repaint(screen.Changes(b.shown))
 	b.shown = screen
 }
 

@@ -17,13 +17,13 @@ import (
 
 // engine is what all tabs share.
 type engine struct {
-	context, settings, script, style gtk.Value
+	context, settings, script gtk.Value
 }
 
 // isolate keeps the user's desktop from the simulator: its theme, input method, scaling and session bus.
 func isolate(cfg Config) error {
 	environment := map[string]string{
-		"GDK_BACKEND": "x11", "GDK_SCALE": strconv.Itoa(cfg.Handset.PixelRatio), "GDK_DPI_SCALE": "1",
+		"GDK_BACKEND": "x11", "GDK_SCALE": strconv.Itoa(cfg.Handset.PixelRatio), "GDK_DPI_SCALE": "1", "GDK_RENDERING": "image",
 		"GTK_THEME": "Adwaita", "GTK_MODULES": "", "GTK3_MODULES": "", "GTK_IM_MODULE": "gtk-im-context-simple",
 		"NO_AT_BRIDGE": "1", "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local",
 	}
@@ -66,12 +66,14 @@ func startEngine(cfg Config) (engine, error) {
 	desktop.Set("gtk-xft-rgba", "none")
 	desktop.Set("gtk-font-name", "Helvetica 10")
 
-	const allFrames, atStart, userLevel = 0, 0, 0
+	script, err := shim.Script(cfg.Pose)
+	if err != nil {
+		return engine{}, err
+	}
 	e := engine{
 		context:  newContext(cfg.ProfileDir),
 		settings: newSettings(version),
-		script:   gtk.Call("webkit_user_script_new", shim.Script(cfg.Handset)+version.script, allFrames, atStart, 0, 0),
-		style:    gtk.Call("webkit_user_style_sheet_new", shim.Style, allFrames, userLevel, 0, 0),
+		script:   gtk.Call("webkit_user_script_new", script+version.script, allFrames, atStart, 0, 0),
 	}
 	if err := <-sandbox; err != nil {
 		log.Printf("WebKit's sandbox is off, since this system does not allow it: %v", err)
@@ -130,19 +132,6 @@ func switchFeatures(settings gtk.Value, wanted map[string]bool) {
 			gtk.Call("webkit_settings_set_feature_enabled", settings, feature, on)
 		}
 	}
-}
-
-// newContent makes what gives pages the model's scripts, which report to receive. The caller owns a reference.
-func (e engine) newContent(receive func(message string)) gtk.Value {
-	content := gtk.Call("webkit_user_content_manager_new")
-	gtk.Call("webkit_user_content_manager_add_script", content, e.script)
-	gtk.Call("webkit_user_content_manager_add_style_sheet", content, e.style)
-	gtk.Call("webkit_user_content_manager_register_script_message_handler", content, shim.Handler)
-	content.On("script-message-received", func(result, _, _ gtk.Value) gtk.Value {
-		receive(gtk.Call("jsc_value_to_json", gtk.Call("webkit_javascript_result_get_js_value", result), 0).TakeText())
-		return 0
-	})
-	return content
 }
 
 // newView makes a web view. The opener is 0 or the view that asked for it.

@@ -13,12 +13,6 @@ type sheet struct {
 	answer   func(choice int, input string) // the choice is -1 for none
 }
 
-func (s *sheet) scroll(points float64) {
-	if s != nil {
-		s.Scroll(points)
-	}
-}
-
 func (t *tab) openSheet(s *sheet) gtk.Value {
 	t.closeSheet()
 	t.sheet = s

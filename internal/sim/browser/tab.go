@@ -12,42 +12,46 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
+	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
 type tab struct {
 	browser *Browser
 	view    gtk.Value
-	content gtk.Value // shared with the tabs that it opens: WebKit gives those no other
+	opened  bool     // by a page
+	content *content // shared with the tabs that it opens: WebKit gives those no other
 	closed  bool
 	crashed time.Time
 	shown   string // the last address, which WebKit forgets in a crash
 
 	keyboard keyboard.State // zero while it is down
-	pan      float64        // how far the view is moved up
+	state    view.State
+	reported view.State // differs from state while the next page is on its way
+	coarse   bool       // WebKit paints it with one pixel to the CSS pixel
 	sheet    *sheet
 
 	input     []input // the first has been sent, and the rest wait for it
 	prevented bool    // the page has cancelled an event of this touch
 }
 
-// newTab opens an empty tab in front. The opener is 0 or the web view whose page asked for it.
-func (b *Browser) newTab(opener gtk.Value) *tab {
-	t := &tab{browser: b}
-	if opener != 0 {
-		t.content = gtk.Call("webkit_web_view_get_user_content_manager", opener)
+// newTab opens an empty tab in front. The opener is nil or the tab whose page asked for it.
+func (b *Browser) newTab(opener *tab) *tab {
+	t := &tab{browser: b, opened: opener != nil, reported: b.pose.Plain()}
+	var related gtk.Value
+	if opener != nil {
+		t.content, related = opener.content, opener.view
 	} else {
 		t.content = b.engine.newContent(t.receive)
-		defer gtk.Call("g_object_unref", t.content)
+		defer gtk.Call("g_object_unref", t.content.manager)
 	}
-	t.view = b.engine.newView(opener, t.content)
-	page := b.handset.Page
-	gtk.Call("gtk_widget_set_size_request", t.view, int(page.Width), int(page.Height))
-	gtk.Call("gtk_fixed_put", b.stage, t.view, int(page.X), int(page.Y))
+	t.view = b.engine.newView(related, t.content.manager)
+	gtk.TakeDamage(t.view, t.onDamage)
+	gtk.Call("gtk_layout_put", b.stage, t.view, 0, 0)
 
 	refuse := func(_, _, _ gtk.Value) gtk.Value { return gtk.Handled }
 	for signal, handler := range map[string]gtk.Handler{
-		"create":                 func(_, _, _ gtk.Value) gtk.Value { return b.newTab(t.view).view },
+		"create":                 func(_, _, _ gtk.Value) gtk.Value { return b.newTab(t).view },
 		"close":                  t.onClose,
 		"decide-policy":          t.onPolicy,
 		"load-changed":           t.onLoadChanged,
@@ -68,6 +72,8 @@ func (b *Browser) newTab(opener gtk.Value) *tab {
 func (t *tab) url() string { return gtk.Call("webkit_web_view_get_uri", t.view).Text() }
 
 func (t *tab) load(address string) { gtk.Call("webkit_web_view_load_uri", t.view, address) }
+
+func (t *tab) run(script string) { gtk.Evaluate(t.view, script, func() {}) }
 
 func (t *tab) refresh() {
 	if !t.closed {
@@ -99,6 +105,10 @@ func (t *tab) onPolicy(decision, kind, _ gtk.Value) gtk.Value {
 	var allowed bool
 	if kind.Int() == response {
 		allowed = gtk.Call("webkit_response_policy_decision_is_mime_type_supported", decision).Bool()
+		// The next page's first script may run before it has said how it is to be shown, and most are plain.
+		if allowed && gtk.Call("webkit_response_policy_decision_is_main_frame_main_resource", decision).Bool() {
+			t.show(t.browser.pose.Plain())
+		}
 	} else {
 		action := gtk.Call("webkit_navigation_policy_decision_get_navigation_action", decision)
 		address := gtk.Call("webkit_uri_request_get_uri", gtk.Call("webkit_navigation_action_get_request", action)).Text()
@@ -113,22 +123,17 @@ func (t *tab) onPolicy(decision, kind, _ gtk.Value) gtk.Value {
 }
 
 func (t *tab) onLoadChanged(event, _, _ gtk.Value) gtk.Value {
-	const committed = 2
-	if event.Int() == committed {
-		t.forgetPage()
+	const committed, finished = 2, 3
+	switch event.Int() {
+	case committed:
+		t.closeSheet()
+		t.keyboard, t.reported = keyboard.State{}, t.browser.pose.Plain()
+		t.show(t.reported)
+	case finished:
+		t.show(t.reported) // in case the next page never came
 	}
 	t.refresh()
 	return 0
-}
-
-func (t *tab) forgetPage() {
-	t.closeSheet()
-	t.forgetKeyboard()
-}
-
-func (t *tab) forgetKeyboard() {
-	t.keyboard = keyboard.State{}
-	t.setPan(0)
 }
 
 const errorPage = `<!doctype html><meta name="viewport" content="width=device-width"><title>Cannot Open Page</title>
@@ -159,7 +164,7 @@ func (t *tab) onCrash(_, _, _ gtk.Value) gtk.Value {
 		const soon = 5 * time.Second
 		b, address := t.browser, t.shown
 		if t == b.front() {
-			next := b.newTab(0)
+			next := b.newTab(nil)
 			next.crashed = time.Now()
 			switch {
 			case hostOf(address) == "":
@@ -209,8 +214,12 @@ func (t *tab) receive(text string) {
 		t.keyboard = keyboard.State{}
 	case shim.Caret:
 		t.keyboard = t.keyboard.At(m.Before)
-	case shim.Pan:
-		t.setPan(m.Pan)
+	case shim.View:
+		t.follow(m.View)
+	case shim.Sheet:
+		if want := t.browser.wantSheet; want != nil {
+			want(uint64(gtk.Call("webkit_web_view_get_page_id", t.view)), m.Address)
+		}
 	case shim.Prevented:
 		t.prevented = true
 	case shim.Close:
@@ -219,14 +228,8 @@ func (t *tab) receive(text string) {
 	t.refresh()
 }
 
-func (t *tab) setPan(pan float64) {
-	h := t.browser.handset
-	t.pan = min(max(pan, 0), h.Page.Height-h.Band)
-	gtk.Call("gtk_fixed_move", t.browser.stage, t.view, int(h.Page.X), int(h.Page.Y-t.pan))
-}
-
 func (t *tab) dismissKeyboard() {
 	if t.keyboard.Up() {
-		gtk.Evaluate(t.view, shim.Dismiss, func() {})
+		t.run(shim.Dismiss)
 	}
 }

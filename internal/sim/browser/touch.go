@@ -19,60 +19,117 @@ const edge = 1.5
 // A finger that rests this long on a page does not click.
 const longPress = 500 * time.Millisecond
 
+// Two taps make a pair if they are this near in time and place, and each lasts as long as a real finger's must.
+const pairGap, pairReach, pairDwell = 300 * time.Millisecond, 40, 40 * time.Millisecond
+
 type finger struct {
 	number   int
-	tab      *tab // the page that it came down on, if any
+	tab      *tab    // the page that it came down on, if any
+	scale    float64 // that page's, then
 	start    keyboard.Point
 	since    time.Duration
 	dragging bool
 }
 
+// A tap is kept until the next, with which it may make a pair.
+type tap struct {
+	at    keyboard.Point
+	ended time.Duration
+}
+
+func distance(a, b keyboard.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
+
 func (b *Browser) touch(contact gtk.Contact) {
-	phase, at, f := contact.Phase, contact.At, &b.finger
-	x, y := at.X, at.Y
+	phase, at, f := contact.Phase, b.pose.Held(contact.At), &b.finger
 	if phase == gtk.Begin {
-		*f = finger{number: f.number + 1, start: at, since: contact.Time}
-		if b.shown.OpenPage().Contains(at) && x >= edge {
-			f.tab = b.front()
+		*f = finger{number: f.number + 2, start: at, since: contact.Time}
+		if b.shown.OpenPage().Contains(at) && at.X >= edge {
+			f.tab, f.scale = b.front(), b.front().state.Scale
 		}
 	}
-	f.dragging = f.dragging || math.Hypot(x-f.start.X, y-f.start.Y) > slop
+	f.dragging = f.dragging || distance(at, f.start) > slop
 	switch {
+	case contact.Mirror != nil:
+		if f.tab != nil {
+			b.pinch(phase, at, b.pose.Held(*contact.Mirror))
+		}
 	case phase == gtk.Update && !f.dragging:
 	case f.tab != nil:
-		b.touchPage(phase, at, !f.dragging && contact.Time-f.since < longPress)
-	case phase == gtk.End && f.start.X < edge && x > b.handset.Screen.Width/2:
+		b.touchPage(phase, at)
+		if phase == gtk.End && !f.dragging {
+			b.click(at, contact.Time)
+		}
+	case phase == gtk.End && f.start.X < edge && at.X > b.pose.Screen().Width/2:
 		b.press(chrome.Control{Kind: chrome.Back})
 	case phase == gtk.End && f.dragging:
-		b.front().sheet.scroll(f.start.Y - y)
-		b.refresh()
+		if sheet := b.front().sheet; sheet != nil {
+			b.shown.Scroll(&sheet.Sheet, f.start.Y-at.Y)
+			b.refresh()
+		}
 	case phase == gtk.End:
 		b.press(b.shown.ControlAt(f.start))
 		b.refresh()
 	}
 }
 
+// spot gives a page the screen in its own pixels, so that it scrolls as far as the finger moves.
+func (b *Browser) spot(at keyboard.Point) gtk.Spot {
+	f := b.finger
+	inView := b.pose.InView(f.tab.state, at)
+	return gtk.Spot{X: inView.X, Y: inView.Y, ScreenX: at.X / f.scale, ScreenY: at.Y / f.scale}
+}
+
 // touchPage sends the page a touch event. Its scripts do the scrolling, since WebKitGTK scrolls only for real hardware.
-func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point, tap bool) {
-	t, page, number := b.finger.tab, b.handset.Page, b.finger.number
-	spot := gtk.Spot{X: at.X - page.X, Y: at.Y - page.Y + t.pan, ScreenX: at.X, ScreenY: at.Y}
+func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point) {
+	t, number, spot := b.finger.tab, b.finger.number, b.spot(at)
 	t.inTurn(input{move: phase == gtk.Update, send: func() {
 		t.prevented = t.prevented && phase != gtk.Begin
 		gtk.Pointer(t.view, phase, spot)
 		gtk.Touch(t.view, phase, number, spot)
 	}})
-	if phase == gtk.End && tap {
-		t.inTurn(input{send: func() {
-			if !t.prevented {
-				gtk.Click(t.view, spot)
-			}
-		}})
+}
+
+func (b *Browser) click(at keyboard.Point, now time.Duration) {
+	t, spot, last, dwell := b.finger.tab, b.spot(at), b.lastTap, now-b.finger.since
+	b.lastTap = nil
+	if dwell >= longPress {
+		return
 	}
+	second := dwell >= pairDwell && last != nil && b.finger.since-last.ended < pairGap && distance(at, last.at) < pairReach
+	if dwell >= pairDwell && !second {
+		b.lastTap = &tap{at, now}
+	}
+	t.inTurn(input{send: func() {
+		if !t.prevented {
+			gtk.Click(t.view, spot, second)
+		}
+	}})
+}
+
+// pinch sends the page two fingers, on opposite sides of a middle, and then zooms if the page has let it.
+func (b *Browser) pinch(phase gtk.Phase, at, middle keyboard.Point) {
+	f, t := b.finger, b.finger.tab
+	spots := []gtk.Spot{b.spot(at), b.spot(keyboard.Point{X: 2*middle.X - at.X, Y: 2*middle.Y - at.Y})}
+	zoom := shim.Pinch(distance(at, middle) / max(distance(f.start, middle), 1))
+	if shown := b.pose.Shown(t.state); phase == gtk.Begin {
+		zoom = shim.BeginPinch(middle.X-shown.X, middle.Y-shown.Y)
+	}
+	t.inTurn(input{move: phase == gtk.Update, send: func() {
+		t.prevented = t.prevented && phase != gtk.Begin
+		for i, spot := range spots {
+			gtk.Touch(t.view, phase, f.number+i, spot)
+		}
+	}, then: func() {
+		if !t.prevented {
+			t.run(zoom)
+		}
+	}})
 }
 
 type input struct {
 	move bool
 	send func()
+	then func() // if set, runs once the page has handled it
 }
 
 // inTurn sends input once the page has handled what came before. WebKit queues mouse events but not touches, which
@@ -88,9 +145,16 @@ func (t *tab) inTurn(next input) {
 }
 
 func (t *tab) sendInput() {
-	t.input[0].send()
+	sent := t.input[0]
+	sent.send()
 	gtk.Evaluate(t.view, "0", func() {
-		if t.input = t.input[1:]; len(t.input) > 0 && !t.closed {
+		if t.closed {
+			return
+		}
+		if sent.then != nil {
+			sent.then()
+		}
+		if t.input = t.input[1:]; len(t.input) > 0 {
 			t.sendInput()
 		}
 	})
@@ -106,9 +170,11 @@ func (b *Browser) press(control chrome.Control) {
 	case chrome.Done:
 		t.dismissKeyboard()
 	case chrome.PreviousField:
-		gtk.Evaluate(t.view, shim.PreviousField, func() {})
+		t.run(shim.PreviousField)
 	case chrome.NextField:
-		gtk.Evaluate(t.view, shim.NextField, func() {})
+		t.run(shim.NextField)
+	case chrome.CollapsedBar:
+		t.run(shim.ShowBars)
 	case chrome.Address:
 		b.address = &addressBar{keyboard: keyboard.Open(keyboard.AddressBarTraits(), "")}
 	case chrome.CancelAddress:

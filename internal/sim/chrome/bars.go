@@ -11,7 +11,6 @@ import (
 func (s Screen) drawStatusBar(c gtk.Canvas) {
 	bar := s.strip(0, s.Handset.Page.Y)
 	y := bar.Center().Y
-	c.Fill(bar, 0, paper)
 	c.Text("9:41", around(point{X: 48, Y: y}, 80, 20), "Bold 15px", black)
 	for i := range 4 {
 		height := 4 + 2.2*float64(i)
@@ -24,16 +23,42 @@ func (s Screen) drawStatusBar(c gtk.Canvas) {
 	c.Fill(around(point{X: battery.X + 13.3, Y: y}, 1.6, 4), 0.8, faint)
 }
 
+// drawNotchAndHomeBar leaves out the notch, as a screenshot does, unless the page is under it.
+func (s Screen) drawNotchAndHomeBar(c gtk.Canvas) {
+	const length, depth = 209, 30
+	all := s.Screen()
+	switch {
+	case s.Landscape && s.Page.X == 0:
+		c.Fill(around(point{Y: all.Height / 2}, 2*depth, length), 20, black)
+	case !s.Landscape && s.Page.Y == 0:
+		c.Fill(around(point{X: all.Width / 2}, length, 2*depth), 20, black)
+	}
+	c.Fill(around(point{X: all.Width / 2, Y: all.Height - 10}, 134, 5), 2.5, black)
+}
+
 func (s Screen) addressField() rect {
 	const margin = 28
-	height := min(barHeight, 2*(s.Handset.AddressBar.Y-s.Handset.Page.Bottom()-6))
-	return around(point{X: s.Handset.Screen.Width / 2, Y: s.Handset.AddressBar.Y}, s.Handset.Screen.Width-2*margin, height)
+	middle := s.Geometry().AddressBar
+	if s.Landscape {
+		return around(middle, s.Screen().Width/2, 34)
+	}
+	return around(middle, s.Screen().Width-2*margin, min(barHeight, 2*(middle.Y-s.Handset.Page.Bottom()-6)))
+}
+
+// drawSmallAddress fills the space below the page, if there is any.
+func (s Screen) drawSmallAddress(c gtk.Canvas, bottom float64) {
+	if !s.Landscape && !s.Standalone {
+		c.Text(s.Address, around(s.strip(s.Page.Bottom(), bottom).Center(), s.Page.Width, 16), "12px", black)
+	}
 }
 
 // toolbarIcon is the middle of one of the toolbar's five places.
 func (s Screen) toolbarIcon(place float64) point {
-	first := s.Handset.BackArrow
-	return point{X: first.X + place*(s.Handset.Screen.Width-2*first.X)/4, Y: first.Y}
+	first := s.Geometry().BackArrow
+	if s.Landscape && place == 1 {
+		return point{X: first.X + 48, Y: first.Y}
+	}
+	return point{X: first.X + place*(s.Screen().Width-2*first.X)/4, Y: first.Y}
 }
 
 func enabled(is bool) gtk.Color {
@@ -61,11 +86,13 @@ func (s Screen) drawToolbar(c gtk.Canvas) {
 }
 
 // fieldArrow is the middle of the accessory bar's first or second arrow.
-func (s Screen) fieldArrow(place float64) point { return point{X: 28 + 48*place, Y: s.Handset.Done.Y} }
+func (s Screen) fieldArrow(place float64) point {
+	return point{X: s.Geometry().Keys.X + 28 + 48*place, Y: s.Geometry().Done.Y}
+}
 
 // drawAccessories fills the space between the page and the keyboard.
 func (s Screen) drawAccessories(c gtk.Canvas) {
-	done := s.Handset.Done
+	done := s.Geometry().Done
 	bar := s.strip(done.Y-barHeight/2-1, done.Y+barHeight/2-1)
 	switch {
 	case s.EditingAddress:
@@ -75,12 +102,12 @@ func (s Screen) drawAccessories(c gtk.Canvas) {
 		c.Text(string(typed[max(0, len(typed)-30):]), around(field.Center(), field.Width, 20), "16px", black)
 		c.Text("Cancel", around(done, 64, 22), "17px", blue)
 	case s.Sheet == nil:
-		c.Text(s.Address, around(s.strip(s.page().Bottom(), bar.Y).Center(), bar.Width, 16), "12px", black)
+		s.drawSmallAddress(c, bar.Y)
 		c.Fill(bar, 0, 0xeff0f3ff)
 		c.Fill(s.strip(bar.Y, bar.Y+0.5), 0, rule)
 		c.Stroke(s.fieldArrow(0), 2, blue, -9, 4, 0, -5, 9, 4)
 		c.Stroke(s.fieldArrow(1), 2, blue, -9, -5, 0, 4, 9, -5)
 		c.Text("Done", around(done, 64, 22), "Bold 17px", blue)
 	}
-	c.Fill(s.strip(bar.Bottom(), s.Handset.Screen.Height), 0, 0xd1d4daff)
+	c.Fill(s.strip(bar.Bottom(), s.Screen().Height), 0, 0xd1d4daff)
 }

@@ -8,9 +8,9 @@ import (
 const darkKey gtk.Color = 0xabb0bcff
 
 func (s Screen) drawKeys(c gtk.Canvas) {
-	for _, key := range s.Handset.Layout(s.Keyboard.Traits.Kind, s.Keyboard.Plane) {
+	for _, key := range s.Geometry().Layout(s.Keyboard.Traits.Kind, s.Keyboard.Plane) {
 		middle := key.Area.Center()
-		face := around(middle, key.Area.Width-6, key.Area.Height-12)
+		face := around(middle, key.Area.Width-6, key.Area.Height*7/9)
 		color, ink := s.keyColors(key)
 		c.Fill(face.Offset(point{Y: 1}), 5, 0x898a8dff)
 		c.Fill(face, 5, color)

@@ -3,6 +3,7 @@ package chrome
 
 import (
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -24,7 +25,9 @@ const barHeight = 44
 
 // Screen is everything that decides the picture, apart from the page.
 type Screen struct {
-	Handset                 keyboard.Handset
+	view.Pose
+	Page                    keyboard.Rect // the part of the screen that no bar or keyboard covers
+	Collapsed               bool
 	Address                 string
 	EditingAddress          bool
 	CanGoBack, CanGoForward bool
@@ -44,6 +47,7 @@ const (
 	Done
 	PreviousField
 	NextField
+	CollapsedBar
 	Address
 	CancelAddress
 	Back
@@ -64,16 +68,7 @@ func around(center point, width, height float64) rect {
 
 // strip is the screen's full width between two heights.
 func (s Screen) strip(top, bottom float64) rect {
-	return rect{Y: top, Width: s.Handset.Screen.Width, Height: bottom - top}
-}
-
-// page is the part of the page that no bar or keyboard covers.
-func (s Screen) page() rect {
-	page := s.Handset.Page
-	if s.Keyboard.Up() {
-		page.Height = s.Handset.Band
-	}
-	return page
+	return rect{Y: top, Width: s.Screen().Width, Height: bottom - top}
 }
 
 // OpenPage is where a touch goes to the page.
@@ -81,25 +76,29 @@ func (s Screen) OpenPage() keyboard.Rect {
 	if s.Sheet != nil || s.EditingAddress {
 		return rect{}
 	}
-	return s.page()
+	return s.Page
 }
 
 // controls lists what can be pressed, topmost first.
 func (s Screen) controls() []Control {
 	var controls []Control
 	if s.Keyboard.Up() {
-		for _, key := range s.Handset.Layout(s.Keyboard.Traits.Kind, s.Keyboard.Plane) {
+		for _, key := range s.Geometry().Layout(s.Keyboard.Traits.Kind, s.Keyboard.Plane) {
 			controls = append(controls, Control{Kind: Key, Key: key, area: key.Area})
 		}
 	}
 	button := func(kind ControlKind, at point) Control { return Control{Kind: kind, area: around(at, 48, barHeight)} }
 	switch {
 	case s.EditingAddress:
-		return append(controls, Control{Kind: CancelAddress, area: s.page()}, button(CancelAddress, s.Handset.Done))
+		return append(controls, Control{Kind: CancelAddress, area: s.Page}, button(CancelAddress, s.Geometry().Done))
 	case s.Sheet != nil:
 		return append(controls, s.sheetControls()...)
 	case s.Keyboard.Up():
-		return append(controls, button(Done, s.Handset.Done), button(PreviousField, s.fieldArrow(0)), button(NextField, s.fieldArrow(1)))
+		return append(controls, button(Done, s.Geometry().Done), button(PreviousField, s.fieldArrow(0)), button(NextField, s.fieldArrow(1)))
+	case s.Standalone:
+		return nil
+	case s.Collapsed:
+		return []Control{{Kind: CollapsedBar, area: s.Screen()}}
 	}
 	return []Control{button(Back, s.toolbarIcon(0)), button(Forward, s.toolbarIcon(1)), {Kind: Address, area: s.addressField()}}
 }
@@ -114,48 +113,56 @@ func (s Screen) ControlAt(at keyboard.Point) Control {
 	return Control{}
 }
 
-// Changes lists the parts of the screen to paint again since it looked like before.
-func (s Screen) Changes(before Screen) []keyboard.Rect {
-	all := s.strip(0, s.Handset.Screen.Height)
-	was, is := before.Keyboard, s.Keyboard
+// Changes is the part of the screen to paint again since it looked like before.
+func (s Screen) Changes(before Screen) keyboard.Rect {
+	all, was, is := s.Screen(), before.Keyboard, s.Keyboard
 	before.Keyboard, s.Keyboard = keyboard.State{}, keyboard.State{}
+	moved := s.Pose != before.Pose || s.Page.X != before.Page.X || s.Page.Y != before.Page.Y
 	switch {
-	case s.Sheet != nil || before.Sheet != nil || s.EditingAddress != before.EditingAddress || s.Handset != before.Handset:
-		return []rect{all}
+	case s.Sheet != nil || before.Sheet != nil || s.EditingAddress != before.EditingAddress || moved || s.Landscape && s != before:
+		return all
 	case s != before || was.Traits != is.Traits:
-		return []rect{s.strip(s.Handset.Page.Y+s.Handset.Band, all.Bottom())}
+		return s.strip(min(s.Page.Bottom(), before.Page.Bottom()), all.Bottom())
 	case was.Plane != is.Plane || was.Shifted != is.Shifted:
-		return []rect{s.strip(s.Handset.Keys.Y, all.Bottom())}
+		return s.strip(s.Geometry().Keys.Y, all.Bottom())
 	}
-	return nil
+	return rect{}
 }
 
-// Draw paints over the page.
+// Draw paints around and over the page.
 func (s Screen) Draw(c gtk.Canvas) {
-	damage := c.Damage()
-	if damage.Y < s.page().Y {
-		s.drawStatusBar(c)
-	}
+	all, page, damage := s.Screen(), s.Page, c.Damage()
 	if s.EditingAddress {
-		c.Fill(s.page(), 0, 0xf2f2f7ff)
+		c.Fill(page, 0, 0xf2f2f7ff)
 	} else if s.Sheet != nil {
 		s.drawSheet(c)
 	}
-	if damage.Bottom() <= s.page().Bottom() {
-		return
+	if damage.Intersect(page) != damage {
+		c.Fill(rect{Y: page.Y, Width: page.X, Height: page.Height}, 0, white)
+		c.Fill(rect{X: page.Right(), Y: page.Y, Width: page.X, Height: page.Height}, 0, white)
+		c.Fill(s.strip(0, page.Y), 0, paper)
+		c.Fill(s.strip(page.Bottom(), all.Height), 0, paper)
+		c.Fill(s.strip(page.Bottom(), page.Bottom()+0.5), 0, rule)
+		if damage.Bottom() > page.Bottom() || s.Landscape {
+			s.drawBars(c)
+		}
 	}
-	c.Fill(s.strip(s.page().Bottom(), s.Handset.Screen.Height), 0, paper)
-	c.Fill(s.strip(s.page().Bottom(), s.page().Bottom()+0.5), 0, rule)
-	if s.Keyboard.Up() {
-		s.drawAccessories(c)
-		s.drawKeys(c)
-	} else {
-		s.drawToolbar(c)
+	if !s.Landscape && damage.Y < s.Handset.Page.Y {
+		s.drawStatusBar(c)
 	}
-	if s.hasHomeBar() {
-		c.Fill(around(point{X: s.Handset.Screen.Width / 2, Y: s.Handset.Screen.Height - 10}, 134, 5), 2.5, black)
+	if s.HasNotch() {
+		s.drawNotchAndHomeBar(c)
 	}
 }
 
-// hasHomeBar tells a phone with no home button, by its taller status bar.
-func (s Screen) hasHomeBar() bool { return s.Handset.Page.Y > 20 }
+func (s Screen) drawBars(c gtk.Canvas) {
+	switch {
+	case s.Keyboard.Up():
+		s.drawAccessories(c)
+		s.drawKeys(c)
+	case s.Collapsed:
+		s.drawSmallAddress(c, s.Page.Bottom()+24)
+	case !s.Standalone:
+		s.drawToolbar(c)
+	}
+}

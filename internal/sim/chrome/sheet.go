@@ -17,29 +17,30 @@ type Sheet struct {
 const (
 	sheetWidth    = 270
 	messageHeight = 104
-	menuRows      = 10
 )
 
 // Scroll moves a long menu by a drag of so many points.
-func (s *Sheet) Scroll(points float64) {
-	s.first = max(0, min(s.first+int(points/barHeight), len(s.Choices)-menuRows))
+func (s Screen) Scroll(sheet *Sheet, points float64) {
+	sheet.first = max(0, min(sheet.first+int(points/barHeight), len(sheet.Choices)-s.menuRows()))
 }
+
+func (s Screen) menuRows() int { return min(10, int(s.Page.Height/barHeight)) }
 
 func (s Screen) card() rect {
 	height := float64(messageHeight + barHeight)
 	switch {
 	case s.Sheet.Menu:
-		height = float64(min(len(s.Sheet.Choices), menuRows) * barHeight)
+		height = float64(min(len(s.Sheet.Choices), s.menuRows()) * barHeight)
 	case s.Sheet.HasInput:
 		height += barHeight
 	}
-	return around(s.page().Center(), sheetWidth, height)
+	return around(s.Page.Center(), sheetWidth, height)
 }
 
 func (s Screen) sheetControls() []Control {
 	card, choices := s.card(), s.Sheet.Choices
 	var controls []Control
-	for i := s.Sheet.first; i < min(len(choices), s.Sheet.first+menuRows); i++ {
+	for i := s.Sheet.first; i < min(len(choices), s.Sheet.first+s.menuRows()); i++ {
 		width := card.Width / float64(len(choices))
 		area := rect{X: card.X + float64(i)*width, Y: card.Bottom() - barHeight, Width: width, Height: barHeight}
 		if s.Sheet.Menu {
@@ -48,14 +49,14 @@ func (s Screen) sheetControls() []Control {
 		controls = append(controls, Control{Kind: Choice, Choice: i, area: area})
 	}
 	if s.Sheet.Menu {
-		controls = append(controls, Control{Kind: Choice, Choice: -1, area: s.strip(0, s.Handset.Screen.Height)})
+		controls = append(controls, Control{Kind: Choice, Choice: -1, area: s.strip(0, s.Screen().Height)})
 	}
 	return controls
 }
 
 func (s Screen) drawSheet(c gtk.Canvas) {
 	card := s.card()
-	c.Fill(s.page(), 0, 0x00000055)
+	c.Fill(s.Page, 0, 0x00000055)
 	c.Fill(card, 14, paper)
 	ink := black
 	if !s.Sheet.Menu {

@@ -83,6 +83,16 @@ func (v Value) connect(signal string, h Handler, flags int) {
 // Post runs f on the main thread. Any goroutine may call it.
 func Post(f func()) { Call("g_idle_add_full", 0, onIdle(), once(f), 0) }
 
+// Do is Post, and waits until f has run. The main thread must not call it.
+func Do(f func()) {
+	done := make(chan struct{})
+	Post(func() {
+		defer close(done)
+		f()
+	})
+	<-done
+}
+
 // PostWhenIdle is Post for a function that must come after all other work.
 func PostWhenIdle(f func()) {
 	const lowPriority = 300

@@ -41,9 +41,33 @@ func (c Canvas) use(color Color) {
 
 // Damage is the box around what needs painting.
 func (c Canvas) Damage() keyboard.Rect {
-	box := new([4]int32)
+	box := new(cairoBox)
 	Call("gdk_cairo_get_clip_rectangle", Value(c), unsafe.Pointer(box))
-	return keyboard.Rect{X: float64(box[0]), Y: float64(box[1]), Width: float64(box[2]), Height: float64(box[3])}
+	return box.rect()
+}
+
+// Within undoes the clipping and transforming that draw does.
+func (c Canvas) Within(draw func()) {
+	Call("cairo_save", Value(c))
+	defer Call("cairo_restore", Value(c))
+	draw()
+}
+
+// Clip keeps what is drawn next inside a box.
+func (c Canvas) Clip(r keyboard.Rect) {
+	Call("cairo_new_path", Value(c))
+	rectangle(c, r.X, r.Y, r.Width, r.Height)
+	Call("cairo_clip", Value(c))
+}
+
+// Turn turns what is drawn next a quarter clockwise, about its corner, and puts that at origin.
+func (c Canvas) Turn(origin keyboard.Point) {
+	Call("cairo_transform", Value(c), unsafe.Pointer(&[6]float64{0, 1, -1, 0, origin.X, origin.Y}))
+}
+
+// Map scales and moves what is drawn next.
+func (c Canvas) Map(m keyboard.Mapping) {
+	Call("cairo_transform", Value(c), unsafe.Pointer(&[6]float64{m.Scale, 0, 0, m.Scale, m.Origin.X, m.Origin.Y}))
 }
 
 // Fill paints a box with corners of the given radius.
@@ -95,4 +119,25 @@ func (c Canvas) Text(text string, r keyboard.Rect, style string, color Color) {
 	c.use(color)
 	moveTo(c, r.X, r.Center().Y-float64(*height)/unit/2)
 	Call("pango_cairo_show_layout", Value(c), layout)
+}
+
+// Widget paints a widget with its corner at the origin, where each of its units takes so many of the screen's pixels.
+// It is recorded whole first: when WebKit composites, it turns the area to paint upside down, and so paints the wrong
+// part of any that is less than all.
+func (c Canvas) Widget(widget Value, size keyboard.Size, pixels float64) {
+	const colourAndAlpha = 0x3000
+	extent := &[4]float64{0, 0, math.Ceil(size.Width * pixels), math.Ceil(size.Height * pixels)}
+	recording := Call("cairo_recording_surface_create", colourAndAlpha, unsafe.Pointer(extent))
+	defer Call("cairo_surface_destroy", recording)
+	recorder := Call("cairo_create", recording)
+	Canvas(recorder).Map(keyboard.Mapping{Scale: pixels})
+	Call("gtk_widget_draw", widget, recorder)
+	Call("cairo_destroy", recorder)
+	pattern := Call("cairo_pattern_create_for_surface", recording)
+	defer Call("cairo_pattern_destroy", pattern)
+	c.Within(func() {
+		c.Map(keyboard.Mapping{Scale: 1 / pixels})
+		Call("cairo_set_source", Value(c), pattern)
+		Call("cairo_paint", Value(c))
+	})
 }

@@ -11,6 +11,7 @@ import (
 const (
 	motionNotify  = 3
 	buttonPress   = 4
+	secondPress   = 5
 	buttonRelease = 7
 	keyPress      = 8
 	keyRelease    = 9
@@ -80,25 +81,44 @@ type Contact struct {
 	Phase Phase
 	At    keyboard.Point // on the X screen
 	Time  time.Duration  // by the X server's clock, which a busy simulator does not delay
+	// Mirror is set when there is a second finger, opposite the first through this point.
+	Mirror *keyboard.Point
 }
 
-// TakeInput hands the X pointer's first button to finger as a touch, and keeps all real input from the widgets, which
-// would see a mouse and a hardware keyboard.
-func TakeInput(finger func(Contact)) {
-	down := false
+// The X pointer's buttons are all that can be done to the phone.
+const (
+	FingerButton    = 1
+	MirrorButton    = 3 // while it is held, a second finger mirrors the first through where it was pressed
+	PortraitButton  = 8
+	LandscapeButton = 9
+)
+
+// TakeInput hands on what the X pointer does, and keeps all real input from the widgets, which would see a mouse and a
+// hardware keyboard.
+func TakeInput(finger func(Contact), turn func(landscape bool)) {
+	var (
+		down   bool
+		mirror *keyboard.Point
+	)
 	Call("gdk_event_handler_set", onEvent(), register(func(event, _, _ Value) Value {
 		header, mouse := at[eventHeader](event), at[mouseEvent](event)
 		report := func(phase Phase) {
 			down = phase != End
-			finger(Contact{phase, keyboard.Point{X: mouse.rootX, Y: mouse.rootY}, time.Duration(header.time) * time.Millisecond})
+			finger(Contact{phase, keyboard.Point{X: mouse.rootX, Y: mouse.rootY}, time.Duration(header.time) * time.Millisecond, mirror})
 		}
 		switch kind := header.kind; {
-		case kind == buttonPress && mouse.button == 1:
+		case kind == buttonPress && mouse.button == FingerButton:
 			report(Begin)
 		case kind == motionNotify && down:
 			report(Update)
-		case kind == buttonRelease && mouse.button == 1 && down:
+		case kind == buttonRelease && mouse.button == FingerButton && down:
 			report(End)
+		case kind == buttonPress && mouse.button == MirrorButton:
+			mirror = &keyboard.Point{X: mouse.rootX, Y: mouse.rootY}
+		case kind == buttonRelease && mouse.button == MirrorButton:
+			mirror = nil
+		case kind == buttonPress && (mouse.button == PortraitButton || mouse.button == LandscapeButton):
+			turn(mouse.button == LandscapeButton)
 		case (kind < motionNotify || kind > leaveNotify) && kind != scroll:
 			Call("gtk_main_do_event", event)
 		}
@@ -167,10 +187,14 @@ func Pointer(view Value, phase Phase, spot Spot) {
 	}
 }
 
-// Click sends a web view the mouse events that follow a tap.
-func Click(view Value, spot Spot) {
+// Click sends a web view the mouse events that follow a tap, which may be the second of a pair.
+func Click(view Value, spot Spot, second bool) {
+	press := int32(buttonPress)
+	if second {
+		press = secondPress
+	}
 	mouse(view, "motion-notify-event", motionNotify, 0, 0, spot)
-	mouse(view, "button-press-event", buttonPress, 0, 1, spot)
+	mouse(view, "button-press-event", press, 0, 1, spot)
 	mouse(view, "button-release-event", buttonRelease, button1Mask, 1, spot)
 }
 

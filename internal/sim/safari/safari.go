@@ -3,7 +3,6 @@
 package safari
 
 import (
-	"bytes"
 	"fmt"
 	"log"
 	"strconv"
@@ -28,6 +27,10 @@ type Browser interface {
 	Command(message []byte) []byte
 	// AwaitIdle returns when the main thread has done all that it was asked to.
 	AwaitIdle()
+	// OnSheet has want told of each style sheet that a page's scripts cannot rewrite.
+	OnSheet(want func(pageID uint64, sheet string))
+	// RewriteSheet gives CSS the meaning that it has on iOS.
+	RewriteSheet(css string) string
 }
 
 type dictionary = map[string]any
@@ -39,6 +42,7 @@ type app struct {
 	server  *Server
 	relay   *relaypeer.Peer
 	browser Browser
+	sheets  *sheetRewriter
 
 	mu         sync.Mutex
 	tabs       []target
@@ -59,6 +63,9 @@ func (s *Server) Serve(socket string, browser Browser, ready func()) error {
 		return err
 	}
 	a := &app{server: s, relay: relay, browser: browser, tabs: tabs, frontends: map[address]frontend{}}
+	// A broken link is noticed by its reader.
+	a.sheets = newSheetRewriter(func(page address, command []byte) { _ = a.toPage(page, command) }, browser.RewriteSheet)
+	browser.OnSheet(func(pageID uint64, sheet string) { a.sheets.want(fmt.Sprint("page-", pageID), sheet) })
 	a.send("syn", nil)
 	a.send("WIRListingMessage", a.listing())
 	ready()
@@ -151,7 +158,7 @@ func (a *app) toFrontend(body []byte) error {
 	holder, held := a.frontends[page]
 	chunked := a.chunked
 	a.mu.Unlock()
-	if err != nil || !held {
+	if err != nil || !held || a.sheets.takes(data) {
 		return err
 	}
 	send := func(kind string, data []byte) {
@@ -179,7 +186,9 @@ func (a *app) readRelay() error {
 		case kind == relaypeer.OpenURL:
 			err = a.relay.AnswerOpen(a.browser.Open(string(data)))
 		default:
-			err = a.pass(a.handle(data))
+			if tell := a.handle(data); tell != nil {
+				err = tell()
+			}
 		}
 		if err != nil {
 			return err
@@ -187,20 +196,13 @@ func (a *app) readRelay() error {
 	}
 }
 
-func (a *app) pass(request []byte) error {
-	if request == nil {
-		return nil
-	}
-	_, err := a.server.conn.Write(request)
-	// Safari queues a detach and the next attach in order. WebKitGTK would let the attach overtake.
-	if name, _, _ := readMessage(bytes.NewReader(request)); name == "FrontendDidClose" {
-		a.browser.AwaitIdle()
-	}
-	return err
+func (a *app) toPage(page address, command []byte) error {
+	return a.server.send("SendMessageToBackend", page.encode(), command, []byte{0})
 }
 
-// handle acts on a message from the host, and returns what to tell WebKit, if anything.
-func (a *app) handle(data []byte) []byte {
+// handle acts on a message from the host, and returns how to tell WebKit, if at all. That may wait, so it is left
+// until the lock is free.
+func (a *app) handle(data []byte) (tell func() error) {
 	decoded, _ := bplist15.Unmarshal(data) // Safari drops what it cannot read
 	message, _ := decoded.(dictionary)
 	info, _ := message["userInfo"].(dictionary)
@@ -222,11 +224,15 @@ func (a *app) handle(data []byte) []byte {
 		if exists && !held {
 			a.frontends[page] = frontend{connection, sender}
 			a.listSoon()
-			return encodeMessage("Setup", page.encode())
+			return func() error { return a.server.send("Setup", page.encode()) }
 		}
 	case "WIRSocketDataMessage":
 		if command, ok := info["WIRSocketDataKey"].([]byte); ok && held {
-			return encodeMessage("SendMessageToBackend", page.encode(), a.browser.Command(command), []byte{0})
+			return func() error {
+				a.sheets.await(page)
+				defer a.sheets.sent(page, command)
+				return a.toPage(page, a.browser.Command(command))
+			}
 		}
 	case "WIRWebPageCloseMessage":
 		if held && holder.connection == connection {
@@ -251,8 +257,13 @@ func (a *app) find(id any) (address, bool) {
 	return address{}, false
 }
 
-func (a *app) release(page address) []byte {
+func (a *app) release(page address) func() error {
 	delete(a.frontends, page)
 	a.listSoon()
-	return encodeMessage("FrontendDidClose", page.encode())
+	a.sheets.detached(page)
+	return func() error {
+		// Safari queues a detach and the next attach in order. WebKitGTK would let the attach overtake.
+		defer a.browser.AwaitIdle()
+		return a.server.send("FrontendDidClose", page.encode())
+	}
 }

@@ -1,5 +1,5 @@
-// Package shim holds the scripts that make a page in WebKitGTK read what it would on an iPhone: the keyboard's effect
-// on the viewport, when focus opens it, and scrolling by touch. They run in every frame before the page's own.
+// Package shim holds the scripts that make a page in WebKitGTK read what it would on an iPhone: its viewports and
+// their units, when focus opens the keyboard, and what a finger does. They run in every frame before the page's own.
 package shim
 
 import (
@@ -7,16 +7,14 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/bundle"
+	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-//go:embed *.js
-var files embed.FS
-
-// The scripts share one scope, in this order.
-var order = []string{"base", "pointer", "device", "model", "viewport", "scrolling", "field", "gesture", "keyboard", "focus", "touch"}
+//go:embed js
+var modules embed.FS
 
 // Handler is the name under which the scripts post a Message.
 const Handler = "simulator"
@@ -26,21 +24,32 @@ const Handler = "simulator"
 const Style = `* { scrollbar-width: none !important } ::-webkit-scrollbar { display: none !important }
 input, textarea, select, button { font-size: 11px }`
 
-// Scripts for the main frame, which do what the accessory bar's buttons do.
+// Scripts for the main frame, which do what the buttons of Safari's bars do.
 const (
 	Dismiss       = hooks + ".command('dismiss')"
 	PreviousField = hooks + ".command('previous')"
 	NextField     = hooks + ".command('next')"
+	ShowBars      = hooks + ".showBars()"
 )
+
+// Turn is the script that tells the main frame how the phone is held. It answers with a View.
+func Turn(landscape bool) string { return fmt.Sprintf("%s.turn(%t)", hooks, landscape) }
+
+// BeginPinch is the script for two fingers that come down around a point, counted from the page's corner.
+func BeginPinch(x, y float64) string { return fmt.Sprintf("%s.beginPinch(%g, %g)", hooks, x, y) }
+
+// Pinch is the script for fingers that are so many times as far apart as they began.
+func Pinch(spread float64) string { return fmt.Sprintf("%s.pinch(%g)", hooks, spread) }
 
 const hooks = "__simulator"
 
 // Message is a report from the scripts.
 type Message struct {
-	Kind   string
-	Field  keyboard.Attributes
-	Before string // the end of the text before the caret
-	Pan    float64
+	Kind    string
+	Field   keyboard.Attributes
+	Before  string // the end of the text before the caret
+	View    view.State
+	Address string
 }
 
 // The kinds of Message.
@@ -48,25 +57,37 @@ const (
 	Show      = "show"      // the keyboard is up for Field
 	Hide      = "hide"      // it is down
 	Caret     = "caret"     // the caret has moved
-	Pan       = "pan"       // the view has to move up by Pan
+	View      = "view"      // the page is to be shown as View says
+	Sheet     = "sheet"     // the scripts cannot rewrite the style sheet at Address
 	Prevented = "prevented" // the page has cancelled the touch, so no click follows
 	Close     = "close"     // window.close()
 )
 
 // Script is the source to run at the start of each document.
-func Script(h keyboard.Handset) string {
-	var script strings.Builder
+func Script(pose view.Pose) (string, error) {
+	script, err := bundle.Script(modules, "js/main.js", "")
 	// document.open() keeps the window and its patches, but removes all listeners.
-	fmt.Fprintf(&script, "(function (handset) {\n'use strict';\nif (window.%s) return window.%[1]s.listenAgain();\n", hooks)
-	for _, name := range order {
-		source, err := files.ReadFile(name + ".js")
-		if err != nil {
-			panic(err)
-		}
-		script.Write(source)
+	return fmt.Sprintf("(function (phone) {%sif (window.%s) return window.%[2]s.listenAgain();%s})(%s);",
+		`"use strict";`, hooks, script, describe(pose)), err
+}
+
+// Rewriter is the source of a function that rewrites a style sheet's text, and needs no document.
+func Rewriter(pose view.Pose) (string, error) {
+	script, err := bundle.Script(modules, "js/css/text.js", "text")
+	return fmt.Sprintf("(function (phone) {%s return text.rewrite})(%s)", script, describe(pose)), err
+}
+
+// describe is what the scripts know as phone.
+func describe(pose view.Pose) []byte {
+	var rooms [][]view.Room
+	for _, pose.Landscape = range []bool{false, true} {
+		rooms = append(rooms, []view.Room{pose.Room(false), pose.Room(true)})
 	}
-	fmt.Fprintf(&script, "})({height: %g, band: %g});", h.Page.Height, h.Band)
-	return script.String()
+	encoded, _ := json.Marshal(map[string]any{ // plain numbers
+		"rooms": rooms, "standalone": pose.Standalone, "widest": view.Widest,
+		"pixelRatio": pose.Handset.PixelRatio,
+	})
+	return encoded
 }
 
 // MarkGesture makes an inspector command that emulates a user's gesture announce it to the scripts. They cannot tell by

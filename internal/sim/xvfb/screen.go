@@ -30,7 +30,7 @@ type Screen struct {
 	pixels  []byte
 
 	turn chan struct{} // held for each request; guards the fields from here on
-	down bool
+	down [256]bool     // by button
 }
 
 // greeter sends our own opening request in place of xgb's, which takes its cookie only from the environment.
@@ -118,15 +118,19 @@ func (s *Screen) ask(ctx context.Context, request func() error) error {
 	}
 }
 
-// Grab returns the whole screen.
-func (s *Screen) Grab(ctx context.Context) (*image.RGBA, error) {
-	picture := image.NewRGBA(image.Rectangle{Max: s.size})
+// Grab returns the whole screen, upright or turned a quarter anticlockwise.
+func (s *Screen) Grab(ctx context.Context, turned bool) (*image.RGBA, error) {
+	size, copyPixels := s.size, copyAsRGBA
+	if turned {
+		size, copyPixels = image.Pt(size.Y, size.X), s.copyTurned
+	}
+	picture := image.NewRGBA(image.Rectangle{Max: size})
 	err := s.ask(ctx, func() error {
 		const allPlanes = 0xffffffff
 		_, err := shm.GetImage(s.conn, xproto.Drawable(s.root), 0, 0, uint16(s.size.X), uint16(s.size.Y),
 			allPlanes, xproto.ImageFormatZPixmap, s.segment, 0).Reply()
 		if err == nil {
-			copyAsRGBA(picture.Pix, s.pixels)
+			copyPixels(picture.Pix, s.pixels)
 		}
 		return err
 	})
@@ -143,20 +147,27 @@ func copyAsRGBA(to, bgrx []byte) {
 	}
 }
 
-// Touch moves the pointer to a fraction of the screen's width and height, and holds its button when down.
-func (s *Screen) Touch(ctx context.Context, x, y float64, down bool) error {
-	pixel := func(fraction float64, size int) int16 {
-		return int16(min(max(fraction*float64(size), 0), float64(size-1)))
+func (s *Screen) copyTurned(to, bgrx []byte) {
+	for x := s.size.X - 1; x >= 0; x-- {
+		for y := range s.size.Y {
+			copyAsRGBA(to[:4], bgrx[4*(y*s.size.X+x):])
+			to = to[4:]
+		}
 	}
+}
+
+// Hold moves the pointer to a pixel, and then holds a button or lets it go.
+func (s *Screen) Hold(ctx context.Context, at image.Point, button byte, down bool) error {
+	x, y := min(max(at.X, 0), s.size.X-1), min(max(at.Y, 0), s.size.Y-1)
 	err := s.ask(ctx, func() error {
-		sent := xtest.FakeInputChecked(s.conn, xproto.MotionNotify, 0, 0, s.root, pixel(x, s.size.X), pixel(y, s.size.Y), 0)
-		if down != s.down {
-			s.down = down
+		sent := xtest.FakeInputChecked(s.conn, xproto.MotionNotify, 0, 0, s.root, int16(x), int16(y), 0)
+		if down != s.down[button] {
+			s.down[button] = down
 			event := byte(xproto.ButtonRelease)
 			if down {
 				event = xproto.ButtonPress
 			}
-			sent = xtest.FakeInputChecked(s.conn, event, 1, 0, s.root, 0, 0, 0)
+			sent = xtest.FakeInputChecked(s.conn, event, button, 0, s.root, 0, 0, 0)
 		}
 		return sent.Check()
 	})

@@ -1,10 +1,12 @@
 // What iOS looks at in a focused field.
+import { max, min, native, styleOf } from "../base/natives.js";
+import { activeElement, anyStyleUp, attributeOf, boxOfRect, layoutBox, shadowOf } from "../base/tree.js";
 
 const TEXT_TYPES = ["text", "password", "search", "email", "url", "tel", "number"];
 
 /** The focused element, through shadow roots. @returns {any} */
-function focusedElement() {
-  let element = document.activeElement;
+export function focusedElement() {
+  let element = activeElement();
   for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
   return element;
 }
@@ -15,16 +17,16 @@ function isControl(element) {
 }
 
 /** @param {any} element */
-function takesKeyboard(element) {
+export function takesKeyboard(element) {
   if (!element || element.inputMode === "none") return false;
   if (!isControl(element)) return element.isContentEditable === true;
   return !element.readOnly && !element.disabled && (element.type === "textarea" || TEXT_TYPES.includes(element.type));
 }
 
 /** A keyboard.Attributes. @param {any} field */
-function attributesOf(field) {
+export function attributesOf(field) {
   /** @param {Element | null | undefined} element @param {string} name */
-  const attribute = (element, name) => element?.getAttribute(name) ?? "";
+  const attribute = (element, name) => (element && attributeOf(element, name)) ?? "";
   /** @param {string} name */
   const inherited = (name) => attribute(field, name) || attribute(field.form, name);
   return {
@@ -63,18 +65,18 @@ function textBeforeCaret(field) {
 }
 
 /** Enough of the text before the caret to decide on a capital, and never a password's. @param {any} field */
-function contextOf(field) {
+export function contextOf(field) {
   return field.type === "password" ? "" : textBeforeCaret(field).slice(-8);
 }
 
 const rangeRect = native(Range.prototype, "getBoundingClientRect");
 
-/** The caret's line in the layout viewport. @param {any} field @returns {Span | undefined} */
-function caretSpan(field) {
+/** The caret's line in the layout viewport. @param {any} field @returns {Box | undefined} */
+export function caretBox(field) {
   if (field.localName === "input") return undefined;
   const range = isControl(field) ? null : caretRange(field);
   const rect = range && rangeRect(range);
-  if (rect?.height) return { top: rect.top, bottom: rect.bottom };
+  if (rect?.height) return boxOfRect(rect);
 
   // A textarea does not say where its caret is. Count the lines before it, at an average character's width.
   const style = styleOf(field);
@@ -83,14 +85,14 @@ function caretSpan(field) {
   const columns = max(1, field.clientWidth / (size / 2));
   const paragraphs = textBeforeCaret(field).split("\n");
   const lines = paragraphs.reduce((sum, text) => sum + max(1, Math.ceil(text.length / columns)), 0);
-  const box = layoutRect(field);
-  const bottom = min(box.bottom, box.top + field.clientTop + parseFloat(style.paddingTop) + lines * lineHeight - field.scrollTop);
-  return { top: bottom - lineHeight, bottom };
+  const { x, y } = layoutBox(field);
+  const end = min(y.end, y.start + field.clientTop + parseFloat(style.paddingTop) + lines * lineHeight - field.scrollTop);
+  return { x: { start: x.start, end: x.start }, y: { start: end - lineHeight, end } };
 }
 
 /** The field's box in the layout viewport, unless it is one that Safari does not reveal. @param {Element} field */
-function spanToReveal(field) {
-  const { top, bottom, width, height } = layoutRect(field);
-  const unseen = width * height < 4 || anyStyleUp(field, (style) => parseFloat(style.opacity) < 0.01);
-  return unseen ? undefined : { top, bottom };
+export function boxToReveal(field) {
+  const box = layoutBox(field);
+  const area = (box.x.end - box.x.start) * (box.y.end - box.y.start);
+  return area < 4 || anyStyleUp(field, (style) => parseFloat(style.opacity) < 0.01) ? undefined : box;
 }

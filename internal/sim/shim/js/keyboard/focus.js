@@ -1,4 +1,11 @@
 // Each frame follows its own focus and reports it to the frame above, which adds where the frame is.
+import { frameElementOf, outOf, post, topics } from "../base/frames.js";
+import { afterTask, hooks, isTop, listen, native, parentWindow, random, startTimer, styleOf, tell, wrap } from "../base/natives.js";
+import { elementsIn, hasFocus } from "../base/tree.js";
+import { keepingPage } from "../view/scrolling.js";
+import { attributesOf, boxToReveal, caretBox, contextOf, focusedElement, takesKeyboard } from "./field.js";
+import { interacting } from "./interaction.js";
+import { isServing, serve } from "./serving.js";
 
 // WebKit sends no event when a focused element is removed, or when focus moves inside one shadow root.
 const POLL_MS = 40;
@@ -10,7 +17,7 @@ let held = null;
 let mouseIsDown = false;
 let preventingScroll = false;
 
-/** @param {Report} message */
+/** @param {FocusReport} message */
 function report(message) {
   if (isTop) serve(message);
   else post(parentWindow, "report", message);
@@ -37,12 +44,13 @@ function takeFocus(field) {
   const id = random();
   hold({ id, element: field, isFrame: false });
   // iOS takes the box at this moment, which libraries rely on when they move a field away to prevent the reveal.
-  report({ kind: "focus", id, gesture: interacting(), box: preventingScroll ? undefined : spanToReveal(field) });
+  const box = preventingScroll ? undefined : boxToReveal(field);
+  report({ kind: "focus", id, gesture: interacting(), box, fontSize: parseFloat(styleOf(field).fontSize) });
   const reveal = () => {
     if (held?.id !== id) return;
     // Scrolling before the mouse is up would send the click to something else.
     if (mouseIsDown) startTimer(reveal, 1);
-    else report({ kind: "reveal", id, field: attributesOf(field), before: contextOf(field), caret: caretSpan(field) });
+    else report({ kind: "reveal", id, field: attributesOf(field), before: contextOf(field), caret: caretBox(field) });
   };
   startTimer(reveal, REVEAL_MS);
 }
@@ -51,21 +59,20 @@ function followFocus() {
   const element = focusedElement();
   if (held && element === held.element && (held.isFrame || takesKeyboard(element))) return;
   release();
-  if (takesKeyboard(element) && document.hasFocus()) takeFocus(element);
+  if (takesKeyboard(element) && hasFocus()) takeFocus(element);
 }
 
 /** A gesture on a field that is focused already brings the keyboard that it did not get before. @param {any} element */
 function refocus(element) {
-  if (interacting() && held && held.element === element && !held.isFrame && !(isTop && served)) takeFocus(element);
+  if (interacting() && held && held.element === element && !held.isFrame && !(isTop && isServing())) takeFocus(element);
 }
 
-topics.report = (/** @type {Report} */ message, source) => {
+topics.report = (/** @type {FocusReport} */ message, source) => {
   const frame = message.id === held?.id ? held.element : frameElementOf(source);
   if (!frame) return;
   if (message.kind === "focus") hold({ id: message.id, element: frame, isFrame: true });
   if (message.kind === "blur" && message.id === held?.id) held = null;
-  const top = layoutRect(frame).top + frame.clientTop + parseFloat(styleOf(frame).paddingTop);
-  report({ ...message, box: shifted(message.box, top), caret: shifted(message.caret, top) });
+  report({ ...message, box: outOf(frame, message.box), caret: outOf(frame, message.caret) });
 };
 
 listen("focus focusin", followFocus);
@@ -110,10 +117,11 @@ listen("input selectionchange", () => {
   lastContext = context;
 });
 
-/** Does what a button of the accessory bar does, in the frame that has the field. @param {string} name */
+/** Does what a button of the accessory bar does, or reveals the field again, in the frame that has the field. @param {string} name */
 function command(name) {
   if (!held) return;
   if (held.isFrame) return post(held.element.contentWindow, "command", name);
+  if (name === "reveal") return takeFocus(held.element);
   if (name === "dismiss") return void held.element.blur();
   /** @param {any} element */
   const isStop = (element) => takesKeyboard(element) && element.offsetHeight > 0 && !element.parentElement?.isContentEditable;

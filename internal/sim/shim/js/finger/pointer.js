@@ -1,5 +1,7 @@
 // A page sees one pointer, the finger. The simulator sends it as the mouse's third button, whose mouse events are
 // hidden here, and follows a tap with the first button, whose pointer events are.
+import { adjust, dispatch, listen, native, styleOf } from "../base/natives.js";
+import { upFrom } from "../base/tree.js";
 
 const NativePointerEvent = PointerEvent;
 const buttonOf = native(MouseEvent.prototype, "button");
@@ -14,8 +16,23 @@ function isFinger(event) {
   return buttonOf(event) === FINGER || buttonsOf(event) === FINGER;
 }
 
+/** @param {Event} event @returns {Element | undefined} */
+export function touchedElement(event) {
+  return event.composedPath().find((node) => node instanceof Element);
+}
+
+/** Whether touch-action leaves a gesture to the browser. @param {Element} target @param {RegExp} allowing the values that do */
+export function allowsTouchAction(target, allowing) {
+  for (const element of upFrom(target)) {
+    const { touchAction, overflowY } = styleOf(element);
+    if (touchAction !== "auto" && !allowing.test(touchAction)) return false;
+    if (/auto|scroll/.test(overflowY)) break;
+  }
+  return true;
+}
+
 /** A page loses the pointer when the finger starts to scroll. @param {Element} target */
-function cancelPointer(target) {
+export function cancelPointer(target) {
   const init = { bubbles: true, composed: true, isPrimary: true, pointerType: "touch", pointerId: pointerDown?.pointerId };
   if (pointerDown) dispatch(target, new NativePointerEvent("pointercancel", init));
   pointerDown = null;

@@ -1,4 +1,5 @@
 // iOS's "the user is interacting" flag, which holds only while an input event is being handled.
+import { afterTask, hooks, isTop, listen, parentWindow } from "../base/natives.js";
 
 let interactions = 0;
 
@@ -8,7 +9,7 @@ function interact() {
 }
 
 /** The flag is the page's, so a frame shares it with those of its own origin above it. @returns {boolean} */
-function interacting() {
+export function interacting() {
   try {
     return interactions > 0 || (!isTop && parentWindow.__simulator?.interacting() === true);
   } catch {

@@ -1,0 +1,50 @@
+interface Size {
+  width: number;
+  height: number;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** Where something starts and ends along one axis. */
+interface Span {
+  start: number;
+  end: number;
+}
+
+interface Box {
+  x: Span;
+  y: Span;
+}
+
+type Axis = "x" | "y";
+
+/** A view.Room. */
+interface Room {
+  small: Size;
+  large: Size;
+  typing: Size;
+  insets: Record<string, number>;
+}
+
+/** What the simulator starts the scripts with. The rooms are by orientation, and then by viewport-fit=cover. */
+declare const phone: { rooms: Room[][]; standalone: boolean; widest: number; pixelRatio: number };
+
+interface Window {
+  webkit?: { messageHandlers: { simulator: { postMessage(message: object): void } } };
+  __simulator?: { interacting(): boolean };
+}
+
+/** What a frame tells the one above it about its focused field. Boxes are in the sender's layout viewport. */
+interface FocusReport {
+  kind: "focus" | "reveal" | "blur";
+  id: number;
+  gesture?: boolean;
+  fontSize?: number;
+  field?: object;
+  before?: string;
+  box?: Box;
+  caret?: Box;
+}

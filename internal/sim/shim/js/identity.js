@@ -1,0 +1,44 @@
+// What libraries read to tell that they are on an iPhone.
+import { adjust, defineProperty, isTop, tell, wrap } from "./base/natives.js";
+import { view } from "./view/state.js";
+
+/** @param {object} owner @param {string} name @param {unknown} value */
+function provide(owner, name, value) {
+  if (!(name in owner)) defineProperty(owner, name, { value, configurable: true, writable: true });
+}
+
+adjust(Navigator.prototype, "platform", () => "iPhone");
+adjust(Navigator.prototype, "maxTouchPoints", () => 5);
+adjust(Navigator.prototype, "vendor", () => "Apple Computer, Inc.");
+adjust(window, "devicePixelRatio", () => phone.pixelRatio);
+defineProperty(Navigator.prototype, "standalone", { get: () => phone.standalone, enumerable: true, configurable: true });
+
+const angle = () => (view.landscape ? 90 : 0);
+defineProperty(window, "orientation", {
+  get: angle,
+  set: (value) => defineProperty(window, "orientation", { value, writable: true }),
+  enumerable: true,
+  configurable: true,
+});
+provide(window, "onorientationchange", null);
+if (window.ScreenOrientation) {
+  adjust(ScreenOrientation.prototype, "angle", angle);
+  adjust(ScreenOrientation.prototype, "type", () => (view.landscape ? "landscape-primary" : "portrait-primary"));
+}
+
+for (const name of ["TouchCallout", "OverflowScrolling", "TextSizeAdjust"]) {
+  for (const prefix of ["webkit", "Webkit"]) provide(CSSStyleDeclaration.prototype, prefix + name, "");
+}
+
+// The phone has no sensors, so it answers as a user who says no.
+for (const name of isSecureContext ? ["DeviceMotionEvent", "DeviceOrientationEvent"] : []) {
+  provide(window, name, Object.assign(class extends Event {}, { requestPermission: async () => "denied" }));
+}
+
+// Any tab may close itself, which is how the host closes one.
+if (isTop) {
+  wrap(window, "close", (_, __, close) => {
+    close();
+    if (!window.closed) tell({ kind: "close" });
+  });
+}
