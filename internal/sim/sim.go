@@ -39,6 +39,7 @@ type Config struct {
 	Handset    keyboard.Handset // the iPhone X if zero
 	ProfileDir string           // keeps cookies and storage; with "" they end with the phone
 	Safari     string           // the version to behave as; "" takes nothing away
+	Insecure   bool             // it accepts a certificate that it cannot verify
 	Landscape  bool             // how it is held at the start
 	Standalone bool             // it shows pages as a home-screen app
 }
@@ -113,7 +114,7 @@ func (cfg Config) prepared() (Config, error) {
 
 func (s *Sim) start(ctx context.Context, cfg Config) error {
 	servers, serversCtx := errgroup.WithContext(ctx)
-	settings := browser.Config{Pose: s.pose(), ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Composite: true}
+	settings := browser.Config{Pose: s.pose(), ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Insecure: cfg.Insecure, Composite: true}
 	servers.Go(func() error { return s.startRelay(serversCtx, cfg) })
 	servers.Go(func() error { return s.startDisplay(serversCtx, cfg) })
 	if err := servers.Wait(); err != nil {

@@ -20,6 +20,7 @@ type Config struct {
 	view.Pose
 	ProfileDir string // "" keeps nothing on disk
 	Safari     string // the version to behave as; "" takes nothing away
+	Insecure   bool   // accept a certificate that cannot be verified
 	Composite  bool   // the X server has OpenGL, and the processor is fast enough to use it
 }
 

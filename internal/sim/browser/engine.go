@@ -71,7 +71,7 @@ func startEngine(cfg Config) (engine, error) {
 		return engine{}, err
 	}
 	e := engine{
-		context:  newContext(cfg.ProfileDir),
+		context:  newContext(cfg.ProfileDir, cfg.Insecure),
 		settings: newSettings(version),
 		script:   gtk.Call("webkit_user_script_new", script+version.script, allFrames, atStart, 0, 0),
 	}
@@ -84,7 +84,7 @@ func startEngine(cfg Config) (engine, error) {
 	return e, nil
 }
 
-func newContext(profile string) gtk.Value {
+func newContext(profile string, insecure bool) gtk.Value {
 	var store gtk.Value
 	if profile == "" {
 		store = gtk.Call("webkit_website_data_manager_new_ephemeral")
@@ -94,6 +94,10 @@ func newContext(profile string) gtk.Value {
 			"base-data-directory", profile, "base-cache-directory", filepath.Join(profile, "cache"), 0)
 		gtk.Call("webkit_cookie_manager_set_persistent_storage", gtk.Call("webkit_website_data_manager_get_cookie_manager", store),
 			filepath.Join(profile, "cookies.sqlite"), sqlite)
+	}
+	if insecure {
+		const ignore = 0
+		gtk.Call("webkit_website_data_manager_set_tls_errors_policy", store, ignore)
 	}
 	context := gtk.Call("g_object_new", gtk.Call("webkit_web_context_get_type"),
 		"website-data-manager", store, "process-swap-on-cross-site-navigation-enabled", true, 0)
