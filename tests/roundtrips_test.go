@@ -1,70 +1,52 @@
 package tests
 
 import (
-	"bytes"
 	"context"
 	"image"
 	"net/http"
 	"sync/atomic"
 	"testing"
 
+	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/relay"
+	"github.com/iossafari/ios-safari/keyboard"
 )
 
 // meter counts what is dear on iOS: inspector commands, and looks at the screen.
-type meter struct {
-	device.Device
-	commands, grabs atomic.Int32
-}
+type meter struct{ commands, grabs atomic.Int32 }
 
-type meteredRelay struct {
-	device.Relay
+type meteredTransport struct {
+	inspector.Transport
 	*meter
 }
 
-type meteredScreen struct {
-	device.Screen
-	grabs *atomic.Int32
+type meteredPictures struct {
+	device.Pictures
+	*meter
 }
 
-func (m *meter) Dial(ctx context.Context) (device.Relay, error) {
-	link, err := m.Device.Dial(ctx)
-	return meteredRelay{link, m}, err
+func (m meteredTransport) Send(ctx context.Context, page inspector.Page, sender string, message []byte) error {
+	m.commands.Add(1)
+	return m.Transport.Send(ctx, page, sender, message)
 }
 
-func (m *meter) Screen(ctx context.Context) (device.Screen, error) {
-	screen, err := m.Device.Screen(ctx)
-	return meteredScreen{screen, &m.grabs}, err
-}
-
-func (r meteredRelay) Send(ctx context.Context, frame relay.Frame) error {
-	if bytes.Contains(frame.Data, []byte("WIRSocketDataMessage")) {
-		r.commands.Add(1)
-	}
-	return r.Relay.Send(ctx, frame)
-}
-
-func (r meteredRelay) Close() error { return r.Relay.Close() }
-
-func (s meteredScreen) Grab(ctx context.Context) (*image.RGBA, error) {
-	s.grabs.Add(1)
-	return s.Screen.Grab(ctx)
-}
-
-// Profile looks at the screen at iOS's pace. At the simulator's, the count of looks would measure this machine's load.
-func (m *meter) Profile() device.Profile {
-	profile := m.Device.Profile()
-	ios, _ := device.Open(device.Settings{Device: device.IOS})
-	profile.Poll = ios.Profile().Poll
-	return profile
+func (m meteredPictures) Grab(ctx context.Context) (*image.RGBA, error) {
+	m.grabs.Add(1)
+	return m.Pictures.Grab(ctx)
 }
 
 func TestEachToolKeepsToItsRoundTrips(t *testing.T) {
 	counted := &meter{}
-	phone := withDevice(t, func(d device.Device) device.Device {
-		counted.Device = d
-		return counted
+	phone := withDevice(t, keyboard.IPhoneX(), func(d device.Device) device.Device {
+		return &altered{
+			Device: d,
+			// At the simulator's pace, the count of looks would measure this machine's load.
+			spec: func(spec *device.Spec) { spec.Poll = device.Settings{Device: device.IOS}.Spec().Poll },
+			run: func(run *device.Run) {
+				run.Pictures = meteredPictures{run.Pictures, counted}
+				run.Connector = alteredLinks{run.Connector, func(link *device.Link) { link.Transport = meteredTransport{link.Transport, counted} }}
+			},
+		}
 	})
 	site := servePages(t, map[string]string{
 		"/":       `<input style="font-size:16px;margin-top:400px"><button onclick="this.textContent++">0</button>`,

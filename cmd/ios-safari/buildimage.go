@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/device/virtual"
 	"github.com/iossafari/ios-safari/relay"
 	"github.com/iossafari/ios-safari/vm/hackios"
 	"github.com/iossafari/ios-safari/vm/simvm"
@@ -79,7 +80,7 @@ func buildSimVM(cmd *cobra.Command, settings device.Settings, options simvm.Buil
 }
 
 func buildIOS(cmd *cobra.Command, settings device.Settings) error {
-	tree, err := settings.Tree()
+	tree, err := virtual.Tree(settings)
 	if err != nil {
 		return err
 	}
@@ -123,7 +124,7 @@ func writeIOSRelay(cmd *cobra.Command, settings device.Settings, out string) err
 }
 
 func unhook(cmd *cobra.Command, settings device.Settings) error {
-	tree, err := settings.Tree()
+	tree, err := virtual.Tree(settings)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -119,11 +118,10 @@ func (f *checkFlags) runner() (check.Runner, error) {
 	if err == nil && (math.IsNaN(f.settle) || f.settle < 0 || f.settle > 60) {
 		err = fmt.Errorf("--settle takes 0 to 60 seconds, not %g", f.settle)
 	}
-	args := map[string]any{"value": f.value, "probe": !f.noProbe, "ignore": ignore, "settle_s": f.settle, "picture": "none"}
-	if f.files.Folder != "" {
-		args["picture"], args["scale"] = "both", 2
-	}
-	return check.Runner{Selector: strings.TrimSpace(f.selector), Openers: f.open, Args: args}, err
+	return check.Runner{Method: check.Method{
+		Selector: strings.TrimSpace(f.selector), Openers: f.open, Value: f.value, Probe: !f.noProbe, Ignore: ignore,
+		Quiet: time.Duration(f.settle * float64(time.Second)), Pictures: f.files.Folder != "",
+	}}, err
 }
 
 func checkOnPhone(ctx context.Context, phone *phoneFlags, runner check.Runner, pages []string, secrets *secret.Masker) (run check.Run, err error) {
@@ -135,14 +133,7 @@ func checkOnPhone(ctx context.Context, phone *phoneFlags, runner check.Runner, p
 	status := statusLine(os.Stderr)
 	runner.Progress = func(text string) { status(secrets.Text(text)) }
 	defer runner.Progress("")
-	runner.Call = func(ctx context.Context, tool string, args map[string]any) (string, []byte, error) {
-		raw, err := json.Marshal(args)
-		if err != nil {
-			return "", nil, err
-		}
-		result, err := caller.Call(ctx, tools.Request{Tool: tool, Args: raw}, runner.Progress)
-		return result.Text, result.PNG, err
-	}
+	runner.Phone = tools.PageChecker{Caller: caller, Progress: runner.Progress}
 	return runner.Run(ctx, pages)
 }
 

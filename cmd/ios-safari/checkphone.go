@@ -8,7 +8,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -24,12 +23,16 @@ func phoneForCheck(flags *phoneFlags) (closingCaller, error) {
 	if err != nil {
 		return nil, err
 	}
-	if settings.Device != device.Sim || settings.Relay != "" {
+	spec, err := specOf(settings)
+	if err != nil {
+		return nil, err
+	}
+	if !spec.Disposable {
 		client, _, err := flags.client()
 		return client, err
 	}
 	settings.Name = fmt.Sprintf("check-%d", os.Getpid())
-	d, err := device.Open(settings)
+	d, err := openDevice(settings)
 	if err != nil {
 		return nil, err
 	}

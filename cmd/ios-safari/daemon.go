@@ -20,7 +20,7 @@ func daemonCommand() *cobra.Command {
 }
 
 func openPhone(settings device.Settings) (daemon.Phone, error) {
-	d, err := device.Open(settings)
+	d, err := openDevice(settings)
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 		return err
 	}
 	given := phone.unresolved()
-	report := doctor.Examine(cmd.Context(), settings, given.Device == "" && given.HackiOS == "" && !given.Attached() && !f.live)
+	report := doctor.Examine(cmd.Context(), openDevice, settings, given.Device == "" && !given.ImpliesIOS() && !f.live)
 	if f.live {
 		if err := f.selfTest(cmd.Context(), phone, settings, &report); err != nil {
 			return err
@@ -69,12 +69,16 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 }
 
 func (f doctorFlags) selfTest(ctx context.Context, phone *phoneFlags, settings device.Settings, report *doctor.Report) error {
+	spec, err := specOf(settings)
+	if err != nil {
+		return err
+	}
 	caller, err := phoneForCheck(phone)
 	if err != nil {
 		return err
 	}
 	progress := statusLine(os.Stderr)
 	defer progress("")
-	trial := doctor.Trial{Phone: caller, Settings: settings, StepLimit: time.Duration(f.timeout * float64(time.Second)), Progress: progress}
+	trial := doctor.Trial{Phone: caller, Settings: settings, Spec: spec, StepLimit: time.Duration(f.timeout * float64(time.Second)), Progress: progress}
 	return errors.Join(report.RunSelfTest(ctx, trial), caller.Close())
 }

@@ -28,7 +28,7 @@ type phoneFlag struct {
 
 func flagsOf(s *device.Settings) []phoneFlag {
 	return []phoneFlag{
-		{&s.Device, "device", "IOS_SAFARI_DEVICE", "ios, sim or sim-vm; ios when a HackiOS tree is named, else sim"},
+		{&s.Device, "device", "IOS_SAFARI_DEVICE", "ios, sim or sim-vm; ios with --hackios, --relay or --qmp, else sim"},
 		{&s.HackiOS, "hackios", "HACKIOS_DIR", "the HackiOS tree"},
 		{&s.State, "state", "IOS_SAFARI_STATE", "the folder for logs, sockets, images and snapshots"},
 		{&s.Name, "name", "IOS_SAFARI_NAME", "which phone, when several run side by side"},
@@ -76,9 +76,13 @@ func (f *phoneFlags) settings() (device.Settings, error) { return f.unresolved()
 
 // idle is how long a daemon with these settings stays with no client.
 func (f *phoneFlags) idle(settings device.Settings) (time.Duration, error) {
+	spec, err := specOf(settings)
+	if err != nil {
+		return 0, err
+	}
 	// A VM takes minutes to boot again.
 	standard := "2h"
-	if settings.Device == device.Sim {
+	if spec.Disposable {
 		standard = "10m"
 	}
 	text := strings.TrimSpace(cmp.Or(f.idleExit, os.Getenv("IOS_SAFARI_IDLE_EXIT"), standard))

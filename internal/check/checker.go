@@ -1,5 +1,5 @@
 // Package check drives the keyboard check: it taps a field, watches what the page does, and has package keyboard
-// judge that. Checker does one field on a phone; Runner does whole pages through the tools.
+// judge that. Checker does one field, Driver one page, and Runner many pages.
 package check
 
 import (
@@ -26,25 +26,26 @@ const (
 // Checker checks the fields of one tab.
 type Checker struct {
 	Phone *phone.Phone
-	Tab   *page.Page
+	Hands *phone.Hands
+	Tab   *page.Tab
 	Quiet time.Duration // how long values must hold still; 0 is the device's own time
 }
 
 // args is the times that the page scripts wait by, and more.
 func (c Checker) args(more page.Args) page.Args {
-	profile := c.Phone.Profile()
-	quiet := max(c.Quiet, profile.Quiet)
+	spec := c.Phone.Spec
+	quiet := max(c.Quiet, spec.Quiet)
 	args := page.Args{
-		"quietMs": quiet.Milliseconds(), "keyboardMs": profile.Slide.Milliseconds(), "secondLookMs": secondLook.Milliseconds(),
-		"busyMs": (longestReaction + 4*profile.Quiet).Milliseconds(), "lifeMs": (4*profile.Load + 8*quiet).Milliseconds(),
+		"quietMs": quiet.Milliseconds(), "keyboardMs": spec.Slide.Milliseconds(), "secondLookMs": secondLook.Milliseconds(),
+		"busyMs": (longestReaction + 4*spec.Quiet).Milliseconds(), "lifeMs": (4*spec.Load + 8*quiet).Milliseconds(),
 	}
 	maps.Copy(args, more)
 	return args
 }
 
 func (c Checker) source() Source {
-	profile := c.Phone.Profile()
-	return Source{profile.Name, profile.Keyboard, profile.Handset.Name}
+	spec := c.Phone.Spec
+	return Source{spec.Name, spec.Keyboard, spec.Model}
 }
 
 // Open taps an element that reveals fields, and waits for them.
@@ -56,7 +57,7 @@ func (c Checker) Open(ctx context.Context, opener string) error {
 	}
 	if err == nil {
 		var tap phone.Tap
-		if tap, err = c.Phone.TapElement(ctx, c.Tab, page.Target{Selector: opener}, true); err == nil {
+		if tap, err = c.Hands.Finger.TapElement(ctx, c.Tab, page.Target{Selector: opener}, true); err == nil {
 			err = main.Call(ctx, "afterOpening", c.args(page.Args{"opener": tap.Selector}), nil)
 		}
 	}
@@ -77,7 +78,7 @@ func (c Checker) awaitContent(ctx context.Context, selector string) error {
 
 // abandon takes our listeners out of a frame after a failure. If that fails too, they expire by themselves.
 func abandon(ctx context.Context, frame *page.Frame) {
-	_ = frame.Call(context.WithoutCancel(ctx), "stopChecking", nil, nil)
+	_ = frame.Undo(ctx, "stopChecking")
 }
 
 // RuleIDs reads rule ids as people type them: in any case, and several to an entry with commas between.

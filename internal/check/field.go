@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -30,13 +31,6 @@ type Options struct {
 	PictureBefore, PictureUp bool
 }
 
-// Shots are the screenshots of a check, with what it takes to outline the findings on Up.
-type Shots struct {
-	Before, Up *image.RGBA
-	Mapping    keyboard.Mapping
-	Band       keyboard.Rect
-}
-
 // fieldCheck is the check of one field while it runs.
 type fieldCheck struct {
 	Checker
@@ -52,8 +46,7 @@ type fieldCheck struct {
 	result  Result
 }
 
-// pageLeft starts an error, which the runner gets only as text.
-const pageLeft = "the page went to another address during the check"
+var errPageLeft = errors.New("the page went to another address during the check")
 
 // Field checks one field. A field that opens no keyboard is an error, and never a result.
 func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, error) {
@@ -65,7 +58,7 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 	if err := f.run(ctx); err != nil {
 		f.giveUp(ctx)
 		if c.Tab.LoadMark() != document || errors.Is(err, page.ErrNavigated) {
-			err = fmt.Errorf("%s: %w", pageLeft, err)
+			err = fmt.Errorf("%w: %w", errPageLeft, err)
 		}
 		return Result{}, Shots{}, err
 	}
@@ -120,8 +113,8 @@ func (f *fieldCheck) begin(ctx context.Context) error {
 		}
 	}
 	// Left to the tap, a first calibration would cost a second aim.
-	if _, err = f.Phone.Mapping(ctx, f.Tab, f.seen.Before.Viewport); err == nil {
-		_, err = f.Phone.TapElement(ctx, f.Tab, page.Target{Element: f.field}, true)
+	if _, err = f.Phone.Screen.Mapping(ctx, f.Tab, f.seen.Before.Viewport); err == nil {
+		_, err = f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Element: f.field}, true)
 	}
 	return err
 }
@@ -140,7 +133,7 @@ func (f *fieldCheck) raise(ctx context.Context) error {
 	case lost:
 		return fmt.Errorf("%w on a tap on %s: the page does not let it keep the focus", phone.ErrNoKeyboard, f.seen.Field.Selector)
 	}
-	return fmt.Errorf("%w within %s of a tap on %s, although it has the focus", phone.ErrNoKeyboard, f.Phone.Profile().Slide, f.seen.Field.Selector)
+	return fmt.Errorf("%w within %s of a tap on %s, although it has the focus", phone.ErrNoKeyboard, f.Phone.Spec.Slide, f.seen.Field.Selector)
 }
 
 // look lets the page settle and stores the scene. If that shows a new fault in the layout, it looks again after a
@@ -152,7 +145,7 @@ func (f *fieldCheck) look(ctx context.Context, awaitKeyboard bool, store func(ke
 		return seen, err
 	}
 	store(seen.Scene)
-	if max(f.Quiet, f.Phone.Profile().Quiet) >= secondLook || f.layoutFaults() <= known {
+	if max(f.Quiet, f.Phone.Spec.Quiet) >= secondLook || f.layoutFaults() <= known {
 		return seen, nil
 	}
 	if seen, err = f.observe(ctx, f.args(page.Args{"quietMs": secondLook.Milliseconds()})); err == nil {
@@ -207,7 +200,7 @@ func (f *fieldCheck) enter(ctx context.Context, text string) error {
 	if f.filled = f.seen.Field.Traits().Kind.Refuse(text) != nil; f.filled {
 		return f.field.Call(ctx, "fill", page.Args{"value": text}, nil)
 	}
-	_, err := f.Phone.Type(ctx, f.Tab, phone.Typing{Text: text})
+	_, err := f.Hands.Keys.Type(ctx, f.Tab, phone.Typing{Text: text})
 	return err
 }
 
@@ -228,7 +221,7 @@ func (f *fieldCheck) latest() keyboard.Scene {
 
 func (f *fieldCheck) photograph(ctx context.Context) (err error) {
 	if f.PictureUp {
-		f.shots.Band = f.latest().Viewport.Band()
+		f.shots.Band, f.shots.ScreenWidth = f.latest().Viewport.Band(), f.Phone.Screen.Handset().Screen.Width
 		f.shots.Up, f.shots.Mapping, err = f.screen(ctx)
 	}
 	return err
@@ -236,11 +229,11 @@ func (f *fieldCheck) photograph(ctx context.Context) (err error) {
 
 // screen is a screenshot that is known to be current, however far the screen lags.
 func (f *fieldCheck) screen(ctx context.Context) (*image.RGBA, keyboard.Mapping, error) {
-	mapping, err := f.Phone.Calibrate(ctx, f.Tab)
+	mapping, err := f.Phone.Screen.Calibrate(ctx, f.Tab)
 	if err != nil {
 		return nil, mapping, err
 	}
-	screen, err := f.Phone.Screenshot(ctx)
+	screen, err := f.Phone.Screen.Screenshot(ctx)
 	return screen, mapping, err
 }
 
@@ -260,7 +253,7 @@ func (f *fieldCheck) end(ctx context.Context) error {
 	if f.result.ClosedModal = ended.Closer != ""; !f.result.ClosedModal {
 		return nil
 	}
-	if _, err := f.Phone.TapElement(ctx, f.Tab, page.Target{Selector: ended.Closer}, true); err != nil {
+	if _, err := f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Selector: ended.Closer}, true); err != nil {
 		return fmt.Errorf("closing the field's modal: %w", err)
 	}
 	return f.Tab.Main().Call(ctx, "afterClosing", f.args(nil), &f.seen.BackgroundShift)
@@ -271,9 +264,9 @@ func (f *fieldCheck) giveUp(ctx context.Context) {
 	if f.field.Frame == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), f.Phone.Profile().Slide)
-	defer cancel()
-	_, _ = f.endInFrames(ctx, page.Args{"takeBack": f.typed != "", "hide": f.Hide})
+	_, _ = deadline.CleanUp(ctx, f.Phone.Spec.Slide, func(ctx context.Context) (ending, error) {
+		return f.endInFrames(ctx, page.Args{"takeBack": f.typed != "", "hide": f.Hide})
+	})
 }
 
 func (f *fieldCheck) conclude() {

@@ -94,7 +94,7 @@ func (w *fieldWalk) frame(ctx context.Context, frame *page.Frame) error {
 	return w.add(ctx, document, part)
 }
 
-func (w *fieldWalk) matches(ctx context.Context, tab *page.Page, selector string) error {
+func (w *fieldWalk) matches(ctx context.Context, tab *page.Tab, selector string) error {
 	for index := 0; index <= maxFields; index++ {
 		var part found
 		element, err := tab.CallOn(ctx, page.Target{Selector: selector, Index: index}, "listFields", nil, &part)
@@ -165,7 +165,7 @@ type Layers struct {
 }
 
 // ReadLayers lists the pinned elements and open popups, and says which the keyboard hides, in whole or in part.
-func ReadLayers(ctx context.Context, tab *page.Page, v keyboard.Viewport) (Layers, error) {
+func ReadLayers(ctx context.Context, tab *page.Tab, v keyboard.Viewport) (Layers, error) {
 	var layers Layers
 	err := tab.Main().Call(ctx, "layers", nil, &layers)
 	for _, list := range [][]Layer{layers.Fixed, layers.Popups} {

@@ -66,7 +66,7 @@ func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginni
 		return inner, nil
 	}
 	// Aiming scrolls every frame on the way, which the field's own may not be allowed to do.
-	aim, err := f.Tab.Aim(ctx, page.Target{Element: field}, true)
+	aim, err := f.Tab.Aimer.Aim(ctx, page.Target{Element: field}, true)
 	if err != nil {
 		return inner, err
 	}

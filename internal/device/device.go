@@ -1,53 +1,121 @@
-// Package device starts, finds and stops the three kinds of phone, and gives each the same two ends: a link to its
-// relay, and a screen to look at and touch.
+// Package device is what the rest of the program knows of a phone: a few small interfaces, and what each device can
+// do. The packages below it are the backends, and only cmd and doctor import them.
 package device
 
 import (
 	"context"
+	"errors"
 	"image"
-	"os"
+	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// Device is one phone. It is safe for concurrent use.
+var (
+	// ErrNotRunning is in Find's error when there is no run to find.
+	ErrNotRunning = errors.New("the phone is not running")
+	// ErrStopped is why a run has ended when it was stopped on purpose.
+	ErrStopped = errors.New("the phone was stopped")
+)
+
+// Device starts, finds and stops one phone. It is safe for concurrent use.
 type Device interface {
-	Lifecycle
-	Profile() Profile
-	// Dial opens a new link to the relay. It starts the phone if that can be done within a call.
-	Dial(ctx context.Context) (Relay, error)
-	// Screen starts the phone as Dial does.
-	Screen(ctx context.Context) (Screen, error)
-	// Fault says what died, if the phone that was last dialled is no longer running.
-	Fault() error
+	Spec() Spec
+	// Status starts nothing, and answers at once.
+	Status(ctx context.Context) Status
+	// Find gives the run under way, the same one for as long as it lives. It starts nothing.
+	Find(ctx context.Context) (*Run, error)
+	// Start returns without waiting for a boot. A phone that already runs is left as it is, and started is false.
+	Start(ctx context.Context, options StartOptions) (started bool, err error)
+	// Stop ends the phone, a VM too. It is no error if none runs.
+	Stop(ctx context.Context) error
 	// Close lets go of the phone. A simulator ends; a VM goes on running.
 	Close() error
 }
 
-// Relay is a link to the relay in the phone. A *relay.Client is one.
-type Relay interface {
-	inspector.Link
-	// OpenURL has Safari open an address in a tab.
+// Run is a handle on a phone from its start to its end. It never leads to a later one. The parts of a capability that
+// the device lacks are nil.
+type Run struct {
+	// Life ends when the phone is stopped or a part of it dies. Its cause says which.
+	Life context.Context
+
+	Boot      Boot
+	Geometry  Geometry
+	Connector Connector // Pages
+	Pictures  Pictures  // Screen
+	Gestures  Gestures  // Screen
+	Presser   Presser   // Buttons
+	Machine   Machine   // Snapshots and Processes
+}
+
+// Boot follows a phone's start.
+type Boot interface {
+	// Wait returns once the boot has reached a phase; "" is the last.
+	Wait(ctx context.Context, phase string) error
+}
+
+// Geometry says where the parts of the screen are. Nothing in it says how a page is laid out.
+type Geometry interface {
+	Handset() keyboard.Handset
+}
+
+// Fixed is the Geometry of a phone that never changes its shape.
+type Fixed keyboard.Handset
+
+// Handset is always the same.
+func (f Fixed) Handset() keyboard.Handset { return keyboard.Handset(f) }
+
+// Connector reaches Safari.
+type Connector interface {
+	// Connect makes a new link. An earlier one may end.
+	Connect(ctx context.Context) (Link, error)
+}
+
+// Link is one connection to Safari. Closing its transport ends all of it.
+type Link struct {
+	Transport inspector.Transport
+	Opener    Opener
+	Forwarder Forwarder // nil on a phone that shares the host's localhost
+}
+
+// Opener hands an address to the phone's system.
+type Opener interface {
+	// OpenURL has Safari show an http or https address, in the tab that has it or else in a new one.
 	OpenURL(ctx context.Context, url string) error
-	// Forward makes the phone's localhost:port reach the host's.
+}
+
+// Forwarder joins the phone's localhost to the host's.
+type Forwarder interface {
 	Forward(ctx context.Context, port int) error
 }
 
-// Screen is a phone's display and its touch panel.
-type Screen interface {
+// Pictures shows the screen.
+type Pictures interface {
 	// Grab returns the whole screen in device pixels. The caller owns the picture.
 	Grab(ctx context.Context) (*image.RGBA, error)
-	// Touch puts the finger at a fraction of the screen's width and height: pressed when down, else lifted.
-	Touch(ctx context.Context, x, y float64, down bool) error
 }
 
-// Open gives the device that the settings describe, without starting it.
-func Open(settings Settings) (Device, error) {
-	switch {
-	case settings.Attached():
-		return &attached{settings: settings}, nil
-	case settings.Device != Sim:
-		return &VM{settings: settings}, nil
-	}
-	return withLag(newSimulator(settings), os.Getenv(lagVariable))
+// Gestures touches the screen, in points.
+type Gestures interface {
+	// Drag presses at one point, moves to another over a time, and lifts, even if ctx ends first. A tap is a drag that
+	// does not move.
+	Drag(ctx context.Context, from, to keyboard.Point, over time.Duration) error
+}
+
+// Presser presses the hardware buttons: lock, home, volup and voldown.
+type Presser interface {
+	Press(ctx context.Context, button string, hold time.Duration) error
+}
+
+// Machine is a VM as a whole.
+type Machine interface {
+	Save(ctx context.Context, name string) (Snapshot, error)
+	Process(ctx context.Context, name string) (Process, error)
+}
+
+// SnapshotStore is a Device that has the capability Snapshots.
+type SnapshotStore interface {
+	Snapshots() ([]Snapshot, error)
+	DeleteSnapshot(ctx context.Context, name string) error
 }

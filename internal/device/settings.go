@@ -11,14 +11,6 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/keyboard"
-	"github.com/iossafari/ios-safari/vm"
-)
-
-// The kinds of device.
-const (
-	IOS   = "ios"
-	Sim   = "sim"
-	SimVM = "sim-vm"
 )
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$`)
@@ -43,7 +35,7 @@ func (s Settings) Resolve() (Settings, error) {
 	s.Name = cmp.Or(s.Name, "default")
 	if s.Device == "" {
 		s.Device = Sim
-		if s.HackiOS != "" {
+		if s.ImpliesIOS() {
 			s.Device = IOS
 		}
 	}
@@ -52,7 +44,7 @@ func (s Settings) Resolve() (Settings, error) {
 	switch {
 	case err != nil:
 		return s, err
-	case s.Device != IOS && s.Device != Sim && s.Device != SimVM:
+	case specs[s.Device].Keyboard == "":
 		return s, fmt.Errorf("there is no device %q: use ios, sim or sim-vm", s.Device)
 	case !validName.MatchString(s.Name):
 		return s, fmt.Errorf("the name %q must be 1 to 64 letters, digits, _ . or -, and not start with . or -", s.Name)
@@ -93,20 +85,24 @@ func (s Settings) ImageDir() string { return filepath.Join(s.State, "images", s.
 // VMDir is the folder of this phone's VM.
 func (s Settings) VMDir() string { return filepath.Join(s.PhoneDir(), s.Device) }
 
-// Snapshots are shared by all phones of this device.
-func (s Settings) Snapshots() vm.Snapshots {
-	return vm.Snapshots(filepath.Join(s.State, "snapshots", s.Device))
-}
+// SnapshotDir is shared by all phones of this device.
+func (s Settings) SnapshotDir() string { return filepath.Join(s.State, "snapshots", s.Device) }
 
 // Attached is whether the phone is a guest that something else started.
 func (s Settings) Attached() bool { return s.Relay != "" || s.QMP != "" }
 
-func (s Settings) screenPixels() image.Point {
-	handset := s.handset()
+// ImpliesIOS is whether the settings mean the device ios unless they name another. A guest that something else started
+// is never taken for the simulator, whose deadlines are far too short for iOS.
+func (s Settings) ImpliesIOS() bool { return s.HackiOS != "" || s.Attached() }
+
+// ScreenPixels is the size of the handset's screen.
+func (s Settings) ScreenPixels() image.Point {
+	handset := s.Handset()
 	return image.Pt(int(handset.Screen.Width), int(handset.Screen.Height)).Mul(handset.PixelRatio)
 }
 
-func (s Settings) handset() keyboard.Handset {
+// Handset is the iPhone that the settings choose.
+func (s Settings) Handset() keyboard.Handset {
 	// Resolve has refused a name that is not known.
 	handset, _ := keyboard.HandsetNamed(cmp.Or(s.Phone, keyboard.IPhoneX().Name))
 	return handset

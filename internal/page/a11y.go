@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 const maxNodesPerRule = 10
@@ -39,6 +40,7 @@ type Breach struct {
 type axeRun struct {
 	source, name string
 	tags         []string
+	limit        time.Duration     // for each command
 	parts        []json.RawMessage // of the iframes, depth first; null for one that cannot be read
 	unread       int
 }
@@ -53,20 +55,20 @@ type axePart struct {
 }
 
 // Accessibility runs axe-core, whose source is given, on the page or on a selector's matches, iframes included.
-func (p *Page) Accessibility(ctx context.Context, source, selector string, tags []string) (Accessibility, error) {
+func (rd Reader) Accessibility(ctx context.Context, source, selector string, tags []string, limit time.Duration) (Accessibility, error) {
 	var verdict Accessibility
-	run := &axeRun{source: source, name: fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))), tags: tags, parts: []json.RawMessage{}}
-	root := Element{Frame: p.main}
+	run := &axeRun{source: source, name: fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))), tags: tags, limit: limit, parts: []json.RawMessage{}}
+	root := Element{Frame: rd.tab.main}
 	if selector != "" {
 		var err error
-		if root, err = p.CallOn(ctx, Target{Selector: selector}, "identify", nil, nil); err != nil {
+		if root, err = rd.tab.CallOn(ctx, Target{Selector: selector}, "identify", nil, nil); err != nil {
 			return verdict, err
 		}
 	}
 	if err := run.visit(ctx, root, Args{"selector": selector}); err != nil {
 		return verdict, err
 	}
-	if err := root.Frame.Call(ctx, "finishAxe", Args{"tags": tags, "parts": run.parts, "maxNodes": maxNodesPerRule}, &verdict); err != nil {
+	if err := root.Frame.Patient(limit).Call(ctx, "finishAxe", Args{"tags": tags, "parts": run.parts, "maxNodes": maxNodesPerRule}, &verdict); err != nil {
 		return verdict, err
 	}
 	place, err := root.Frame.Placement(ctx)
@@ -86,6 +88,7 @@ func (p *Page) Accessibility(ctx context.Context, source, selector string, tags 
 // visit audits an element's frame, or the element's fellows if it has an id, and then the iframes there.
 func (r *axeRun) visit(ctx context.Context, root Element, args Args) error {
 	args["name"], args["tags"] = r.name, r.tags
+	root.Frame = root.Frame.Patient(r.limit)
 	part, document, err := runAxePart(ctx, root, args)
 	if err == nil && part.Unloaded {
 		if err = root.Frame.Call(ctx, "loadAxe", Args{"name": r.name, "source": r.source}, nil); err == nil {

@@ -9,24 +9,29 @@ import (
 
 // adopt gives the page scripts to the documents that are older than the attachment, so that their dialogs are caught.
 // The top frame has them before any later call.
-func (p *Page) adopt(ctx context.Context) error {
-	if err := p.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": bootstrap{p.settings}}); err != nil {
+func (tab *Tab) adopt(ctx context.Context) error {
+	if err := tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": bootstrap{tab.settings}}); err != nil {
 		return err
 	}
 	go func() {
 		// The wait ends with the session at the latest.
-		ctx, cancel := WithPatience(context.WithoutCancel(ctx), 24*time.Hour)
-		defer cancel()
-		err := p.main.Call(ctx, "tellShown", nil, nil)
-		p.answered.Store(true)
+		ctx := context.WithoutCancel(ctx)
+		err := tab.main.Patient(24*time.Hour).Call(ctx, "tellShown", nil, nil)
+		tab.answered.Store(true)
 		// By the first answer every frame has been announced.
-		if err == nil && p.hasIframes() {
+		if err == nil && tab.hasIframes() {
 			// A frame that misses this gets the scripts with the first call in it.
-			_ = p.notifyFrames(ctx, bootstrap{p.settings})
+			_ = tab.notifyFrames(ctx, bootstrap{tab.settings})
 		}
 	}()
 	return nil
 }
 
 // HasAnswered reports whether the page has answered since it was attached. If not, it may be showing a native dialog.
-func (p *Page) HasAnswered() bool { return p.answered.Load() }
+func (tab *Tab) HasAnswered() bool { return tab.answered.Load() }
+
+// Adopted reports whether the top frame's document is older than the attachment, so that its beginning was not seen.
+func (tab *Tab) Adopted() bool {
+	state := tab.loads.state()
+	return !state.current.committed && !state.shown.committed
+}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -17,6 +18,9 @@ import (
 var ErrMissed = errors.New("the touch missed")
 
 var lastTicket atomic.Int64
+
+// Aimer finds where on a tab's page a touch must land.
+type Aimer struct{ tab *Tab }
 
 // Aim is a point that is known to reach an element, with the page watching for the touch. Release it afterwards.
 type Aim struct {
@@ -54,9 +58,9 @@ type aimReply struct {
 	}
 }
 
-func (p *Page) newAim(scroll bool) (*Aim, Args) {
+func (aimer Aimer) newAim(scroll bool) (*Aim, Args) {
 	a := &Aim{ticket: lastTicket.Add(1), over: make(chan struct{}, 1)}
-	a.Release = p.Listen(func(event inspector.Event) {
+	a.Release = aimer.tab.Listen(func(event inspector.Event) {
 		var touch touchReport
 		if event.Method == "signal:touch" && json.Unmarshal(event.Params, &touch) == nil && touch.Ticket == a.ticket {
 			a.mu.Lock()
@@ -69,17 +73,17 @@ func (p *Page) newAim(scroll bool) (*Aim, Args) {
 	})
 	return a, Args{
 		"ticket": a.ticket, "scroll": scroll,
-		"quietMs": p.timing.Quiet.Milliseconds(), "ms": p.timing.React.Milliseconds(),
+		"quietMs": aimer.tab.timing.Quiet.Milliseconds(), "ms": aimer.tab.timing.React.Milliseconds(),
 	}
 }
 
 // Aim finds a point at which a touch reaches the target, scrolling to it if allowed. If there is none, the error
 // names what is in the way.
-func (p *Page) Aim(ctx context.Context, t Target, scroll bool) (*Aim, error) {
-	a, args := p.newAim(scroll)
+func (aimer Aimer) Aim(ctx context.Context, t Target, scroll bool) (*Aim, error) {
+	a, args := aimer.newAim(scroll)
 	var r aimReply
 	var err error
-	if a.Element, err = p.CallOn(ctx, t, "aim", args, &r); err != nil {
+	if a.Element, err = aimer.tab.CallOn(ctx, t, "aim", args, &r); err != nil {
 		a.Release()
 		return nil, err
 	}
@@ -95,17 +99,17 @@ func (p *Page) Aim(ctx context.Context, t Target, scroll bool) (*Aim, error) {
 	}
 	if onFrame { // only the document inside it will see the touch
 		a.Release()
-		return p.AimAt(ctx, r.Point)
+		return aimer.AimAt(ctx, r.Point)
 	}
 	a.Point, a.Viewport = r.Point, r.Viewport
 	return a, nil
 }
 
 // AimAt aims at whatever is at a point of the top frame's client area.
-func (p *Page) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error) {
-	a, args := p.newAim(false)
+func (aimer Aimer) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error) {
+	a, args := aimer.newAim(false)
 	a.Point = point
-	for frame := p.main; ; {
+	for frame := aimer.tab.main; ; {
 		var r aimReply
 		var err error
 		args["point"] = point
@@ -113,7 +117,7 @@ func (p *Page) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error) {
 			a.Release()
 			return nil, err
 		}
-		if frame == p.main {
+		if frame == aimer.tab.main {
 			a.Viewport = r.Viewport
 		}
 		a.Selector, a.document = a.Selector+r.Selector, frame.lifetime()
@@ -131,8 +135,8 @@ func (p *Page) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error) {
 // Confirm waits until the page has seen the whole touch, and fails unless a trusted event reached the target. It
 // goes by the page's signals, which cost no round trip and arrive even when the touch ends the document.
 func (a *Aim) Confirm(ctx context.Context) error {
-	session := a.Element.Frame.page.session
-	waiting, cancel := Within(ctx, a.Element.Frame.page.timing.React)
+	session := a.Element.Frame.tab.session
+	waiting, cancel := deadline.Within(ctx, a.Element.Frame.tab.timing.React)
 	defer cancel()
 	select {
 	case <-a.over:

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 )
 
 // ErrStillLoading is in the error for a page that shows, but whose load event did not come in time.
@@ -26,13 +27,13 @@ func orElse(err, instead error) error {
 }
 
 // awaitLoads waits for a state of the top frame, for no longer than limit unless that is 0.
-func (p *Page) awaitLoads(ctx context.Context, limit time.Duration, reached func(loadState) bool) (loadState, error) {
+func (n Navigator) awaitLoads(ctx context.Context, limit time.Duration, reached func(loadState) bool) (loadState, error) {
 	var expired <-chan time.Time
 	if limit > 0 {
 		expired = time.After(limit)
 	}
 	for {
-		state := p.loads.state()
+		state := n.tab.loads.state()
 		if reached(state) {
 			return state, nil
 		}
@@ -40,8 +41,8 @@ func (p *Page) awaitLoads(ctx context.Context, limit time.Duration, reached func
 		case <-state.changed:
 		case <-expired:
 			return state, errWaitedOut
-		case <-p.session.Done():
-			return state, p.session.Err()
+		case <-n.tab.session.Done():
+			return state, n.tab.session.Err()
 		case <-ctx.Done():
 			return state, context.Cause(ctx)
 		}
@@ -52,46 +53,46 @@ func after(mark LoadMark) func(loadState) bool {
 	return func(s loadState) bool { return s.current.number != mark }
 }
 
-// AwaitNavigation waits for the end of the navigation that began after the mark, through redirects of either kind.
-func (p *Page) AwaitNavigation(ctx context.Context, mark LoadMark) (Navigation, error) {
-	ctx, cancel := Within(ctx, p.timing.Load)
+// Await waits for the end of the navigation that began after the mark, through redirects of either kind.
+func (n Navigator) Await(ctx context.Context, mark LoadMark) (Navigation, error) {
+	ctx, cancel := deadline.Within(ctx, n.limit)
 	defer cancel()
-	if _, err := p.awaitLoads(ctx, p.timing.React, after(mark)); err != nil {
+	if _, err := n.awaitLoads(ctx, n.tab.timing.React, after(mark)); err != nil {
 		return Navigation{}, orElse(err, ErrNotStarted)
 	}
 	for {
-		state, err := p.awaitLoads(ctx, 0, func(s loadState) bool { return s.current.loaded || s.current.failure != "" })
+		state, err := n.awaitLoads(ctx, 0, func(s loadState) bool { return s.current.loaded || s.current.failure != "" })
 		attempt := state.current
 		switch {
 		case err != nil:
-			return Navigation{}, p.giveUp(ctx, attempt, err)
+			return Navigation{}, n.giveUp(ctx, attempt, err)
 		case !attempt.committed && attempt.pageless() != nil:
-			return p.stayPut(ctx, mark, state)
+			return n.stayPut(ctx, mark, state)
 		case !attempt.committed:
 			// What follows a cancelled load is its successor. What follows a failed one is Safari's error page,
 			// which must not be taken for the answer to the next navigation.
-			if !p.isFollowed(ctx, attempt) {
+			if !n.isFollowed(ctx, attempt) {
 				return Navigation{}, attempt.failed()
 			}
 		default:
-			nav, err := p.Whereabouts(ctx)
-			if now := p.loads.state().current; now.number == attempt.number && (!now.leaving || !p.isFollowed(ctx, now)) {
-				return p.conclude(ctx, mark, state, nav, err)
+			nav, err := n.tab.Whereabouts(ctx)
+			if now := n.tab.loads.state().current; now.number == attempt.number && (!now.leaving || !n.isFollowed(ctx, now)) {
+				return n.conclude(ctx, mark, state, nav, err)
 			}
 		}
 	}
 }
 
-func (p *Page) isFollowed(ctx context.Context, attempt load) bool {
-	_, err := p.awaitLoads(ctx, 20*p.timing.Quiet, after(attempt.number))
+func (n Navigator) isFollowed(ctx context.Context, attempt load) bool {
+	_, err := n.awaitLoads(ctx, 20*n.tab.timing.Quiet, after(attempt.number))
 	return err == nil
 }
 
-func (p *Page) conclude(ctx context.Context, mark LoadMark, state loadState, nav Navigation, err error) (Navigation, error) {
+func (n Navigator) conclude(ctx context.Context, mark LoadMark, state loadState, nav Navigation, err error) (Navigation, error) {
 	attempt := state.current
 	switch {
 	case attempt.status == 0 && state.lost.number > mark && state.lost.failure != "":
-		return Navigation{}, p.readErrorPage(ctx, state.lost)
+		return Navigation{}, n.readErrorPage(ctx, state.lost)
 	case err != nil:
 		return nav, fmt.Errorf("%.200s loaded, but then %w", attempt.url, err)
 	case attempt.failure != "" && !attempt.canceled:
@@ -102,11 +103,11 @@ func (p *Page) conclude(ctx context.Context, mark LoadMark, state loadState, nav
 }
 
 // stayPut ends a navigation whose last answer was no page. That is no failure if a page came first and then asked for it.
-func (p *Page) stayPut(ctx context.Context, mark LoadMark, state loadState) (Navigation, error) {
+func (n Navigator) stayPut(ctx context.Context, mark LoadMark, state loadState) (Navigation, error) {
 	if state.shown.number <= mark {
 		return Navigation{}, state.current.pageless()
 	}
-	nav, err := p.Whereabouts(ctx)
+	nav, err := n.tab.Whereabouts(ctx)
 	nav.Status, nav.Note = state.shown.status, state.current.pageless().Error()
 	return nav, err
 }
@@ -124,8 +125,8 @@ func (l load) pageless() error {
 }
 
 // FirstRequestAfter is the address that the top frame first asked for after the mark, or "".
-func (p *Page) FirstRequestAfter(mark LoadMark) string {
-	for _, v := range p.loads.state().visits {
+func (n Navigator) FirstRequestAfter(mark LoadMark) string {
+	for _, v := range n.tab.loads.state().visits {
 		if v.number > mark {
 			return v.url
 		}
@@ -143,25 +144,26 @@ func (s loadState) passedThrough(mark LoadMark) (urls []string) {
 }
 
 // giveUp stops a load that no server has answered, so that it cannot replace the page during some later call.
-func (p *Page) giveUp(ctx context.Context, attempt load, cause error) error {
+func (n Navigator) giveUp(ctx context.Context, attempt load, cause error) error {
 	switch {
 	case !errors.Is(cause, context.DeadlineExceeded):
 		return cause
 	case attempt.committed:
 		return fmt.Errorf("%.200s %w (%w)", attempt.url, ErrStillLoading, cause)
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.timing.Answer)
-	defer cancel()
 	// If this is lost, the next navigation stops it.
-	_ = p.session.NotifyTarget(ctx, attempt.target, "Runtime.evaluate", inspector.Params{"expression": "window.stop()"})
-	_, _ = p.awaitLoads(ctx, 4*p.timing.Quiet, func(s loadState) bool { return s.current.failure != "" })
+	_ = deadline.Undo(ctx, n.tab.timing.Answer, func(ctx context.Context) error {
+		_ = n.tab.session.NotifyTarget(ctx, attempt.target, "Runtime.evaluate", inspector.Params{"expression": "window.stop()"})
+		_, err := n.awaitLoads(ctx, 4*n.tab.timing.Quiet, func(s loadState) bool { return s.current.failure != "" })
+		return err
+	})
 	return fmt.Errorf("%.200s did not load: the server has not answered (%w). The load was stopped", cmp.Or(attempt.url, "the page"), cause)
 }
 
 // readErrorPage takes the cause from the page that Safari shows, if the protocol gave none.
-func (p *Page) readErrorPage(ctx context.Context, attempt load) error {
+func (n Navigator) readErrorPage(ctx context.Context, attempt load) error {
 	var words string
-	if attempt.canceled && p.main.Call(ctx, "firstWords", nil, &words) == nil {
+	if attempt.canceled && n.tab.main.Call(ctx, "firstWords", nil, &words) == nil {
 		attempt.failure = cmp.Or(words, attempt.failure)
 	}
 	return attempt.failed()

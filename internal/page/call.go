@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 )
 
 // Args is a command's arguments, where a struct is not worth it.
@@ -105,9 +106,9 @@ func parseReply(value inspector.Value) (reply, error) {
 }
 
 func (f *Frame) evaluate(ctx context.Context, source string) (inspector.Value, error) {
-	ctx, cancel := Within(ctx, f.page.timing.Answer)
+	ctx, cancel := deadline.Within(ctx, max(f.tab.timing.Answer, f.patience))
 	defer cancel()
-	script := inspector.Script{Source: source, Group: promiseGroup(f.page.promises.Load())}
+	script := inspector.Script{Source: source, Group: promiseGroup(f.tab.promises.Load())}
 	if f.window != nil {
 		// Context ids start again in a new process, so a dead one could name another frame.
 		if err := context.Cause(f.window.alive); err != nil {
@@ -115,11 +116,7 @@ func (f *Frame) evaluate(ctx context.Context, source string) (inspector.Value, e
 		}
 		script.Context = f.window.context
 	}
-	value, err := f.page.session.Evaluate(ctx, script)
-	if errors.Is(err, timeout(f.page.timing.Answer)) {
-		// A process that was replaced in silence looks the same as a busy one, and only a new attachment reaches it.
-		f.page.session.Close()
-	}
+	value, err := f.tab.session.Evaluate(ctx, script)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("%w. Try again, or leave a page that is stuck with open_url", err)
 	}
@@ -128,17 +125,17 @@ func (f *Frame) evaluate(ctx context.Context, source string) (inspector.Value, e
 
 func (f *Frame) await(ctx context.Context, promise inspector.Value) (inspector.Value, error) {
 	// The scripts end their own waits, so this deadline is met only by a page that hangs meanwhile.
-	timing := f.page.timing
-	ctx, stop := Within(ctx, timing.Answer+max(timing.React, timing.Slide))
+	timing := f.tab.timing
+	ctx, stop := deadline.Within(ctx, max(timing.Answer+max(timing.React, timing.Slide), f.patience))
 	defer stop()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(f.lifetime().alive, func() { cancel(ErrNavigated) })()
-	if count := f.page.promises.Add(1); count%promisesPerGroup == 0 && count > promisesPerGroup {
+	if count := f.tab.promises.Add(1); count%promisesPerGroup == 0 && count > promisesPerGroup {
 		// Failing to release costs a few bytes until the next navigation.
-		_ = f.page.session.Notify(ctx, "Runtime.releaseObjectGroup", inspector.Params{"objectGroup": promiseGroup(count - 2*promisesPerGroup)})
+		_ = f.tab.session.Notify(ctx, "Runtime.releaseObjectGroup", inspector.Params{"objectGroup": promiseGroup(count - 2*promisesPerGroup)})
 	}
-	return f.page.session.Await(ctx, promise)
+	return f.tab.session.Await(ctx, promise)
 }
 
 // The page holds each promise for us until it is released. That is done a group at a time, long after.

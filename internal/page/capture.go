@@ -16,14 +16,22 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
+// Painter has WebKit draw a tab's page.
+type Painter struct{ tab *Tab }
+
+// Painted waits, briefly, until what the document holds now has been drawn on the screen.
+func (p Painter) Painted(ctx context.Context) error {
+	return p.tab.main.Call(ctx, "painted", Args{"ms": 3 * p.tab.timing.Quiet.Milliseconds()}, nil)
+}
+
 // tileArea is how many CSS pixels WebKit paints at a time. It paints nine device pixels for each, and sets no limit.
 const tileArea = 375 * 600
 
 // Area is the box of an element, or with no selector of the whole document, in the document's CSS pixels. partly is
 // set if a scrolling box or an iframe hides some of the element.
-func (p *Page) Area(ctx context.Context, t Target) (area image.Rectangle, partly bool, err error) {
+func (p Painter) Area(ctx context.Context, t Target) (area image.Rectangle, partly bool, err error) {
 	var document keyboard.Rect
-	if err := p.main.Call(ctx, "documentBox", nil, &document); err != nil {
+	if err := p.tab.main.Call(ctx, "documentBox", nil, &document); err != nil {
 		return area, false, err
 	}
 	box := document
@@ -40,22 +48,22 @@ func (p *Page) Area(ctx context.Context, t Target) (area image.Rectangle, partly
 	return image.Rect(int(x), int(y), int(math.Ceil(x+box.Width)), int(math.Ceil(y+box.Height))), partly, nil
 }
 
-func (p *Page) drawnBox(ctx context.Context, t Target) (box keyboard.Rect, partly bool, err error) {
+func (p Painter) drawnBox(ctx context.Context, t Target) (box keyboard.Rect, partly bool, err error) {
 	var boxes struct{ Whole, Drawn keyboard.Rect }
-	element, err := p.CallOn(ctx, t, "drawnBox", nil, &boxes)
+	element, err := p.tab.CallOn(ctx, t, "drawnBox", nil, &boxes)
 	if err != nil {
 		return box, false, err
 	}
 	place, err := element.Frame.Placement(ctx)
 	box, whole := place.Rect(boxes.Drawn), place.Rect(boxes.Whole)
-	if element.Frame != p.main {
+	if element.Frame != p.tab.main {
 		box = box.Intersect(place.Clip)
 	}
 	return box, box.Width < whole.Width-1 || box.Height < whole.Height-1, err
 }
 
 // Paint has WebKit draw an area of the document, on screen or not, with zoom pixels for each CSS pixel.
-func (p *Page) Paint(ctx context.Context, area image.Rectangle, zoom float64) (*image.RGBA, error) {
+func (p Painter) Paint(ctx context.Context, area image.Rectangle, zoom float64) (*image.RGBA, error) {
 	scaled := func(css int) int { return int(math.Round(float64(css) * zoom)) }
 	whole := image.NewRGBA(image.Rect(0, 0, max(1, scaled(area.Dx())), max(1, scaled(area.Dy()))))
 	// A multiple of 60 lands on whole pixels at every scale that is offered, so tiles meet without a seam.
@@ -73,13 +81,11 @@ func (p *Page) Paint(ctx context.Context, area image.Rectangle, zoom float64) (*
 	return whole, nil
 }
 
-func (p *Page) paintTile(ctx context.Context, tile image.Rectangle) (*image.RGBA, error) {
-	ctx, cancel := Within(ctx, p.timing.Answer)
-	defer cancel()
+func (p Painter) paintTile(ctx context.Context, tile image.Rectangle) (*image.RGBA, error) {
 	var answer struct{ DataURL string }
-	err := p.session.Call(ctx, "Page.snapshotRect", inspector.Params{
+	err := p.tab.Command(ctx, "Page.snapshotRect", inspector.Params{
 		"x": tile.Min.X, "y": tile.Min.Y, "width": tile.Dx(), "height": tile.Dy(), "coordinateSystem": "Page",
-	}, &answer)
+	}, &answer, 0)
 	if err != nil {
 		return nil, err
 	}

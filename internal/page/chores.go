@@ -31,25 +31,25 @@ func (c chores) note(event inspector.Event) {
 }
 
 // doChores lasts as long as the session. A send fails only once the process that it was for has gone.
-func (p *Page) doChores() {
+func (tab *Tab) doChores() {
 	ctx := context.Background()
 	var release <-chan time.Time
 	for {
 		select {
-		case <-p.chores.loggedObject:
+		case <-tab.chores.loggedObject:
 			if release == nil {
-				release = time.After(4 * p.timing.Quiet)
+				release = time.After(4 * tab.timing.Quiet)
 			}
 		case <-release:
 			// WebKit keeps every object that the page has logged alive for us.
 			release = nil
-			_ = p.session.Notify(ctx, "Runtime.releaseObjectGroup", inspector.Params{"objectGroup": "console"})
-		case <-p.chores.restored:
+			_ = tab.session.Notify(ctx, "Runtime.releaseObjectGroup", inspector.Params{"objectGroup": "console"})
+		case <-tab.chores.restored:
 			// The frames of a page from the back-forward cache are not announced again, and have old settings.
-			_ = p.session.Notify(ctx, "Runtime.disable", nil)
-			_ = p.session.Call(ctx, "Runtime.enable", nil, nil)
-			_ = p.ApplySettings(ctx)
-		case <-p.session.Done():
+			_ = tab.session.Notify(ctx, "Runtime.disable", nil)
+			_ = tab.session.Call(ctx, "Runtime.enable", nil, nil)
+			_ = tab.ApplySettings(ctx)
+		case <-tab.session.Done():
 			return
 		}
 	}

@@ -17,26 +17,26 @@ type Condition struct {
 }
 
 // Unmet looks once, and says what keeps the condition from holding. It is empty if nothing does.
-func (p *Page) Unmet(ctx context.Context, c Condition) (string, error) {
-	unmet, err := p.unmet(ctx, c)
+func (rd Reader) Unmet(ctx context.Context, c Condition) (string, error) {
+	unmet, err := rd.unmet(ctx, c)
 	if errors.Is(err, ErrNavigated) {
 		return "the page is navigating", nil
 	}
 	return unmet, err
 }
 
-func (p *Page) unmet(ctx context.Context, c Condition) (string, error) {
+func (rd Reader) unmet(ctx context.Context, c Condition) (string, error) {
 	if c.URL != "" {
-		here, err := p.Whereabouts(ctx)
+		here, err := rd.tab.Whereabouts(ctx)
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(c.URL)), `\*`, ".*")
 		if matches, _ := regexp.MatchString("(?i)"+pattern, here.URL); err != nil || !matches {
 			return fmt.Sprintf("the address is %s, without %q", here.URL, c.URL), err
 		}
 	}
-	look, subject := p.missingText, fmt.Sprintf("the text %q", c.Text)
+	look, subject := rd.missingText, fmt.Sprintf("the text %q", c.Text)
 	switch {
 	case c.Selector != "":
-		look, subject = p.missingElement, c.Selector
+		look, subject = rd.missingElement, c.Selector
 	case c.Text == "":
 		return "", nil
 	}
@@ -50,9 +50,9 @@ func (p *Page) unmet(ctx context.Context, c Condition) (string, error) {
 	return "", err
 }
 
-func (p *Page) missingElement(ctx context.Context, c Condition) (string, error) {
+func (rd Reader) missingElement(ctx context.Context, c Condition) (string, error) {
 	var found struct{ Displayed, HasText bool }
-	_, err := p.CallOn(ctx, Target{Selector: c.Selector}, "inspectMatches", Args{"selector": c.Selector, "text": c.Text}, &found)
+	_, err := rd.tab.CallOn(ctx, Target{Selector: c.Selector}, "inspectMatches", Args{"selector": c.Selector, "text": c.Text}, &found)
 	switch {
 	case errors.Is(err, ErrNoMatch), errors.Is(err, ErrUnreadableFrame), c.Gone && errors.Is(err, ErrGone):
 		return err.Error(), nil
@@ -64,10 +64,10 @@ func (p *Page) missingElement(ctx context.Context, c Condition) (string, error) 
 	return "", nil
 }
 
-func (p *Page) missingText(ctx context.Context, c Condition) (missing string, err error) {
-	frames := []*Frame{p.main}
-	if p.hasIframes() {
-		if frames, _, err = p.Frames(ctx); err != nil {
+func (rd Reader) missingText(ctx context.Context, c Condition) (missing string, err error) {
+	frames := []*Frame{rd.tab.main}
+	if rd.tab.hasIframes() {
+		if frames, _, err = rd.tab.Frames(ctx); err != nil {
 			return "", err
 		}
 	}

@@ -11,6 +11,9 @@ import (
 	"github.com/iossafari/ios-safari/inspector"
 )
 
+// Cookies are those that a tab can reach.
+type Cookies struct{ tab *Tab }
+
 // Cookie is as the protocol has it, but for Expires.
 type Cookie struct {
 	Name     string  `json:"name"`
@@ -24,12 +27,10 @@ type Cookie struct {
 	SameSite string  `json:"sameSite"`
 }
 
-// Cookies lists those that go with the tab's frames and the resources that they have loaded, HttpOnly ones included.
-func (p *Page) Cookies(ctx context.Context) ([]Cookie, error) {
-	ctx, cancel := Within(ctx, p.timing.Answer)
-	defer cancel()
+// List gives those that go with the tab's frames and the resources that they have loaded, HttpOnly ones included.
+func (jar Cookies) List(ctx context.Context) ([]Cookie, error) {
 	answer := struct{ Cookies []Cookie }{[]Cookie{}}
-	err := p.session.Call(ctx, "Page.getCookies", nil, &answer)
+	err := jar.tab.Command(ctx, "Page.getCookies", nil, &answer, 0)
 	for i := range answer.Cookies {
 		answer.Cookies[i].Expires = float64(int64(answer.Cookies[i].Expires / 1000))
 	}
@@ -39,21 +40,17 @@ func (p *Page) Cookies(ctx context.Context) ([]Cookie, error) {
 	return answer.Cookies, err
 }
 
-// SetCookie stores a cookie for any site. WebKit does not say if it has refused one.
-func (p *Page) SetCookie(ctx context.Context, cookie Cookie) error {
-	ctx, cancel := Within(ctx, p.timing.Answer)
-	defer cancel()
+// Set stores a cookie for any site. WebKit does not say if it has refused one.
+func (jar Cookies) Set(ctx context.Context, cookie Cookie) error {
 	cookie.Session = cookie.Expires == 0
 	cookie.Expires *= 1000
-	return p.session.Call(ctx, "Page.setCookie", inspector.Params{"cookie": cookie}, nil)
+	return jar.tab.Command(ctx, "Page.setCookie", inspector.Params{"cookie": cookie}, nil, 0)
 }
 
-// DeleteCookie removes a cookie that Cookies listed.
-func (p *Page) DeleteCookie(ctx context.Context, cookie Cookie) error {
-	ctx, cancel := Within(ctx, p.timing.Answer)
-	defer cancel()
+// Delete removes a cookie that List gave.
+func (jar Cookies) Delete(ctx context.Context, cookie Cookie) error {
 	owner := url.URL{Scheme: "https", Host: strings.TrimPrefix(cookie.Domain, "."), Path: cookie.Path}
-	if err := p.session.Call(ctx, "Page.deleteCookie", inspector.Params{"cookieName": cookie.Name, "url": owner.String()}, nil); err != nil {
+	if err := jar.tab.Command(ctx, "Page.deleteCookie", inspector.Params{"cookieName": cookie.Name, "url": owner.String()}, nil, 0); err != nil {
 		return fmt.Errorf("deleting the cookie %q: %w", cookie.Name, err)
 	}
 	return nil

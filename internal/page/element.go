@@ -58,7 +58,7 @@ func (f *Frame) CallForElements(ctx context.Context, command string, args, out a
 }
 
 // CallOn finds the target and runs a command on it, in one round trip unless iframes are involved.
-func (p *Page) CallOn(ctx context.Context, t Target, command string, args, out any) (Element, error) {
+func (tab *Tab) CallOn(ctx context.Context, t Target, command string, args, out any) (Element, error) {
 	selector := strings.TrimSpace(t.Selector)
 	switch {
 	case t.Element.Frame != nil:
@@ -66,11 +66,11 @@ func (p *Page) CallOn(ctx context.Context, t Target, command string, args, out a
 	case selector == "":
 		return Element{}, errors.New("the selector is empty")
 	case isRef(selector):
-		return p.callOnRef(ctx, selector, command, args, out)
+		return tab.callOnRef(ctx, selector, command, args, out)
 	}
-	element, err := p.main.callOnMatch(ctx, selector, t.Index, command, args, out)
-	if errors.Is(err, ErrNoMatch) && p.hasIframes() {
-		element, err = p.callInIframes(ctx, selector, t.Index, command, args, out)
+	element, err := tab.main.callOnMatch(ctx, selector, t.Index, command, args, out)
+	if errors.Is(err, ErrNoMatch) && tab.hasIframes() {
+		element, err = tab.callInIframes(ctx, selector, t.Index, command, args, out)
 	}
 	if errors.Is(err, ErrNoMatch) {
 		return Element{}, fmt.Errorf("%w %q", ErrNoMatch, selector)
@@ -78,11 +78,11 @@ func (p *Page) CallOn(ctx context.Context, t Target, command string, args, out a
 	return element, err
 }
 
-func (p *Page) callOnRef(ctx context.Context, ref, command string, args, out any) (Element, error) {
-	element, err := p.refs.element(ref)
+func (tab *Tab) callOnRef(ctx context.Context, ref, command string, args, out any) (Element, error) {
+	element, err := tab.refs.element(ref)
 	switch {
 	case err != nil:
-	case element.Frame.page != p:
+	case element.Frame.tab != tab:
 		return Element{}, fmt.Errorf("%s is in another tab, or from before the inspector was closed: take a new snapshot", ref)
 	case element.Frame.lifetime().alive.Err() != nil:
 		err = errLeft
@@ -110,14 +110,14 @@ func (f *Frame) callOnMatch(ctx context.Context, selector string, index int, com
 	return inner.callOnMatch(ctx, r.Inside.Selector, index, command, args, out)
 }
 
-func (p *Page) hasIframes() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return len(p.contexts) > 1
+func (tab *Tab) hasIframes() bool {
+	tab.mu.Lock()
+	defer tab.mu.Unlock()
+	return len(tab.contexts) > 1
 }
 
-func (p *Page) callInIframes(ctx context.Context, selector string, index int, command string, args, out any) (Element, error) {
-	frames, _, err := p.Frames(ctx)
+func (tab *Tab) callInIframes(ctx context.Context, selector string, index int, command string, args, out any) (Element, error) {
+	frames, _, err := tab.Frames(ctx)
 	if err != nil {
 		return Element{}, err
 	}

@@ -8,6 +8,9 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
+// Keyboard is what a tab's page knows of the focus and the software keyboard.
+type Keyboard struct{ tab *Tab }
+
 // Focus is the focused element. Its selector and box are from the top frame's point of view.
 type Focus struct {
 	Element    Element       `json:"-"`
@@ -22,14 +25,14 @@ type Focus struct {
 }
 
 // Viewport reads the top frame's viewports.
-func (p *Page) Viewport(ctx context.Context) (v keyboard.Viewport, err error) {
-	err = p.main.Call(ctx, "viewport", nil, &v)
+func (tab *Tab) Viewport(ctx context.Context) (v keyboard.Viewport, err error) {
+	err = tab.main.Call(ctx, "viewport", nil, &v)
 	return v, err
 }
 
 // Focused finds the focused element in whatever frame it is. It is nil when nothing has the focus.
-func (p *Page) Focused(ctx context.Context) (*Focus, error) {
-	for frame, keyboardUp := p.main, false; ; {
+func (k Keyboard) Focused(ctx context.Context) (*Focus, error) {
+	for frame, keyboardUp := k.tab.main, false; ; {
 		var found *struct {
 			Focus
 			ID     int
@@ -40,7 +43,7 @@ func (p *Page) Focused(ctx context.Context) (*Focus, error) {
 		if err != nil || found == nil {
 			return nil, err
 		}
-		if frame == p.main {
+		if frame == k.tab.main {
 			keyboardUp = found.Up
 		}
 		if found.Inside == nil {
@@ -55,26 +58,27 @@ func (p *Page) Focused(ctx context.Context) (*Focus, error) {
 	}
 }
 
-// AwaitKeyboard waits until the keyboard is up, or down, and the viewport holds still. It returns the last reading,
+// Await waits until the keyboard is up, or down, and the viewport holds still. It returns the last reading,
 // which says whether that happened within limit, and how long the keyboard took.
-func (p *Page) AwaitKeyboard(ctx context.Context, up bool, limit time.Duration) (keyboard.Viewport, time.Duration, error) {
+func (k Keyboard) Await(ctx context.Context, up bool, limit time.Duration) (keyboard.Viewport, time.Duration, error) {
 	var seen struct {
 		WaitedMs float64
 		Viewport keyboard.Viewport
 	}
-	args := Args{"up": up, "ms": limit.Milliseconds(), "quietMs": p.timing.Quiet.Milliseconds()}
-	err := p.main.Call(ctx, "awaitKeyboard", args, &seen)
+	args := Args{"up": up, "ms": limit.Milliseconds(), "quietMs": k.tab.timing.Quiet.Milliseconds()}
+	main := k.tab.main.Patient(limit + k.tab.timing.Answer)
+	err := main.Call(ctx, "awaitKeyboard", args, &seen)
 	if errors.Is(err, ErrNavigated) {
 		// The return key submits a form: the question then goes to the next document.
-		err = p.main.Call(ctx, "awaitKeyboard", args, &seen)
+		err = main.Call(ctx, "awaitKeyboard", args, &seen)
 	}
 	return seen.Viewport, time.Duration(seen.WaitedMs * float64(time.Millisecond)), err
 }
 
 // InertPoint is a visible point of the page at which a tap reaches nothing that reacts.
-func (p *Page) InertPoint(ctx context.Context) (keyboard.Point, error) {
+func (k Keyboard) InertPoint(ctx context.Context) (keyboard.Point, error) {
 	var point *keyboard.Point
-	if err := p.main.Call(ctx, "inertPoint", nil, &point); err != nil {
+	if err := k.tab.main.Call(ctx, "inertPoint", nil, &point); err != nil {
 		return keyboard.Point{}, err
 	}
 	if point == nil {

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -18,10 +20,12 @@ var ErrUnreadableFrame = errors.New("the iframe cannot be read: it has not loade
 
 // Frame is the top frame of a tab, or one document in an iframe of any origin.
 type Frame struct {
-	page   *Page
+	tab    *Tab
 	window *jsWindow // nil for the top frame
 	owner  Element   // the iframe that holds it
 	depth  int
+	// patience is how long a command may take, if that is longer than the device's own time.
+	patience time.Duration
 }
 
 type frameKey struct{ target, frame string }
@@ -30,13 +34,25 @@ type frameKey struct{ target, frame string }
 type jsWindow struct {
 	lifetime
 	context int
-	token   string // what its scripts call their document; "" until asked. Guarded by Page.mu
+	token   string // what its scripts call their document; "" until asked. Guarded by Tab.mu
 }
 
 // childFrame is an iframe as its parent's scripts see it.
 type childFrame struct {
 	Owner int    `json:"owner"`
 	Token string `json:"token"`
+}
+
+// Patient is the same frame for commands that may take this long, such as a user's own script.
+func (f *Frame) Patient(limit time.Duration) *Frame {
+	patient := *f
+	patient.patience = limit
+	return &patient
+}
+
+// Undo runs a command that takes something of ours out of the page, even if ctx has ended.
+func (f *Frame) Undo(ctx context.Context, command string) error {
+	return deadline.Undo(ctx, 0, func(ctx context.Context) error { return f.Call(ctx, command, nil, nil) })
 }
 
 // Owner is the iframe element that holds the frame; ok is false for the top frame.
@@ -46,12 +62,12 @@ func (f *Frame) lifetime() lifetime {
 	if f.window != nil {
 		return f.window.lifetime
 	}
-	f.page.mu.Lock()
-	defer f.page.mu.Unlock()
-	return f.page.document
+	f.tab.mu.Lock()
+	defer f.tab.mu.Unlock()
+	return f.tab.document
 }
 
-func (p *Page) trackFrames(event inspector.Event) {
+func (tab *Tab) trackFrames(event inspector.Event) {
 	var e struct {
 		Context struct {
 			ID      int
@@ -66,46 +82,46 @@ func (p *Page) trackFrames(event inspector.Event) {
 	switch event.Method {
 	case "Runtime.executionContextCreated":
 		if read() && e.Context.Type == "normal" {
-			p.addWindow(frameKey{event.Target, e.Context.FrameID}, e.Context.ID)
+			tab.addWindow(frameKey{event.Target, e.Context.FrameID}, e.Context.ID)
 		}
 	case "Page.frameDetached":
 		if read() {
-			p.dropWindows(func(key frameKey) bool { return key == frameKey{event.Target, e.FrameID} })
+			tab.dropWindows(func(key frameKey) bool { return key == frameKey{event.Target, e.FrameID} })
 		}
 	case "Page.frameNavigated":
 		if read() && e.Frame.ParentID == "" {
-			p.document.end(ErrNavigated)
-			p.document = newLifetime()
+			tab.document.end(ErrNavigated)
+			tab.document = newLifetime()
 		}
 	case "Target.targetDestroyed":
 		if read() {
-			p.dropWindows(func(key frameKey) bool { return key.target == e.TargetID })
+			tab.dropWindows(func(key frameKey) bool { return key.target == e.TargetID })
 		}
 	}
 }
 
-func (p *Page) addWindow(key frameKey, context int) {
-	if known := p.contexts[key]; known != nil && known.context == context {
+func (tab *Tab) addWindow(key frameKey, context int) {
+	if known := tab.contexts[key]; known != nil && known.context == context {
 		return
 	}
-	p.dropWindows(func(other frameKey) bool { return other == key })
-	p.contexts[key] = &jsWindow{lifetime: newLifetime(), context: context}
+	tab.dropWindows(func(other frameKey) bool { return other == key })
+	tab.contexts[key] = &jsWindow{lifetime: newLifetime(), context: context}
 }
 
-func (p *Page) dropWindows(gone func(frameKey) bool) {
-	for key, window := range p.contexts {
+func (tab *Tab) dropWindows(gone func(frameKey) bool) {
+	for key, window := range tab.contexts {
 		if gone(key) {
 			window.end(ErrNavigated)
-			delete(p.contexts, key)
+			delete(tab.contexts, key)
 		}
 	}
 }
 
 // windowOf finds the context whose scripts go by token, and lists those whose token is not known yet.
-func (p *Page) windowOf(token string) (found *jsWindow, strangers []*jsWindow) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, window := range p.contexts {
+func (tab *Tab) windowOf(token string) (found *jsWindow, strangers []*jsWindow) {
+	tab.mu.Lock()
+	defer tab.mu.Unlock()
+	for _, window := range tab.contexts {
 		switch window.token {
 		case "":
 			strangers = append(strangers, window)
@@ -117,16 +133,16 @@ func (p *Page) windowOf(token string) (found *jsWindow, strangers []*jsWindow) {
 }
 
 // identify runs a command in each context at once, and notes the token that comes with the answer.
-func (p *Page) identify(ctx context.Context, windows []*jsWindow, command string) {
+func (tab *Tab) identify(ctx context.Context, windows []*jsWindow, command string) {
 	var all sync.WaitGroup
 	for _, window := range windows {
 		all.Go(func() {
-			r, err := (&Frame{page: p, window: window}).invoke(ctx, command, nil, nil)
-			p.mu.Lock()
-			defer p.mu.Unlock()
+			r, err := (&Frame{tab: tab, window: window}).invoke(ctx, command, nil, nil)
+			tab.mu.Lock()
+			defer tab.mu.Unlock()
 			// A frame of a page in the back-forward cache is never reported as detached.
 			if errors.Is(err, ErrNavigated) {
-				p.dropWindows(func(key frameKey) bool { return p.contexts[key] == window })
+				tab.dropWindows(func(key frameKey) bool { return tab.contexts[key] == window })
 			}
 			window.token = r.Document
 		})
@@ -137,27 +153,27 @@ func (p *Page) identify(ctx context.Context, windows []*jsWindow, command string
 // enter gives the frame inside one of f's iframes. document is the token of f's own document.
 func (f *Frame) enter(ctx context.Context, document string, child childFrame) (*Frame, error) {
 	owner := Element{f, document, child.Owner}
-	window, strangers := f.page.windowOf(child.Token)
+	window, strangers := f.tab.windowOf(child.Token)
 	if window == nil && len(strangers) > 0 {
-		f.page.identify(ctx, strangers, "identify")
-		if window, _ = f.page.windowOf(child.Token); window == nil {
+		f.tab.identify(ctx, strangers, "identify")
+		if window, _ = f.tab.windowOf(child.Token); window == nil {
 			// Frames older than our attachment have only now got the scripts.
-			f.page.identify(ctx, strangers, "reintroduce")
+			f.tab.identify(ctx, strangers, "reintroduce")
 			if err := owner.Call(ctx, "childFrame", nil, &child); err != nil {
 				return nil, err
 			}
-			window, _ = f.page.windowOf(child.Token)
+			window, _ = f.tab.windowOf(child.Token)
 		}
 	}
 	if window == nil || f.depth == maxFrameDepth {
 		return nil, ErrUnreadableFrame
 	}
-	return &Frame{page: f.page, window: window, owner: owner, depth: f.depth + 1}, nil
+	return &Frame{tab: f.tab, window: window, owner: owner, depth: f.depth + 1}, nil
 }
 
 // Frames lists every frame that can be read, each before those inside it, and the iframes that cannot.
-func (p *Page) Frames(ctx context.Context) (frames []*Frame, unreadable []Element, err error) {
-	frames = []*Frame{p.main}
+func (tab *Tab) Frames(ctx context.Context) (frames []*Frame, unreadable []Element, err error) {
+	frames = []*Frame{tab.main}
 	for i := 0; i < len(frames); i++ {
 		parent := frames[i]
 		var children []childFrame

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 )
 
 var (
@@ -17,6 +18,17 @@ var (
 	// ErrNotStarted is in the error for a navigation that Safari never began.
 	ErrNotStarted = errors.New("the page did not navigate")
 )
+
+// Navigator takes a tab from document to document.
+type Navigator struct {
+	tab   *Tab
+	limit time.Duration // for a load
+}
+
+// Patient gives a load this long, if that is more than the device's own time.
+func (n Navigator) Patient(limit time.Duration) Navigator {
+	return Navigator{n.tab, max(n.limit, limit)}
+}
 
 // Navigation is where a navigation ended.
 type Navigation struct {
@@ -29,38 +41,41 @@ type Navigation struct {
 }
 
 // LoadMark is the present moment. It changes when the top frame starts on a new document.
-func (p *Page) LoadMark() LoadMark { return p.loads.state().current.number }
+func (tab *Tab) LoadMark() LoadMark { return tab.loads.state().current.number }
 
 // LoadedURL is the address of the tab's latest load, which is known before Safari lists it.
-func (p *Page) LoadedURL() string { return p.loads.state().current.url }
+func (n Navigator) LoadedURL() string { return n.tab.loads.state().current.url }
+
+// Request is WebKit's id for the request of the tab's latest load, or "" if it took none.
+func (n Navigator) Request() string { return n.tab.loads.state().current.request }
 
 // Whereabouts is the tab's address and title now.
-func (p *Page) Whereabouts(ctx context.Context) (here Navigation, err error) {
-	err = p.main.Call(ctx, "whereabouts", nil, &here)
+func (tab *Tab) Whereabouts(ctx context.Context) (here Navigation, err error) {
+	err = tab.main.Call(ctx, "whereabouts", nil, &here)
 	return here, err
 }
 
 // Navigate loads an absolute address and waits for its load event. A failed load is an error; an HTTP error is not.
-func (p *Page) Navigate(ctx context.Context, url string) (Navigation, error) {
+func (n Navigator) Navigate(ctx context.Context, url string) (Navigation, error) {
 	ctx, refuse := context.WithCancelCause(ctx)
 	defer refuse(nil)
-	defer p.Listen(func(event inspector.Event) {
+	defer n.tab.Listen(func(event inspector.Event) {
 		if reason := refusalOf(event, url); reason != "" {
 			refuse(fmt.Errorf("%.200s failed to load: %s", url, reason))
 		}
 	})()
 	var sameDocument bool
-	mark, err := p.start(ctx, func(ctx context.Context) error {
+	mark, err := n.start(ctx, func(ctx context.Context) error {
 		if strings.Contains(url, "#") {
 			// A page whose scripts are off cannot say, and is then taken to be replaced.
-			_ = p.main.Call(ctx, "isSameDocument", url, &sameDocument)
+			_ = n.tab.main.Call(ctx, "isSameDocument", url, &sameDocument)
 		}
-		return p.session.Call(ctx, "Page.navigate", inspector.Params{"url": url}, nil)
+		return n.tab.session.Call(ctx, "Page.navigate", inspector.Params{"url": url}, nil)
 	})
 	if err != nil {
 		return Navigation{}, err
 	}
-	return p.arrive(ctx, mark, sameDocument)
+	return n.arrive(ctx, mark, sameDocument)
 }
 
 // refusalOf reads the console line that is WebKit's only word when it will not even try an address, as for port 6000.
@@ -77,21 +92,21 @@ func refusalOf(event inspector.Event, url string) string {
 }
 
 // Reload loads the present address again.
-func (p *Page) Reload(ctx context.Context, ignoreCache bool) (Navigation, error) {
-	mark, err := p.start(ctx, func(ctx context.Context) error {
-		return p.session.Call(ctx, "Page.reload", inspector.Params{"ignoreCache": ignoreCache}, nil)
+func (n Navigator) Reload(ctx context.Context, ignoreCache bool) (Navigation, error) {
+	mark, err := n.start(ctx, func(ctx context.Context) error {
+		return n.tab.session.Call(ctx, "Page.reload", inspector.Params{"ignoreCache": ignoreCache}, nil)
 	})
 	if err != nil {
 		return Navigation{}, err
 	}
-	return p.arrive(ctx, mark, false)
+	return n.arrive(ctx, mark, false)
 }
 
 // Go moves through the tab's history: back with -1, forward with 1.
-func (p *Page) Go(ctx context.Context, steps int) (Navigation, error) {
+func (n Navigator) Go(ctx context.Context, steps int) (Navigation, error) {
 	// At either end of the history nothing at all happens, so only a wait can tell.
-	nav, err := p.Follow(ctx, 10*p.timing.Quiet, func(ctx context.Context) error {
-		_, err := p.start(ctx, func(ctx context.Context) error { return p.main.Call(ctx, "goInHistory", steps, nil) })
+	nav, err := n.Follow(ctx, 10*n.tab.timing.Quiet, func(ctx context.Context) error {
+		_, err := n.start(ctx, func(ctx context.Context) error { return n.tab.main.Call(ctx, "goInHistory", steps, nil) })
 		return err
 	})
 	if errors.Is(err, ErrNotStarted) {
@@ -100,42 +115,41 @@ func (p *Page) Go(ctx context.Context, steps int) (Navigation, error) {
 	return nav, err
 }
 
+// Blank replaces the document with about:blank, and leaves no trace of it in the tab's history.
+func (n Navigator) Blank(ctx context.Context) error {
+	_, err := n.Follow(ctx, n.tab.timing.React, func(ctx context.Context) error {
+		return n.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": `location.replace("about:blank")`})
+	})
+	return err
+}
+
 // Follow runs an action that should, within the given time, take the tab to a new document or another entry of its
 // history, and waits for that to end.
-func (p *Page) Follow(ctx context.Context, within time.Duration, action func(context.Context) error) (Navigation, error) {
-	before := p.loads.state()
+func (n Navigator) Follow(ctx context.Context, within time.Duration, action func(context.Context) error) (Navigation, error) {
+	before := n.tab.loads.state()
 	if err := action(ctx); err != nil {
 		return Navigation{}, err
 	}
 	moved := func(s loadState) bool { return after(before.current.number)(s) || s.traversals != before.traversals }
-	now, err := p.awaitLoads(ctx, within, moved)
+	now, err := n.awaitLoads(ctx, within, moved)
 	if errors.Is(err, errWaitedOut) && now.schedules != before.schedules {
-		now, err = p.awaitLoads(ctx, p.timing.React, moved)
+		now, err = n.awaitLoads(ctx, n.tab.timing.React, moved)
 	}
 	if err != nil {
 		return Navigation{}, orElse(err, ErrNotStarted)
 	}
-	return p.arrive(ctx, before.current.number, now.current.number == before.current.number)
-}
-
-// AskToClose has the page call window.close, and does not wait.
-func (p *Page) AskToClose(ctx context.Context) error {
-	return p.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": "window.close()", "emulateUserGesture": true})
+	return n.arrive(ctx, before.current.number, now.current.number == before.current.number)
 }
 
 // start sends the command that begins a navigation. A page that works takes it at once, so this waits only briefly,
 // and leaves the caller time to go on in another tab.
-func (p *Page) start(ctx context.Context, command func(context.Context) error) (LoadMark, error) {
-	mark := p.LoadMark()
-	patience := p.timing.React
-	if deadline, ok := ctx.Deadline(); ok {
-		patience = min(patience, time.Until(deadline)/2)
-	}
-	briefly, cancel := context.WithTimeout(ctx, patience)
+func (n Navigator) start(ctx context.Context, command func(context.Context) error) (LoadMark, error) {
+	mark := n.tab.LoadMark()
+	briefly, cancel := deadline.Within(ctx, deadline.Share(ctx, 0.5, n.tab.timing.React))
 	defer cancel()
 	err := command(briefly)
 	switch {
-	case errors.Is(explain(err), ErrNavigated) && p.LoadMark() != mark:
+	case errors.Is(explain(err), ErrNavigated) && n.tab.LoadMark() != mark:
 		return mark, nil
 	case errors.Is(explain(err), ErrNavigated):
 		// A navigation that was already under way has taken the document, and the command with it.
@@ -146,13 +160,13 @@ func (p *Page) start(ctx context.Context, command func(context.Context) error) (
 	return mark, err
 }
 
-func (p *Page) arrive(ctx context.Context, mark LoadMark, sameDocument bool) (Navigation, error) {
+func (n Navigator) arrive(ctx context.Context, mark LoadMark, sameDocument bool) (Navigation, error) {
 	if !sameDocument {
-		return p.AwaitNavigation(ctx, mark)
+		return n.Await(ctx, mark)
 	}
-	nav, err := p.Whereabouts(ctx)
-	if p.LoadMark() != mark {
-		return p.AwaitNavigation(ctx, mark)
+	nav, err := n.tab.Whereabouts(ctx)
+	if n.tab.LoadMark() != mark {
+		return n.Await(ctx, mark)
 	}
 	nav.SameDocument = true
 	return nav, err

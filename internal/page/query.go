@@ -27,21 +27,21 @@ type Match struct {
 }
 
 // Query describes up to limit of a selector's matches. what is info, html or text.
-func (p *Page) Query(ctx context.Context, selector, what string, limit int) (Matches, error) {
+func (rd Reader) Query(ctx context.Context, selector, what string, limit int) (Matches, error) {
 	matches := Matches{Items: []Match{}}
 	args := Args{"selector": selector, "what": what, "limit": limit}
 	if isRef(selector) {
 		args["selector"] = ""
 	}
-	first, err := p.CallOn(ctx, Target{Selector: selector}, "query", args, &matches)
+	first, err := rd.tab.CallOn(ctx, Target{Selector: selector}, "query", args, &matches)
 	if errors.Is(err, ErrNoMatch) {
-		matches.Viewport, err = p.Viewport(ctx)
+		matches.Viewport, err = rd.tab.Viewport(ctx)
 		return matches, err
 	}
-	if err != nil || first.Frame == p.main {
+	if err != nil || first.Frame == rd.tab.main {
 		return matches, err
 	}
-	place, err := p.locator(ctx, first.Frame)
+	place, err := rd.tab.locator(ctx, first.Frame)
 	if err != nil {
 		return matches, err
 	}
@@ -59,12 +59,12 @@ type locator struct {
 	viewport keyboard.Viewport
 }
 
-func (p *Page) locator(ctx context.Context, frame *Frame) (l locator, err error) {
+func (tab *Tab) locator(ctx context.Context, frame *Frame) (l locator, err error) {
 	if l.Placement, err = frame.Placement(ctx); err != nil {
 		return l, err
 	}
-	l.viewport, err = p.Viewport(ctx)
-	if frame == p.main {
+	l.viewport, err = tab.Viewport(ctx)
+	if frame == tab.main {
 		l.Clip = l.viewport.Band()
 	}
 	return l, err
@@ -73,30 +73,4 @@ func (p *Page) locator(ctx context.Context, frame *Frame) (l locator, err error)
 func (l locator) locate(box keyboard.Rect) (inTop keyboard.Rect, onScreen bool) {
 	inTop = l.Rect(box)
 	return inTop, inTop.Intersect(l.Clip).Intersect(l.viewport.Band()) != keyboard.Rect{}
-}
-
-// Scrolled is where an element came to rest.
-type Scrolled struct {
-	Rect    keyboard.Rect  `json:"rect"`
-	Visible bool           `json:"visible"`
-	Scroll  keyboard.Point `json:"scroll"`
-}
-
-// ScrollIntoView scrolls to an element, and to each iframe around it. block is as for the DOM's scrollIntoView.
-func (p *Page) ScrollIntoView(ctx context.Context, t Target, block string) (Scrolled, error) {
-	args := Args{"block": block, "quietMs": p.timing.Quiet.Milliseconds(), "ms": p.timing.React.Milliseconds()}
-	var box keyboard.Rect
-	element, err := p.CallOn(ctx, t, "scrollElementIntoView", args, &box)
-	if err != nil {
-		return Scrolled{}, err
-	}
-	args["block"] = "nearest"
-	for owner, nested := element.Frame.Owner(); nested; owner, nested = owner.Frame.Owner() {
-		if err := owner.Call(ctx, "scrollElementIntoView", args, nil); err != nil {
-			return Scrolled{}, err
-		}
-	}
-	place, err := p.locator(ctx, element.Frame)
-	box, visible := place.locate(box)
-	return Scrolled{box, visible, place.viewport.Scroll}, err
 }

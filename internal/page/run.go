@@ -7,9 +7,9 @@ import (
 	"fmt"
 )
 
-// Run evaluates the user's JavaScript in the top frame and gives its value as JSON. A value of over maxChars is cut
+// Run evaluates the user's JavaScript in the frame and gives its value as JSON. A value of over maxChars is cut
 // in the page, so that it never crosses the link, and comes as an object that says so.
-func (p *Page) Run(ctx context.Context, source string, await bool, maxChars int) (string, error) {
+func (f *Frame) Run(ctx context.Context, source string, await bool, maxChars int) (string, error) {
 	var out struct {
 		JSON   string
 		Length int
@@ -17,7 +17,7 @@ func (p *Page) Run(ctx context.Context, source string, await bool, maxChars int)
 	}
 	// Quoting the start of a cut value can make it half as long again.
 	args := Args{"source": source, "await": await, "maxChars": maxChars, "keep": maxChars / 2}
-	switch err := p.main.Call(ctx, "run", args, &out); {
+	switch err := f.Call(ctx, "run", args, &out); {
 	case err != nil:
 		return "", err
 	case out.Thrown != nil:

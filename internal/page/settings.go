@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 )
 
 // Settings is what the page scripts must know in every frame before the page's first line runs. All the tabs of a
@@ -92,23 +93,23 @@ func (b bootstrap) MarshalText() ([]byte, error) {
 }
 
 // ApplySettings sends the settings to every frame, and to documents yet to come. It does not wait for the page.
-func (p *Page) ApplySettings(ctx context.Context) error {
-	p.applying.Lock()
-	defer p.applying.Unlock()
-	ctx, cancel := Within(ctx, p.timing.Answer)
+func (tab *Tab) ApplySettings(ctx context.Context) error {
+	tab.applying.Lock()
+	defer tab.applying.Unlock()
+	ctx, cancel := deadline.Within(ctx, tab.timing.Answer)
 	defer cancel()
-	if err := p.session.Notify(ctx, "Page.setBootstrapScript", inspector.Params{"source": bootstrap{p.settings}}); err != nil {
+	if err := tab.session.Notify(ctx, "Page.setBootstrapScript", inspector.Params{"source": bootstrap{tab.settings}}); err != nil {
 		return err
 	}
-	return p.notifyFrames(ctx, p.settings.script())
+	return tab.notifyFrames(ctx, tab.settings.script())
 }
 
-func (p *Page) notifyFrames(ctx context.Context, source any) error {
-	p.mu.Lock()
-	windows := slices.Collect(maps.Values(p.contexts))
-	p.mu.Unlock()
+func (tab *Tab) notifyFrames(ctx context.Context, source any) error {
+	tab.mu.Lock()
+	windows := slices.Collect(maps.Values(tab.contexts))
+	tab.mu.Unlock()
 	for _, window := range windows {
-		if err := p.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": source, "contextId": window.context}); err != nil {
+		if err := tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": source, "contextId": window.context}); err != nil {
 			return err
 		}
 	}

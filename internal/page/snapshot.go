@@ -10,6 +10,9 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
+// Reader looks at a tab's page through all of its frames, and changes nothing in it.
+type Reader struct{ tab *Tab }
+
 // SnapshotOptions says what to outline. The zero value is what is on screen and near it.
 type SnapshotOptions struct {
 	Selector string // only this element
@@ -33,25 +36,25 @@ type frameOutline struct {
 }
 
 // Snapshot outlines the page through shadow roots and iframes, in one round trip for each frame.
-func (p *Page) Snapshot(ctx context.Context, options SnapshotOptions) (outline.Outline, error) {
+func (rd Reader) Snapshot(ctx context.Context, options SnapshotOptions) (outline.Outline, error) {
 	var top frameOutline
 	var document Element
 	var err error
 	args := Args{"query": strings.TrimSpace(options.Query), "all": options.All}
 	if options.Selector == "" {
-		document, err = p.main.CallForElements(ctx, "snapshot", args, &top)
+		document, err = rd.tab.main.CallForElements(ctx, "snapshot", args, &top)
 	} else {
-		document, err = p.CallOn(ctx, Target{Selector: options.Selector}, "snapshot", args, &top)
+		document, err = rd.tab.CallOn(ctx, Target{Selector: options.Selector}, "snapshot", args, &top)
 	}
 	if err != nil {
 		return outline.Outline{}, err
 	}
 	whole := outline.Outline{URL: top.URL, Title: top.Title, Viewport: top.Viewport, Height: top.Height, Query: options.Query, All: options.All}
-	return whole, p.addFrame(ctx, &whole, document, top, args, outline.Line{Depth: -1})
+	return whole, rd.addFrame(ctx, &whole, document, top, args, outline.Line{Depth: -1})
 }
 
 // addFrame adds a frame's lines under the line of its iframe.
-func (p *Page) addFrame(ctx context.Context, whole *outline.Outline, document Element, part frameOutline, args Args, owner outline.Line) error {
+func (rd Reader) addFrame(ctx context.Context, whole *outline.Outline, document Element, part frameOutline, args Args, owner outline.Line) error {
 	whole.Skipped += part.Skipped
 	for _, entry := range part.Lines {
 		line := entry.Line
@@ -61,7 +64,7 @@ func (p *Page) addFrame(ctx context.Context, whole *outline.Outline, document El
 			line.Place = owner.Place
 		}
 		if entry.ID != 0 {
-			line.Ref = p.refs.name(document.Sibling(entry.ID))
+			line.Ref = rd.tab.refs.name(document.Sibling(entry.ID))
 		}
 		whole.Lines = append(whole.Lines, line)
 		if entry.Frame == nil {
@@ -69,7 +72,7 @@ func (p *Page) addFrame(ctx context.Context, whole *outline.Outline, document El
 		}
 		at := len(whole.Lines) - 1
 		args["view"] = entry.View
-		err := p.addChildFrame(ctx, whole, document, *entry.Frame, args, line)
+		err := rd.addChildFrame(ctx, whole, document, *entry.Frame, args, line)
 		switch {
 		case errors.Is(err, ErrUnreadableFrame) || errors.Is(err, ErrNavigated):
 			whole.Lines[at].Note = "not read: it is loading, or its sandbox forbids scripts"
@@ -82,7 +85,7 @@ func (p *Page) addFrame(ctx context.Context, whole *outline.Outline, document El
 	return nil
 }
 
-func (p *Page) addChildFrame(ctx context.Context, whole *outline.Outline, parent Element, child childFrame, args Args, owner outline.Line) error {
+func (rd Reader) addChildFrame(ctx context.Context, whole *outline.Outline, parent Element, child childFrame, args Args, owner outline.Line) error {
 	frame, err := parent.Frame.enter(ctx, parent.document, child)
 	if err != nil {
 		return err
@@ -92,5 +95,5 @@ func (p *Page) addChildFrame(ctx context.Context, whole *outline.Outline, parent
 	if err != nil {
 		return err
 	}
-	return p.addFrame(ctx, whole, document, part, args, owner)
+	return rd.addFrame(ctx, whole, document, part, args, owner)
 }

@@ -53,17 +53,17 @@ type KeyWatch struct {
 }
 
 // WatchKeys starts on the focused field. pause is the longest that the caller will wait between two keys.
-func (p *Page) WatchKeys(ctx context.Context, field Element, text string, pause time.Duration) (*KeyWatch, error) {
+func (k Keyboard) WatchKeys(ctx context.Context, field Element, text string, pause time.Duration) (*KeyWatch, error) {
 	const room = 16 // a stroke gives one report, unless the page forges more
 	ticket := lastTicket.Add(1)
 	w := &KeyWatch{frame: field.Frame, document: field.Frame.lifetime(), reports: make(chan KeyReport, room)}
-	w.stop = p.Listen(func(event inspector.Event) {
+	w.stop = k.tab.Listen(func(event inspector.Event) {
 		var key KeyReport
 		if event.Method == "signal:key" && json.Unmarshal(event.Params, &key) == nil && key.Ticket == ticket && len(w.reports) < room {
 			w.reports <- key
 		}
 	})
-	args := Args{"ticket": ticket, "whole": text, "quietMs": p.timing.Quiet.Milliseconds(), "ms": (pause + 4*p.timing.React).Milliseconds()}
+	args := Args{"ticket": ticket, "whole": text, "quietMs": k.tab.timing.Quiet.Milliseconds(), "ms": (pause + 4*k.tab.timing.React).Milliseconds()}
 	if err := field.Call(ctx, "startTyping", args, w); err != nil {
 		w.stop()
 		return nil, err
@@ -85,12 +85,12 @@ func (w *KeyWatch) Allow(ctx context.Context, key string) error {
 
 // Next waits for a key. One that does not come within the device's time is an empty report.
 func (w *KeyWatch) Next(ctx context.Context) (KeyReport, error) {
-	session := w.frame.page.session
+	session := w.frame.tab.session
 	var err error
 	select {
 	case key := <-w.reports:
 		return key, nil
-	case <-time.After(w.frame.page.timing.React):
+	case <-time.After(w.frame.tab.timing.React):
 	case <-w.document.alive.Done():
 		err = ErrNavigated
 	case <-session.Done():
@@ -110,7 +110,7 @@ func (w *KeyWatch) End(ctx context.Context) error {
 	if w.document.alive.Err() != nil {
 		return nil
 	}
-	if err := w.frame.Call(context.WithoutCancel(ctx), "endTyping", nil, nil); !errors.Is(err, ErrNavigated) {
+	if err := w.frame.Undo(ctx, "endTyping"); !errors.Is(err, ErrNavigated) {
 		return err
 	}
 	return nil

@@ -17,24 +17,24 @@ type Watch struct {
 	URL    string
 	Hidden bool
 
-	page    *Page
+	tab     *Tab
 	frames  []*Frame
 	partial bool
 }
 
 // Watch notes how every frame of the page is now.
-func (p *Page) Watch(ctx context.Context) (*Watch, error) {
-	w := &Watch{Hidden: p.Hidden(), page: p, frames: []*Frame{p.main}}
-	if p.hasIframes() {
-		frames, _, err := p.Frames(ctx)
+func (rd Reader) Watch(ctx context.Context) (*Watch, error) {
+	w := &Watch{Hidden: rd.tab.Hidden(), tab: rd.tab, frames: []*Frame{rd.tab.main}}
+	if rd.tab.hasIframes() {
+		frames, _, err := rd.tab.Frames(ctx)
 		if err != nil {
 			return nil, err
 		}
 		w.frames, w.partial = frames[:min(len(frames), maxWatchedFrames)], len(frames) > maxWatchedFrames
 	}
 	return w, w.eachFrame(func(_ int, frame *Frame) error {
-		args := Args{"lifeMs": (p.timing.Load + p.timing.React).Milliseconds()}
-		if frame == p.main {
+		args := Args{"lifeMs": (rd.tab.timing.Load + rd.tab.timing.React).Milliseconds()}
+		if frame == rd.tab.main {
 			return frame.Call(ctx, "beginWatch", args, &w.URL)
 		}
 		if err := frame.Call(ctx, "beginWatch", args, nil); !errors.Is(err, ErrNavigated) {
@@ -58,7 +58,7 @@ func (w *Watch) Changes(ctx context.Context) (diff.Diff, error) {
 	parts := make([]diff.Diff, len(w.frames))
 	err := w.eachFrame(func(i int, frame *Frame) (err error) {
 		parts[i], err = frame.changes(ctx)
-		if frame != w.page.main && errors.Is(err, ErrNavigated) {
+		if frame != w.tab.main && errors.Is(err, ErrNavigated) {
 			parts[i] = diff.Diff{Settled: true, Changes: []diff.Change{{Kind: diff.Navigation, Role: "iframe"}}}
 			// An iframe that has been taken out has no selector, and its parent reports that.
 			if parts[i].Changes[0].Name, err = frame.owner.Selector(ctx); err != nil {
@@ -84,7 +84,7 @@ func (f *Frame) changes(ctx context.Context) (diff.Diff, error) {
 		}
 		Settled, Partial bool
 	}
-	timing := f.page.timing
+	timing := f.tab.timing
 	args := Args{"quietMs": timing.Quiet.Milliseconds(), "slideMs": timing.Slide.Milliseconds(), "ms": 20 * timing.Quiet.Milliseconds()}
 	document, err := f.CallForElements(ctx, "watchedChanges", args, &seen)
 	if errors.Is(err, ErrGone) {
@@ -93,7 +93,7 @@ func (f *Frame) changes(ctx context.Context) (diff.Diff, error) {
 	part := diff.Diff{Settled: seen.Settled, Partial: seen.Partial}
 	for _, change := range seen.Changes {
 		if change.ID != 0 {
-			change.Ref = f.page.refs.name(document.Sibling(change.ID))
+			change.Ref = f.tab.refs.name(document.Sibling(change.ID))
 		}
 		part.Changes = append(part.Changes, change.Change)
 	}

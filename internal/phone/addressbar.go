@@ -3,8 +3,9 @@ package phone
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"image"
+	"slices"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
@@ -14,7 +15,8 @@ import (
 
 // TypeAddress loads an absolute address by typing it in Safari's address bar. No page hears those keys, so nothing
 // can be corrected on the way: what Safari then asks for is compared with what was meant.
-func (ph *Phone) TypeAddress(ctx context.Context, tab *page.Page, url string, delay time.Duration) (page.Navigation, error) {
+func (k Keys) TypeAddress(ctx context.Context, tab *page.Tab, visit Visit, delay time.Duration) (page.Navigation, error) {
+	ph, url := k.phone, visit.URL
 	if tab.Hidden() {
 		return page.Navigation{}, errHiddenTab
 	}
@@ -22,51 +24,101 @@ func (ph *Phone) TypeAddress(ctx context.Context, tab *page.Page, url string, de
 	if err := traits.Kind.Refuse(url); err != nil {
 		return page.Navigation{}, fmt.Errorf("%w. Open the address without typing", err)
 	}
-	if err := ph.forwardFor(ctx, url); err != nil {
+	if err := ph.Network.forwardFor(ctx, url); err != nil {
 		return page.Navigation{}, err
 	}
-	if err := ph.openAddressBar(ctx, tab); err != nil {
+	if err := k.openAddressBar(ctx, tab); err != nil {
 		return page.Navigation{}, err
 	}
-	typist := keyboard.NewTypist(ph.profile.Handset, keyboard.Open(traits, ""))
+	typist := keyboard.NewTypist(ph.Screen.Handset(), keyboard.Open(traits, ""))
 	for _, c := range url {
 		stroke := typist.Plan(string(c))
-		if err := ph.touchKeys(ctx, stroke, cmp.Or(delay, 2*ph.profile.Hold)); err != nil {
+		if err := k.touchKeys(ctx, stroke, cmp.Or(delay, ph.Spec.AddressKey)); err != nil {
 			return page.Navigation{}, err
 		}
 		typist.Saw(stroke, string(c))
 	}
 	mark := tab.LoadMark()
-	nav, err := ph.Load(tab, func() (page.Navigation, error) {
-		return tab.Follow(ctx, ph.profile.React, func(ctx context.Context) error { return ph.touchKeys(ctx, typist.Plan("\n"), 0) })
+	nav, err := ph.Browser.Load(tab, func() (page.Navigation, error) {
+		return tab.Navigator.Patient(visit.Patience).Follow(ctx, ph.Spec.React, func(ctx context.Context) error { return k.touchKeys(ctx, typist.Plan("\n"), 0) })
 	})
-	if asked := cmp.Or(tab.FirstRequestAfter(mark), nav.URL); asked != "" && !address.Same(asked, url) {
+	if asked := cmp.Or(tab.Navigator.FirstRequestAfter(mark), nav.URL); asked != "" && !address.Same(asked, url) {
 		return nav, fmt.Errorf("the keys touched for %.200s took Safari to %.200s. Try a longer delay_s, or open it without typing", url, asked)
 	}
 	return nav, err
 }
 
-func (ph *Phone) openAddressBar(ctx context.Context, tab *page.Page) error {
+func (k Keys) openAddressBar(ctx context.Context, tab *page.Tab) error {
+	screen := k.phone.Screen
 	viewport, err := tab.Viewport(ctx)
 	if err == nil && viewport.KeyboardUp() {
-		_, err = ph.HideKeyboard(ctx, tab, Dismissal{Method: "blur"})
+		_, err = k.Hide(ctx, tab, Dismissal{Method: "blur"})
 	}
 	if err == nil {
-		_, err = ph.Calibrate(ctx, tab) // so that the next picture is of the screen as it is now
+		_, err = screen.Calibrate(ctx, tab) // so that the next picture is of the screen as it is now
 	}
 	if err != nil {
 		return err
 	}
-	before, err := ph.Screenshot(ctx)
+	shown, err := k.tapAndSettle(ctx, screen.Handset().AddressBar, "the address bar")
 	if err != nil {
 		return err
 	}
-	if err := ph.Tap(ctx, ph.profile.Handset.AddressBar); err != nil {
-		return err
-	}
-	screen, err := ph.Settle(ctx, Stillness{Since: before, Change: ph.profile.React})
-	if err == nil && !screen.Changed {
-		err = errors.New("a tap on the address bar changed nothing on the screen, so nothing was typed: take a screenshot")
+	// At its first use after a boot, the address bar shows a sheet about search suggestions.
+	if button, ok := continueButton(shown.before, shown.after, screen.Handset().PixelRatio); ok {
+		_, err = k.tapAndSettle(ctx, button, "the Continue button of Safari's sheet")
 	}
 	return err
+}
+
+type screenChange struct{ before, after *image.RGBA }
+
+func (k Keys) tapAndSettle(ctx context.Context, at keyboard.Point, what string) (change screenChange, err error) {
+	screen := k.phone.Screen
+	if change.before, err = screen.Screenshot(ctx); err != nil {
+		return change, err
+	}
+	if err := k.finger.Tap(ctx, at); err != nil {
+		return change, err
+	}
+	settled, err := screen.Settle(ctx, Stillness{Since: change.before, Change: k.phone.Spec.React})
+	if err != nil {
+		return change, err
+	}
+	if !settled.Changed {
+		return change, fmt.Errorf("a tap on %s changed nothing on the screen, so nothing was typed: take a screenshot", what)
+	}
+	change.after, err = screen.Screenshot(ctx)
+	return change, err
+}
+
+// continueButton finds a wide button filled with the system's blue. One that was there before is the page's own, even
+// if it has moved.
+func continueButton(before, after *image.RGBA, ratio int) (at keyboard.Point, ok bool) {
+	bars := blueBars(after, ratio)
+	known := blueBars(before, ratio)
+	for _, bar := range slices.Backward(bars) {
+		if !slices.ContainsFunc(known, func(old image.Rectangle) bool { return old.Min.X == bar.Min.X && old.Max.X == bar.Max.X }) {
+			return keyboard.Point{X: float64((bar.Min.X + bar.Max.X) / 2 / ratio), Y: float64(bar.Min.Y/ratio - 2)}, true
+		}
+	}
+	return at, false
+}
+
+// blueBars are the unbroken rows of the system's blue that are wider than any key, from the top down.
+func blueBars(screen *image.RGBA, ratio int) (bars []image.Rectangle) {
+	const leastWidth = 150
+	for y := range screen.Rect.Dy() {
+		start := 0
+		for x := range screen.Rect.Dx() + 1 {
+			if isSystemBlue(screen.RGBAAt(x, y)) {
+				continue
+			}
+			if x-start >= leastWidth*ratio {
+				bars = append(bars, image.Rect(start, y, x, y+1))
+			}
+			start = x + 1
+		}
+	}
+	return bars
 }

@@ -8,6 +8,8 @@ import (
 	"math"
 	"sync"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -45,18 +47,18 @@ func (m *markers) lookUp(v keyboard.Viewport) (mapping keyboard.Mapping, known b
 }
 
 // Mapping says where the page is on the screen while its viewport reads v. It calibrates unless it has for v.
-func (ph *Phone) Mapping(ctx context.Context, tab *page.Page, v keyboard.Viewport) (keyboard.Mapping, error) {
-	if mapping, known := ph.markers.lookUp(v); known {
+func (s *Screen) Mapping(ctx context.Context, tab *page.Tab, v keyboard.Viewport) (keyboard.Mapping, error) {
+	if mapping, known := s.markers.lookUp(v); known {
 		return mapping, nil
 	}
-	return ph.Calibrate(ctx, tab)
+	return s.Calibrate(ctx, tab)
 }
 
 // Calibrate finds the page on the screen by drawing a marker in it. The next Screenshot is therefore known to be
 // no older than this call, even on a screen that lags.
-func (ph *Phone) Calibrate(ctx context.Context, tab *page.Page) (keyboard.Mapping, error) {
+func (s *Screen) Calibrate(ctx context.Context, tab *page.Tab) (keyboard.Mapping, error) {
 	for range calibrationAttempts {
-		first, last, seen, err := ph.showMarker(ctx, tab)
+		first, last, seen, err := s.showMarker(ctx, tab)
 		if err != nil {
 			return keyboard.Mapping{}, fmt.Errorf("finding the page on the screen: %w", err)
 		}
@@ -65,11 +67,11 @@ func (ph *Phone) Calibrate(ctx context.Context, tab *page.Page) (keyboard.Mappin
 		if first.Rect != last.Rect || mappingKey(first.Viewport) != mappingKey(last.Viewport) || !whole {
 			continue
 		}
-		ph.markers.update(func() {
-			if ph.markers.mappings == nil || len(ph.markers.mappings) == maxMappings {
-				ph.markers.mappings = map[keyboard.Viewport]keyboard.Mapping{}
+		s.markers.update(func() {
+			if s.markers.mappings == nil || len(s.markers.mappings) == maxMappings {
+				s.markers.mappings = map[keyboard.Viewport]keyboard.Mapping{}
 			}
-			ph.markers.mappings[mappingKey(first.Viewport)] = mapping
+			s.markers.mappings[mappingKey(first.Viewport)] = mapping
 		})
 		return mapping, nil
 	}
@@ -77,28 +79,27 @@ func (ph *Phone) Calibrate(ctx context.Context, tab *page.Page) (keyboard.Mappin
 }
 
 // showMarker gives the marker as the page read it before and after, and its box on the screen in points.
-func (ph *Phone) showMarker(ctx context.Context, tab *page.Page) (first, last page.Marker, seen keyboard.Rect, err error) {
-	screen, err := ph.device.Screen(ctx)
-	if err != nil {
+func (s *Screen) showMarker(ctx context.Context, tab *page.Tab) (first, last page.Marker, seen keyboard.Rect, err error) {
+	if err := s.phone.Spec.Need(device.Screen); err != nil {
 		return first, last, seen, err
 	}
 	code := newBarcode()
-	ph.markers.update(func() { ph.markers.lingers, ph.markers.drawn = code, true })
+	s.markers.update(func() { s.markers.lingers, s.markers.drawn = code, true })
 	defer func() {
 		var removeErr error
-		last, removeErr = tab.RemoveMarker(context.WithoutCancel(ctx))
-		ph.markers.update(func() { ph.markers.drawn = false })
+		last, removeErr = tab.Aimer.RemoveMarker(ctx)
+		s.markers.update(func() { s.markers.drawn = false })
 		if err == nil {
 			err = removeErr
 		}
 	}()
-	if first, err = tab.DrawMarker(ctx, code); err != nil {
+	if first, err = tab.Aimer.DrawMarker(ctx, code); err != nil {
 		return first, last, seen, err
 	}
-	looking, cancel := page.Within(ctx, ph.profile.React)
+	looking, cancel := deadline.Within(ctx, s.phone.Spec.React)
 	defer cancel()
-	err = poll(looking, ph.profile.Poll, func() (found bool, err error) {
-		picture, err := screen.Grab(looking)
+	err = deadline.Poll(looking, s.phone.Spec.Poll, func() (found bool, err error) {
+		picture, err := s.phone.run.Pictures.Grab(looking)
 		if err == nil {
 			seen, found = code.find(picture)
 		}
@@ -107,31 +108,7 @@ func (ph *Phone) showMarker(ctx context.Context, tab *page.Page) (first, last pa
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("a marker drawn in the page never showed (%w). The tab may not be in front, or the display off: take a screenshot", err)
 	}
-	return first, last, keyboard.Mapping{Scale: 1 / float64(ph.profile.Handset.PixelRatio)}.Rect(seen), err
-}
-
-// Screenshot is the whole screen in device pixels. It never shows a calibration marker.
-func (ph *Phone) Screenshot(ctx context.Context) (*image.RGBA, error) {
-	screen, err := ph.device.Screen(ctx)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := page.Within(ctx, 2*ph.profile.React)
-	defer cancel()
-	var picture *image.RGBA
-	err = poll(ctx, ph.profile.Poll, func() (clean bool, err error) {
-		var removed bool
-		ph.markers.update(func() { removed = !ph.markers.drawn })
-		if picture, err = screen.Grab(ctx); err != nil {
-			return false, err
-		}
-		ph.markers.update(func() { clean = ph.markers.absentFrom(picture, removed) })
-		return clean, nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("taking a screenshot: %w", err)
-	}
-	return picture, nil
+	return first, last, keyboard.Mapping{Scale: 1 / float64(s.Handset().PixelRatio)}.Rect(seen), err
 }
 
 // absentFrom reports whether the picture is free of the last marker. Once that holds for a picture taken after the

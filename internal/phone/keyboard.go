@@ -7,12 +7,19 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
 // ErrNoKeyboard is in the error for a confirmed tap after which no keyboard came up.
 var ErrNoKeyboard = errors.New("no keyboard opened")
+
+// Keys brings up the software keyboard, types on it and puts it away.
+type Keys struct {
+	phone  *Phone
+	finger Finger
+}
 
 // Opening is a keyboard that has come up and settled.
 type Opening struct {
@@ -21,23 +28,28 @@ type Opening struct {
 	Took     time.Duration
 }
 
-// ShowKeyboard taps an element and waits for the keyboard. limit is the longest wait; 0 is the device's own.
-func (ph *Phone) ShowKeyboard(ctx context.Context, tab *page.Page, target page.Target, scroll bool, limit time.Duration) (Opening, error) {
-	tap, err := ph.TapElement(ctx, tab, target, scroll)
+// Show taps an element and waits for the keyboard. limit is the longest wait; 0 is the device's own.
+func (k Keys) Show(ctx context.Context, tab *page.Tab, target page.Target, scroll bool, limit time.Duration) (Opening, error) {
+	tap, err := k.finger.TapElement(ctx, tab, target, scroll)
 	if err != nil {
 		return Opening{}, err
 	}
-	limit = cmp.Or(limit, ph.profile.Slide)
-	viewport, took, err := tab.AwaitKeyboard(ctx, true, limit)
+	limit = k.within(ctx, limit)
+	viewport, took, err := tab.Keyboard.Await(ctx, true, limit)
 	opening := Opening{tap, viewport, took}
 	if err != nil || viewport.KeyboardUp() {
 		return opening, err
 	}
-	focus, err := tab.Focused(ctx)
+	focus, err := tab.Keyboard.Focused(ctx)
 	if err != nil {
 		return opening, err
 	}
 	return opening, fmt.Errorf("%w within %s of a tap on %s: %s", ErrNoKeyboard, limit, tap.Selector, whyNoKeyboard(focus))
+}
+
+// within is the time to wait for the keyboard. It leaves the call enough to say why none came.
+func (k Keys) within(ctx context.Context, limit time.Duration) time.Duration {
+	return deadline.Share(ctx, 0.8, cmp.Or(limit, k.phone.Spec.Slide))
 }
 
 func whyNoKeyboard(focus *page.Focus) string {
@@ -59,36 +71,36 @@ type Dismissal struct {
 	Limit  time.Duration   // the longest wait; 0 is the device's own
 }
 
-// HideKeyboard puts away a keyboard that is up, and gives the viewport once it has settled.
-func (ph *Phone) HideKeyboard(ctx context.Context, tab *page.Page, how Dismissal) (keyboard.Viewport, error) {
-	if err := ph.dismiss(ctx, tab, how); err != nil {
+// Hide puts away a keyboard that is up, and gives the viewport once it has settled.
+func (k Keys) Hide(ctx context.Context, tab *page.Tab, how Dismissal) (keyboard.Viewport, error) {
+	if err := k.dismiss(ctx, tab, how); err != nil {
 		return keyboard.Viewport{}, err
 	}
-	limit := cmp.Or(how.Limit, ph.profile.Slide)
-	viewport, _, err := tab.AwaitKeyboard(ctx, false, limit)
+	limit := k.within(ctx, how.Limit)
+	viewport, _, err := tab.Keyboard.Await(ctx, false, limit)
 	if err == nil && viewport.KeyboardUp() {
 		err = fmt.Errorf("the keyboard was still up %s after %s: the page keeps the focus in a text field", limit, how.Method)
 	}
 	return viewport, err
 }
 
-func (ph *Phone) dismiss(ctx context.Context, tab *page.Page, how Dismissal) error {
+func (k Keys) dismiss(ctx context.Context, tab *page.Tab, how Dismissal) error {
 	switch {
 	case how.Method == "done":
-		return ph.Tap(ctx, ph.profile.Handset.Done)
+		return k.finger.Tap(ctx, k.phone.Screen.Handset().Done)
 	case how.Method == "return":
-		_, err := ph.Type(ctx, tab, Typing{Submit: true})
+		_, err := k.Type(ctx, tab, Typing{Submit: true})
 		return err
 	case how.Method == "tap_outside" && how.At != nil:
-		return ph.Tap(ctx, *how.At)
+		return k.finger.Tap(ctx, *how.At)
 	case how.Method == "tap_outside":
-		at, err := tab.InertPoint(ctx)
+		at, err := tab.Keyboard.InertPoint(ctx)
 		if err == nil {
-			_, err = ph.TapClient(ctx, tab, at)
+			_, err = k.finger.TapClient(ctx, tab, at)
 		}
 		return err
 	}
-	focus, err := tab.Focused(ctx)
+	focus, err := tab.Keyboard.Focused(ctx)
 	if err != nil || focus == nil {
 		return err
 	}

@@ -1,50 +1,87 @@
 package phone
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/page/journal"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
-// link is one connection to the relay, with the tabs attached through it.
+// link is one connection to Safari, with the tabs attached through it.
 type link struct {
-	phone     *Phone
-	relay     device.Relay
+	device.Link
+	tabs      *Tabs
 	inspector *inspector.Client
 	// alive bounds the work that no call waits for.
 	alive context.Context
 	end   context.CancelFunc
+	// listed is closed once Safari has had its time to say which tabs it has.
+	listed chan struct{}
 
-	attaching sync.Mutex
+	attaching *semaphore.Weighted
 	known     []inspector.Page // the tabs that are not news; guarded by attaching
 
-	tappingDialog sync.Mutex
-
-	mu     sync.Mutex
-	tabs   []*page.Page
-	front  *page.Page // the tab last known to be on screen
-	unseen bool       // the last search found no tab on screen
+	mu       sync.Mutex
+	attached []attachment
+	front    *page.Tab // the tab last known to be on screen
+	unseen   bool      // the last search found no tab on screen
 }
 
-func newLink(ph *Phone, relay device.Relay) *link {
-	l := &link{phone: ph, relay: relay, inspector: inspector.NewClient(relay)}
+type attachment struct {
+	*page.Tab
+	recorder *journal.Recorder
+}
+
+func newLink(tabs *Tabs, connection device.Link) *link {
+	l := &link{
+		Link: connection, tabs: tabs, inspector: inspector.NewClientOver(connection.Transport),
+		listed: make(chan struct{}), attaching: semaphore.NewWeighted(1),
+	}
 	l.alive, l.end = context.WithCancel(context.Background())
-	go l.attachEveryTab()
+	go func() {
+		l.awaitFirstListing()
+		l.attachEveryTab()
+	}()
 	return l
 }
 
 func (l *link) close() {
 	l.end()
-	for _, tab := range l.attachedTabs() {
-		tab.Session().Close()
+	for _, tab := range l.sweep() {
+		l.tabs.noteScripted(tab, l.inspector.Pages())
+		tab.Detach()
 	}
+	l.sweep()
 	// The link is being thrown away, so a failure to close it changes nothing.
 	_ = l.inspector.Close()
+}
+
+// awaitFirstListing ends at the first tab. Without one it cannot tell a Safari that has none from one that has not
+// answered yet, unless only one process answers.
+func (l *link) awaitFirstListing() {
+	defer close(l.listed)
+	timing := l.tabs.phone.Spec.Timing
+	ctx, cancel := deadline.Within(l.alive, cmp.Or(timing.List, timing.React))
+	defer cancel()
+	asked := false
+	// Whatever went wrong, the call that needs a tab finds it out.
+	_, _ = l.inspector.WaitPages(ctx, func(listed []inspector.Page) bool {
+		if !asked {
+			asked = true
+			return l.inspector.RequestPages(ctx) != nil
+		}
+		return timing.List == 0 || len(webPages(listed)) > 0
+	})
+	l.known = webPages(l.inspector.Pages())
 }
 
 // attachEveryTab attaches to each tab as soon as it is listed, so that its messages and dialogs are caught.
@@ -65,16 +102,27 @@ func (l *link) attachEveryTab() {
 	}
 }
 
-func (l *link) attachedTabs() []*page.Page {
+// sweep lets go of the attachments that have ended, and gives the rest.
+func (l *link) sweep() (live []*page.Tab) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.tabs = slices.DeleteFunc(l.tabs, func(tab *page.Page) bool { return tab.Session().Err() != nil })
-	return slices.Clone(l.tabs)
+	l.attached = slices.DeleteFunc(l.attached, func(a attachment) bool {
+		if a.Err() == nil {
+			live = append(live, a.Tab)
+			return false
+		}
+		a.recorder.Close()
+		if lost := a.Lost(); lost != nil && (a.Tab == l.front || l.front == nil && !a.Hidden()) {
+			l.tabs.phone.lose(lost)
+		}
+		return true
+	})
+	return live
 }
 
-func (l *link) attached(listed inspector.Page) *page.Page {
-	for _, tab := range l.attachedTabs() {
-		if tab.Session().Page().Same(listed) {
+func (l *link) find(listed inspector.Page) *page.Tab {
+	for _, tab := range l.sweep() {
+		if tab.Listed().Same(listed) {
 			return tab
 		}
 	}
@@ -82,25 +130,27 @@ func (l *link) attached(listed inspector.Page) *page.Page {
 }
 
 // attach gives the attached tab for an entry of the listing, attaching first if need be.
-func (l *link) attach(ctx context.Context, listed inspector.Page) (*page.Page, error) {
-	if tab := l.attached(listed); tab != nil {
+func (l *link) attach(ctx context.Context, listed inspector.Page) (*page.Tab, error) {
+	if tab := l.find(listed); tab != nil {
 		return tab, nil
 	}
-	l.attaching.Lock()
-	defer l.attaching.Unlock()
-	if tab := l.attached(listed); tab != nil {
+	if l.attaching.Acquire(ctx, 1) != nil {
+		return nil, fmt.Errorf("attaching to a tab: %w", context.Cause(ctx))
+	}
+	defer l.attaching.Release(1)
+	if tab := l.find(listed); tab != nil {
 		return tab, nil
 	}
 	l.noteIfNew(listed)
-	ph := l.phone
-	ctx, cancel := page.Within(ctx, ph.profile.Answer)
+	ph, settings := l.tabs.phone, l.tabs.settings
+	ctx, cancel := deadline.Within(ctx, ph.Spec.Answer)
 	defer cancel()
-	recorder := ph.journal.Recorder(journal.TabOf(listed))
+	recorder := ph.Journal.Recorder(journal.TabOf(listed))
 	tab, err := page.Attach(ctx, l.inspector, listed, page.Config{
-		Timing: ph.profile.Timing, Refs: &ph.refs, Settings: &ph.settings,
+		Timing: ph.Spec.Timing, Refs: l.tabs.refs, Settings: settings, Forwarder: l.Forwarder,
 		Listener: func(event inspector.Event) {
 			recorder.Record(event)
-			if ph.settings.Spend(event) {
+			if settings.Spend(event) {
 				// A tab that misses this has ended, and its next attachment starts from the settings as they are.
 				go func() { _ = l.applySettings(l.alive) }()
 			}
@@ -109,34 +159,29 @@ func (l *link) attach(ctx context.Context, listed inspector.Page) (*page.Page, e
 	if err != nil {
 		return nil, err
 	}
-	go func() {
-		<-tab.Session().Done()
-		recorder.Close()
-	}()
-	go l.closeNativeDialogs(tab)
-	l.serveLocalhost(ctx, tab)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.tabs = append(l.tabs, tab)
+	l.attached = append(l.attached, attachment{tab, recorder})
+	go func() {
+		<-tab.Done()
+		l.sweep()
+	}()
 	return tab, nil
 }
 
 // noteIfNew records a tab that was not in the link's first listing.
 func (l *link) noteIfNew(listed inspector.Page) {
-	now := webPages(l.inspector.Pages())
-	if l.known == nil {
-		l.known = now
-	}
 	if !slices.ContainsFunc(l.known, listed.Same) {
+		now := l.inspector.Pages()
 		closed := func(tab inspector.Page) bool { return !slices.ContainsFunc(now, tab.Same) }
 		l.known = append(slices.DeleteFunc(l.known, closed), listed)
-		l.phone.journal.Opened(journal.TabOf(listed))
+		l.tabs.phone.Journal.Note(journal.Opened{Tab: journal.TabOf(listed)})
 	}
 }
 
 func (l *link) applySettings(ctx context.Context) error {
-	for _, tab := range l.attachedTabs() {
-		if err := tab.ApplySettings(ctx); err != nil && tab.Session().Err() == nil {
+	for _, tab := range l.sweep() {
+		if err := tab.ApplySettings(ctx); err != nil && tab.Err() == nil {
 			return err
 		}
 	}

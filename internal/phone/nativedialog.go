@@ -1,48 +1,68 @@
 package phone
 
 import (
+	"context"
 	"image"
-	"image/color"
+	"slices"
 
+	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// maxNativeDialogs stops at a page that opens one dialog after another.
-const maxNativeDialogs = 10
+const (
+	// maxNativeDialogs stops at a page that opens one dialog after another.
+	maxNativeDialogs = 10
+	// alertWidth is that of the system's alerts, in points.
+	alertWidth = 270
+)
 
-// closeNativeDialogs frees a tab that opened a dialog before it was attached, and so before the page scripts could
-// take it. The page then answers nothing until a button is tapped.
-func (l *link) closeNativeDialogs(tab *page.Page) {
-	ph := l.phone
+// CloseNativeDialogs frees a tab that opened a dialog before it was attached, and so before the page scripts could
+// take it. The page then answers nothing until a button is tapped. A busy page is as silent and can draw a dialog of
+// its own, so whenever there is a doubt nothing is tapped.
+func (f Finger) CloseNativeDialogs(ctx context.Context, tab *page.Tab) {
+	ph := f.phone
+	if tab.HasAnswered() || ph.Tabs.hadScripts(tab) {
+		return
+	}
+	var tapped *image.RGBA
 	for range maxNativeDialogs {
-		if ph.CatchUp(l.alive, tab); tab.HasAnswered() || l.alive.Err() != nil || !l.closeNativeDialog(tab) {
+		if ph.Tabs.CatchUp(ctx, tab); tab.HasAnswered() {
 			return
 		}
+		screen, err := ph.Screen.Screenshot(ctx)
+		if err != nil || tapped != nil && !ph.Screen.differ(tapped, screen) {
+			return
+		}
+		cancel, ok := firstDialogButton(screen, ph.Screen.Handset())
+		if !ok || tab.HasAnswered() || f.Tap(ctx, cancel) != nil {
+			return
+		}
+		tapped = screen
+		ph.Journal.NativeDialog(IDOf(tab), tab.Listed().URL)
 	}
 }
 
-func (l *link) closeNativeDialog(tab *page.Page) bool {
-	if !l.tappingDialog.TryLock() {
-		return false
+// noteScripted remembers where a tab is as it is let go of.
+func (t *Tabs) noteScripted(tab *page.Tab, listed []inspector.Page) {
+	if !tab.HasAnswered() {
+		return
 	}
-	defer l.tappingDialog.Unlock()
-	ph := l.phone
-	screen, err := ph.Screenshot(l.alive)
-	if err != nil {
-		return false
+	urls := []string{tab.Navigator.LoadedURL()}
+	if at := slices.IndexFunc(listed, tab.Listed().Same); at >= 0 {
+		urls = append(urls, listed[at].URL)
 	}
-	cancel, ok := firstDialogButton(screen, ph.profile.Handset)
-	if !ok || tab.HasAnswered() {
-		return false
-	}
-	// Recorded first, since the call that the tap sets free is the one to tell of it.
-	ph.journal.NativeDialog(JournalTab(tab), tab.Session().Page().URL)
-	return ph.Tap(l.alive, cancel) == nil
+	t.scripted.Store(IDOf(tab), urls)
 }
 
-// firstDialogButton finds Cancel or Close: the start of the lowest words in the system's blue, on a pale card over a
-// dimmed page.
+// hadScripts reports whether the tab is where it was let go of. The page scripts then still take its dialogs.
+func (t *Tabs) hadScripts(tab *page.Tab) bool {
+	urls, known := t.scripted.Load(IDOf(tab))
+	return known && slices.Contains(urls.([]string), tab.Listed().URL)
+}
+
+// firstDialogButton finds Cancel or Close: the start of the lowest words in the system's blue, on a pale card of an
+// alert's width in the middle of a dimmed page.
 func firstDialogButton(screen *image.RGBA, handset keyboard.Handset) (at keyboard.Point, ok bool) {
 	const lineHeight, margin = 16, 4
 	ratio := handset.PixelRatio
@@ -50,7 +70,7 @@ func firstDialogButton(screen *image.RGBA, handset keyboard.Handset) (at keyboar
 	var words image.Rectangle
 	for y := int(handset.Page.Bottom())*ratio - 1; y >= top && (words.Empty() || y > words.Max.Y-lineHeight*ratio); y-- {
 		for x := range width {
-			if c := screen.RGBAAt(x, y); c.R < 30 && c.G > 105 && c.G < 140 && c.B > 240 {
+			if isSystemBlue(screen.RGBAAt(x, y)) {
 				words = words.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}
@@ -58,8 +78,12 @@ func firstDialogButton(screen *image.RGBA, handset keyboard.Handset) (at keyboar
 	if words.Empty() {
 		return at, false
 	}
-	pale := func(c color.RGBA) bool { return min(c.R, c.G, c.B) > 225 }
 	y := (words.Min.Y + words.Max.Y) / 2
+	pale := func(x int) bool {
+		c := screen.RGBAAt(x, y)
+		return min(c.R, c.G, c.B) > 225
+	}
+	left, right, sliver := (width-alertWidth*ratio)/2, (width+alertWidth*ratio)/2, 2*ratio
 	at = keyboard.Point{X: float64(words.Min.X/ratio + margin), Y: float64(y / ratio)}
-	return at, pale(screen.RGBAAt(words.Min.X-margin*ratio, y)) && !pale(screen.RGBAAt(0, y)) && !pale(screen.RGBAAt(width-1, y))
+	return at, pale(left+sliver) && pale(right-sliver) && !pale(left-sliver) && !pale(right+sliver)
 }

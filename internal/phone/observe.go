@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/diff"
-	"github.com/iossafari/ios-safari/internal/page/journal"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 // requestRounds is how many requests in a row, each started by the last one's answer, an observation waits for.
@@ -18,28 +19,29 @@ const requestRounds = 3
 // Observation follows a tab from before an action until the page has finished reacting.
 type Observation struct {
 	phone *Phone
-	tab   *page.Page
-	mark  Mark
+	tab   *page.Tab
+	mark  journal.Mark
+	load  page.LoadMark
 	watch *page.Watch
 }
 
 // Observe notes how a tab is now. Call it just before an action.
-func (ph *Phone) Observe(ctx context.Context, tab *page.Page) (*Observation, error) {
-	watch, err := tab.Watch(ctx)
-	return &Observation{ph, tab, ph.Mark(tab), watch}, err
+func (ph *Phone) Observe(ctx context.Context, tab *page.Tab) (*Observation, error) {
+	watch, err := tab.Reader.Watch(ctx)
+	return &Observation{ph, tab, ph.Journal.Mark(), tab.LoadMark(), watch}, err
 }
 
 // Diff waits for the requests and the navigation that the action started, and says what has changed.
 func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 	changed, err := o.settledChanges(ctx)
 	switch {
-	case errors.Is(err, inspector.ErrDetached) && o.phone.device.Fault() == nil:
+	case errors.Is(err, inspector.ErrDetached) && o.tab.Lost() == nil:
 		changed, err = only(diff.Change{Kind: diff.Removed, Role: "tab", Name: o.watch.URL}), nil
-	case errors.Is(err, page.ErrNavigated), err == nil && o.phone.Since(o.mark).Navigating:
+	case errors.Is(err, page.ErrNavigated), err == nil && o.navigating():
 		changed, err = o.navigation(ctx)
 	}
-	since := o.phone.Since(o.mark)
-	for _, dialog := range since.Dialogs {
+	since := o.since()
+	for _, dialog := range journal.Only[journal.Dialog](since.Events) {
 		changed.Changes = append(changed.Changes, diff.Change{Kind: diff.Added, Role: "alertdialog", Name: fmt.Sprintf("%.200s", dialog.Message)})
 	}
 	if o.tab.Hidden() != o.watch.Hidden {
@@ -54,20 +56,25 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 	return changed, err
 }
 
+func (o *Observation) since() journal.Activity { return o.phone.Journal.Since(o.mark, IDOf(o.tab)) }
+
+// navigating is whether a new document has been asked for in the top frame. It may have arrived already.
+func (o *Observation) navigating() bool { return o.tab.LoadMark() != o.load }
+
 func only(change diff.Change) diff.Diff {
 	return diff.Diff{Settled: true, Changes: []diff.Change{change}}
 }
 
 func (o *Observation) settledChanges(ctx context.Context) (diff.Diff, error) {
 	// A slow server is no reason to hold the result back: it then says that the page was still changing.
-	patience, cancel := context.WithTimeout(ctx, 40*o.phone.profile.Quiet)
+	patience, cancel := context.WithTimeout(ctx, 40*o.phone.Spec.Quiet)
 	defer cancel()
 	for round := 0; ; round++ {
 		looked := time.Now()
 		changed, err := o.watch.Changes(ctx)
-		since := o.phone.Since(o.mark)
-		answered := o.phone.journal.LastTraffic(JournalTab(o.tab)).After(looked)
-		if err != nil || since.Navigating || len(since.InFlight) == 0 && !answered {
+		since := o.since()
+		answered := o.phone.Journal.LastTraffic(IDOf(o.tab)).After(looked)
+		if err != nil || o.navigating() || len(since.InFlight) == 0 && !answered {
 			return changed, err
 		}
 		if round == requestRounds || patience.Err() != nil {
@@ -75,18 +82,18 @@ func (o *Observation) settledChanges(ctx context.Context) (diff.Diff, error) {
 			return changed, nil
 		}
 		// If this runs out, the next round finds the request still in flight.
-		_ = poll(patience, o.phone.profile.Poll, func() (bool, error) { return len(o.phone.Since(o.mark).InFlight) == 0, nil })
+		_ = deadline.Poll(patience, o.phone.Spec.Poll, func() (bool, error) { return len(o.since().InFlight) == 0, nil })
 	}
 }
 
 // navigation reports a load that failed as a change too, since the action that started it did work.
 func (o *Observation) navigation(ctx context.Context) (diff.Diff, error) {
-	nav, err := o.phone.Load(o.tab, func() (page.Navigation, error) { return o.tab.AwaitNavigation(ctx, o.mark.Load) })
+	nav, err := o.phone.Browser.Load(o.tab, func() (page.Navigation, error) { return o.tab.Navigator.Await(ctx, o.load) })
 	change := diff.Change{Kind: diff.Navigation, Role: "document", Name: nav.Title, From: &o.watch.URL, To: &nav.URL}
 	if err == nil {
 		return only(change), nil
 	}
-	if ctx.Err() != nil || o.tab.Session().Err() != nil {
+	if ctx.Err() != nil || o.tab.Err() != nil {
 		return diff.Diff{}, err
 	}
 	change.Name, change.To = "not loaded: "+err.Error(), nil

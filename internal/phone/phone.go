@@ -1,5 +1,7 @@
 // Package phone is a device as the tools see it: its tabs, and a screen on which the page is found by calibration
 // and really touched. It is the same code for every device.
+//
+// A Keeper starts and stops the device, and gives a Phone for each run. A Lease on it gives Hands.
 package phone
 
 import (
@@ -8,115 +10,99 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/page/journal"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
-// Phone is safe for concurrent use, but two actions at once get in each other's way: callers take turns.
+// Phone is one run of a device. It dies with that run, and never leads to a later one. It is safe for concurrent use.
 type Phone struct {
-	device   device.Device
-	profile  device.Profile
-	refs     page.Refs
-	markers  markers
-	journal  *journal.Journal
-	settings page.Settings
-	typists  sync.Map // a *keyboard.Typist for each keyboard.Kind
+	Spec    device.Spec
+	Journal *journal.Journal
+	Tabs    *Tabs
+	Screen  *Screen
+	Browser Browser
+	Network Network
+	Boot    device.Boot
+	Machine device.Machine // with the capabilities Snapshots and Processes
 
-	dialling sync.Mutex
-	link     atomic.Pointer[link] // changed under dialling, which a slow start holds for long
+	run     *device.Run
+	typists sync.Map // a *keyboard.Typist for each keyboard.Kind
+
+	mu sync.Mutex
+	// unharmed ends with the run, or when the tab on screen is lost. It is then replaced, for the calls that come later.
+	unharmed context.Context
+	harm     context.CancelCauseFunc
 }
 
-// New takes over a device. Nothing starts until it is needed.
-func New(d device.Device) *Phone {
-	return &Phone{device: d, profile: d.Profile(), journal: journal.New()}
+func newPhone(k *Keeper, run *device.Run) *Phone {
+	ph := &Phone{Spec: k.Spec, Journal: k.Journal, Boot: run.Boot, Machine: run.Machine, run: run}
+	ph.Tabs, ph.Screen = newTabs(ph, k.Settings, &k.refs), &Screen{phone: ph}
+	ph.Browser, ph.Network = Browser{ph}, Network{ph}
+	ph.unharmed, ph.harm = context.WithCancelCause(run.Life)
+	context.AfterFunc(run.Life, func() {
+		if !errors.Is(ph.Err(), device.ErrStopped) {
+			ph.Journal.Note(journal.Lost{Cause: ph.Err()})
+		}
+		ph.Tabs.Disconnect()
+	})
+	return ph
 }
 
-// Profile describes the device.
-func (ph *Phone) Profile() device.Profile { return ph.profile }
+// Err is nil while the phone runs, and afterwards says that it was stopped, or what died.
+func (ph *Phone) Err() error { return context.Cause(ph.run.Life) }
 
-// Device is the device itself, for what only some kinds can do.
-func (ph *Phone) Device() device.Device { return ph.device }
-
-// Close detaches from the phone and closes the device.
-func (ph *Phone) Close() error {
-	ph.Disconnect()
-	return ph.device.Close()
-}
-
-// Disconnect detaches from every tab and drops the link. The next call that needs them makes them again.
-func (ph *Phone) Disconnect() {
-	ph.dialling.Lock()
-	defer ph.dialling.Unlock()
-	ph.dropLink()
-}
-
-func (ph *Phone) dropLink() {
-	if l := ph.link.Swap(nil); l != nil {
-		l.close()
-		ph.markers.forget()
+// lose fails the calls in flight, because the tab that they were using or looking at has gone.
+func (ph *Phone) lose(cause error) {
+	ph.mu.Lock()
+	defer ph.mu.Unlock()
+	if ph.Err() == nil && errors.Is(cause, inspector.ErrDetached) {
+		ph.Journal.Note(journal.Lost{Cause: cause})
 	}
+	ph.harm(cause)
+	ph.unharmed, ph.harm = context.WithCancelCause(ph.run.Life)
 }
 
-// connect gives the present link, or a new one if that has ended.
-func (ph *Phone) connect(ctx context.Context) (*link, error) {
-	ph.dialling.Lock()
-	defer ph.dialling.Unlock()
-	if l := ph.link.Load(); l != nil && l.inspector.Err() == nil && ph.device.Fault() == nil {
-		return l, nil
-	}
-	ph.dropLink()
-	ctx, cancel := page.Within(ctx, ph.profile.Launch)
-	defer cancel()
-	relay, err := ph.device.Dial(ctx)
-	if err != nil {
-		return nil, err
-	}
-	l := newLink(ph, relay)
-	ph.link.Store(l)
-	return l, l.inspector.RequestPages(ctx)
+// Guard watches over one call. It aborts the call when the phone, its link or the tab on screen dies.
+type Guard struct {
+	phone    *Phone
+	unharmed context.Context
+	stop     func() bool
 }
 
-// Explain adds to a failed call's error what died, if something did.
-func (ph *Phone) Explain(err error) error {
-	fault := ph.device.Fault()
-	if fault == nil && (errors.Is(err, inspector.ErrLinkDown) || errors.Is(err, inspector.ErrDetached)) {
+// Guard starts watching. End it when the call returns.
+func (ph *Phone) Guard(abort context.CancelCauseFunc) *Guard {
+	ph.Tabs.sweep() // what was lost before the call is not the call's
+	ph.mu.Lock()
+	defer ph.mu.Unlock()
+	unharmed := ph.unharmed
+	return &Guard{ph, unharmed, context.AfterFunc(unharmed, func() { abort(context.Cause(unharmed)) })}
+}
+
+// End gives the call's outcome: what died meanwhile, even if the call noticed nothing, and otherwise err.
+func (g *Guard) End(err error) error {
+	g.stop()
+	g.phone.Tabs.sweep()
+	harm := context.Cause(g.unharmed)
+	if both := errors.Join(harm, err); errors.Is(both, inspector.ErrLinkDown) || errors.Is(both, inspector.ErrDetached) {
 		// A socket closes a moment before the death of its process is known.
-		ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
-		defer cancel()
-		_ = poll(ctx, 10*time.Millisecond, func() (bool, error) {
-			fault = ph.device.Fault()
-			return fault != nil, nil
-		})
+		select {
+		case <-g.phone.run.Life.Done():
+		case <-time.After(200 * time.Millisecond):
+		}
 	}
-	if fault == nil || strings.Contains(fault.Error(), err.Error()) {
+	if dead := g.phone.Err(); dead != nil {
+		harm = dead
+	}
+	switch {
+	case harm == nil:
+		return err
+	case err == nil:
+		return harm
+	case strings.Contains(err.Error(), harm.Error()): // only to keep the message from repeating itself
 		return err
 	}
-	return fmt.Errorf("%w (%w)", fault, err)
-}
-
-// poll is for conditions that no event announces, such as what the screen shows.
-func poll(ctx context.Context, interval time.Duration, done func() (bool, error)) error {
-	for {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-		if err := Pause(ctx, interval); err != nil {
-			return err
-		}
-	}
-}
-
-// Pause waits for a time that the user or a gesture asks for.
-func Pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return fmt.Errorf("%w (%w)", harm, err)
 }

@@ -7,7 +7,9 @@ import (
 	"image"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/base/picture"
+	"github.com/iossafari/ios-safari/internal/page"
 )
 
 // caretPoints is the widest change that is taken for a blinking caret.
@@ -30,20 +32,20 @@ type Settling struct {
 
 // Settle waits until the screen holds still, ignoring the status bar's clock and the caret. A screen that is still
 // changing at the timeout is no error: the result says so.
-func (ph *Phone) Settle(ctx context.Context, want Stillness) (Settling, error) {
-	want.Change = cmp.Or(want.Change, ph.profile.React/2)
-	want.StableFor = cmp.Or(want.StableFor, 4*ph.profile.Quiet)
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(want.Timeout, want.Change+want.StableFor+ph.profile.React))
+func (s *Screen) Settle(ctx context.Context, want Stillness) (Settling, error) {
+	want.Change = cmp.Or(want.Change, s.phone.Spec.React/2)
+	want.StableFor = cmp.Or(want.StableFor, 4*s.phone.Spec.Quiet)
+	limited, cancel := context.WithTimeout(ctx, deadline.Share(ctx, 0.9, cmp.Or(want.Timeout, want.Change+want.StableFor+s.phone.Spec.React)))
 	defer cancel()
 	var result Settling
 	start := time.Now()
 	last, lastChange := want.Since, start
-	err := poll(limited, max(ph.profile.Poll, want.StableFor/8), func() (bool, error) {
-		now, err := ph.Screenshot(limited)
+	err := deadline.Poll(limited, max(s.phone.Spec.Poll, want.StableFor/8), func() (bool, error) {
+		now, err := s.Screenshot(limited)
 		if err != nil {
 			return false, err
 		}
-		if last != nil && ph.differ(last, now) {
+		if last != nil && s.differ(last, now) {
 			result.Changed, lastChange = true, time.Now()
 		}
 		last = now
@@ -51,6 +53,13 @@ func (ph *Phone) Settle(ctx context.Context, want Stillness) (Settling, error) {
 		result.Settled = !awaitingChange && time.Since(lastChange) >= want.StableFor
 		return result.Settled, nil
 	})
+	if err == nil {
+		// The picture of a page whose process has died is still too. Its silence gives Safari time to tell of it.
+		s.askBriefly(ctx, func(ctx context.Context, tab *page.Tab) error {
+			_, err := tab.Whereabouts(ctx)
+			return err
+		})
+	}
 	result.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && last != want.Since {
 		err = nil
@@ -58,8 +67,8 @@ func (ph *Phone) Settle(ctx context.Context, want Stillness) (Settling, error) {
 	return result, err
 }
 
-func (ph *Phone) differ(a, b *image.RGBA) bool {
-	handset := ph.profile.Handset
+func (s *Screen) differ(a, b *image.RGBA) bool {
+	handset := s.Handset()
 	belowClock := a.Rect
 	belowClock.Min.Y += int(handset.Page.Y) * handset.PixelRatio
 	return picture.Difference(a, b, belowClock).Dx() > caretPoints*handset.PixelRatio

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -40,7 +41,7 @@ type Typed struct {
 // typing is one call of Type while it runs.
 type typing struct {
 	Typing
-	phone  *Phone
+	keys   Keys
 	watch  *page.KeyWatch
 	typist *keyboard.Typist
 	holds  page.FieldValue
@@ -51,7 +52,7 @@ type typing struct {
 
 // Type touches the keys for a text, and waits for the page to see each. A wrong key is deleted and tried again
 // elsewhere. Text that the keyboard cannot give is refused before any touch.
-func (ph *Phone) Type(ctx context.Context, tab *page.Page, job Typing) (typed Typed, err error) {
+func (k Keys) Type(ctx context.Context, tab *page.Tab, job Typing) (typed Typed, err error) {
 	if utf8.RuneCountInString(job.Text) > maxTyped {
 		return Typed{}, fmt.Errorf("the text is longer than %d characters. fill sets any text without the keyboard", maxTyped)
 	}
@@ -60,19 +61,19 @@ func (ph *Phone) Type(ctx context.Context, tab *page.Page, job Typing) (typed Ty
 		return Typed{}, err
 	}
 	job.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(job.Text)
-	watch, err := tab.WatchKeys(ctx, focus.Element, job.Text, job.Delay)
+	watch, err := tab.Keyboard.WatchKeys(ctx, focus.Element, job.Text, job.Delay)
 	if err != nil {
 		return Typed{}, err
 	}
 	defer func() { err = cmp.Or(err, watch.End(ctx)) }()
-	t := &typing{Typing: job, phone: ph, watch: watch, holds: watch.Holds}
+	t := &typing{Typing: job, keys: k, watch: watch, holds: watch.Holds}
 	t.result = Typed{Field: focus.Selector, Keys: watch.Opening.Attributes.Traits().Kind}
 	t.open(watch.Opening)
 	if err := t.refusal(); err != nil {
 		return Typed{}, fmt.Errorf("nothing was typed in %s: %w", focus.Selector, err)
 	}
 	if err := t.run(ctx); err != nil {
-		ph.typists.Delete(t.result.Keys)
+		k.phone.typists.Delete(t.result.Keys)
 		return Typed{}, fmt.Errorf("typing in %s stopped after %d of %d characters: %w",
 			focus.Selector, t.result.Characters, utf8.RuneCountInString(job.Text), err)
 	}
@@ -80,11 +81,11 @@ func (ph *Phone) Type(ctx context.Context, tab *page.Page, job Typing) (typed Ty
 }
 
 // typingFocus is the field that the keyboard is up for.
-func typingFocus(ctx context.Context, tab *page.Page) (*page.Focus, error) {
+func typingFocus(ctx context.Context, tab *page.Tab) (*page.Focus, error) {
 	if tab.Hidden() {
 		return nil, errHiddenTab
 	}
-	focus, err := tab.Focused(ctx)
+	focus, err := tab.Keyboard.Focused(ctx)
 	if err == nil && (focus == nil || !focus.KeyboardUp || !focus.TextField || focus.NoKeyboard != "") {
 		err = fmt.Errorf("there is no keyboard to type on: %s. Open it with keyboard_show", whyNoKeyboard(focus))
 	}
@@ -95,10 +96,10 @@ func typingFocus(ctx context.Context, tab *page.Page) (*page.Focus, error) {
 func (t *typing) open(field page.KeyboardOpening) {
 	state := field.State()
 	t.secret = t.secret || field.Secret
-	known, ok := t.phone.typists.Load(state.Traits.Kind)
+	known, ok := t.keys.phone.typists.Load(state.Traits.Kind)
 	if !ok {
-		known = keyboard.NewTypist(t.phone.profile.Handset, state)
-		t.phone.typists.Store(state.Traits.Kind, known)
+		known = keyboard.NewTypist(t.keys.phone.Screen.Handset(), state)
+		t.keys.phone.typists.Store(state.Traits.Kind, known)
 	}
 	t.typist = known.(*keyboard.Typist)
 	t.typist.Reopen(state, field.Resumed)
@@ -187,7 +188,7 @@ func (t *typing) stroke(ctx context.Context, key string) (seen page.KeyReport, e
 	if err := t.watch.Allow(ctx, key); err != nil {
 		return seen, err
 	}
-	if err := t.phone.touchKeys(ctx, stroke, t.Delay); err != nil {
+	if err := t.keys.touchKeys(ctx, stroke, t.Delay); err != nil {
 		return seen, err
 	}
 	if seen, err = t.watch.Next(ctx); err != nil {
@@ -201,9 +202,9 @@ func (t *typing) stroke(ctx context.Context, key string) (seen page.KeyReport, e
 	return seen, nil
 }
 
-func (ph *Phone) touchKeys(ctx context.Context, stroke keyboard.Stroke, delay time.Duration) error {
+func (k Keys) touchKeys(ctx context.Context, stroke keyboard.Stroke, delay time.Duration) error {
 	for _, at := range stroke {
-		if err := cmp.Or(ph.Tap(ctx, at), Pause(ctx, delay)); err != nil {
+		if err := cmp.Or(k.finger.Tap(ctx, at), deadline.Pause(ctx, delay)); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 
@@ -20,18 +22,21 @@ type Condition struct {
 }
 
 // WaitFor waits until a condition holds in a tab, or with none in whichever is on screen.
-func (ph *Phone) WaitFor(ctx context.Context, tab *page.Page, wanted Condition, limit time.Duration) error {
-	deadline := time.Now().Add(limit)
-	// However short the limit, a slow phone gets the time for one look.
-	ctx, cancel := page.WithPatience(ctx, max(limit, 20*ph.profile.Quiet))
+func (ph *Phone) WaitFor(ctx context.Context, tab *page.Tab, wanted Condition, limit time.Duration) error {
+	end := time.Now().Add(limit)
+	ctx, cancel := deadline.Within(ctx, max(limit, OneLook(ph.Spec.Timing)))
 	defer cancel()
-	unmet := "the page did not answer"
-	err := poll(ctx, ph.profile.Quiet/2, func() (bool, error) {
+	const silent = "the page did not answer"
+	unmet := silent
+	err := deadline.Poll(ctx, ph.Spec.Quiet/2, func() (bool, error) {
 		seen, err := ph.unmet(ctx, tab, wanted)
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			seen, err = silent, nil // a page may be busy for longer than one look takes
+		}
 		if err != nil || seen == "" {
 			return true, err
 		}
-		if unmet = seen; time.Now().After(deadline) {
+		if unmet = seen; time.Now().After(end) {
 			return false, context.DeadlineExceeded
 		}
 		return false, nil
@@ -42,32 +47,28 @@ func (ph *Phone) WaitFor(ctx context.Context, tab *page.Page, wanted Condition, 
 	return err
 }
 
-func (ph *Phone) unmet(ctx context.Context, chosen *page.Page, wanted Condition) (unmet string, err error) {
+// OneLook is the time that a wait gives a slow phone however short its limit.
+func OneLook(timing device.Timing) time.Duration { return 20 * timing.Quiet }
+
+func (ph *Phone) unmet(ctx context.Context, chosen *page.Tab, wanted Condition) (unmet string, err error) {
 	tab := chosen
 	if tab == nil {
-		if tab, err = ph.Page(ctx); err != nil {
+		if tab, err = ph.Tabs.Front(ctx); err != nil {
 			return "", err
 		}
 	}
 	if wanted.Idle {
-		if busy := ph.busy(tab); busy != "" {
+		if busy := ph.Network.Busy(tab); busy != "" {
 			return busy, nil
 		}
+		// The network of a page whose process has died is quiet too.
+		if _, err := tab.Whereabouts(ctx); err != nil && !errors.Is(err, page.ErrNavigated) {
+			return "", err
+		}
 	}
-	unmet, err = tab.Unmet(ctx, wanted.Condition)
-	if errors.Is(err, inspector.ErrDetached) && chosen == nil {
+	unmet, err = tab.Reader.Unmet(ctx, wanted.Condition)
+	if errors.Is(err, inspector.ErrDetached) && chosen == nil && tab.Lost() == nil {
 		return "the tab on screen was closed", nil
 	}
 	return unmet, err
-}
-
-// busy says what keeps a tab's network from being idle, and is empty once nothing has been in flight for a while.
-func (ph *Phone) busy(tab *page.Page) string {
-	if waiting := ph.journal.Since(0, JournalTab(tab)).InFlight; len(waiting) > 0 {
-		return "the page is waiting for " + listRequests(waiting)
-	}
-	if time.Since(ph.journal.LastTraffic(JournalTab(tab))) < max(500*time.Millisecond, ph.profile.Quiet) {
-		return "requests keep being made"
-	}
-	return ""
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // act runs an action on a page, and adds to its result, which must be a JSON object, the diff of what it changed.
-func (c *call) act(ctx context.Context, tab *page.Page, action func() (any, error)) (any, error) {
+func (c *call) act(ctx context.Context, tab *page.Tab, action func() (any, error)) (any, error) {
 	observation, err := c.phone.Observe(ctx, tab)
 	if err != nil {
 		return nil, err

@@ -2,9 +2,12 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/phone"
 )
 
 // The groups of arguments that many tools embed. Their meaning is in the server's instructions, and not in each
@@ -15,16 +18,23 @@ type seconds float64
 
 func (s seconds) duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
 
-// bound gives ctx this time in place of the device's usual deadlines, unless it is 0.
-func (s seconds) bound(ctx context.Context) (context.Context, context.CancelFunc) {
-	if s == 0 {
-		return ctx, func() {}
-	}
-	return page.WithPatience(ctx, s.duration())
+// timed caps a whole call, from the wait for its turn to its clean-up. The call's slow steps may take that long too.
+type timed struct {
+	Timeout seconds `json:"timeout" min:"0" max:"86400" doc:"The longest that the whole call may take, in seconds. The default depends on the device."`
 }
 
-type timed struct {
-	Timeout seconds `json:"timeout" min:"0" max:"86400" doc:"The longest wait, in seconds. The default depends on the device."`
+func (t timed) limit(device.Timing) time.Duration { return t.Timeout.duration() }
+
+// waiting is timed for a call that waits for the page, and must be able to say what it saw.
+type waiting struct {
+	Timeout seconds `json:"timeout" min:"0" max:"86400" doc:"The longest that the whole call may take, in seconds, but never less than one look at the page. The default depends on the device."`
+}
+
+func (w waiting) limit(timing device.Timing) time.Duration {
+	if w.Timeout == 0 {
+		return 0
+	}
+	return max(w.Timeout.duration(), phone.OneLook(timing))
 }
 
 type onTab struct {
@@ -43,31 +53,40 @@ type onElement struct {
 
 func (e onElement) target() page.Target { return page.Target{Selector: e.Selector, Index: e.Index} }
 
-// page attaches to the tab that the arguments mean.
-func (c *call) page(ctx context.Context, args onPage) (*page.Page, error) {
-	if args.Wait > 0 {
-		tabs := 1
-		if args.Page != nil {
-			tabs += *args.Page
-		}
-		waiting, cancel := args.Wait.bound(ctx)
-		defer cancel()
-		if _, err := c.phone.Listing(waiting, tabs); err != nil {
+// tab attaches to the tab that the arguments mean, and first has Safari open one if it has none.
+func (c *call) tab(ctx context.Context, args onPage) (*page.Tab, error) {
+	return c.tabFor(ctx, args, c.visit(""))
+}
+
+func (c *call) tabFor(ctx context.Context, args onPage, visit phone.Visit) (*page.Tab, error) {
+	if err := c.needPhone(ctx); err != nil {
+		return nil, err
+	}
+	visit.Patience = max(visit.Patience, args.Wait.duration())
+	if args.Page == nil {
+		return c.phone.Browser.Ready(ctx, visit)
+	}
+	if *args.Page > 0 {
+		if _, err := c.phone.Tabs.List(ctx, *args.Page+1, args.Wait.duration()); err != nil {
 			return nil, err
 		}
 	}
-	if args.Page != nil {
-		return c.phone.PageAt(ctx, *args.Page)
+	tab, err := c.phone.Tabs.At(ctx, *args.Page)
+	switch {
+	case errors.Is(err, phone.ErrNoTab) && *args.Page == 0:
+		return c.phone.Browser.Ready(ctx, visit)
+	case err == nil && visit.Hands != nil && !tab.Hidden():
+		visit.Hands.Finger.CloseNativeDialogs(ctx, tab)
 	}
-	return c.phone.Page(ctx)
+	return tab, err
 }
 
-// pageHandler adapts a handler that works on a tab, for arguments that embed onPage.
-func pageHandler[A interface{ tab() onPage }](
-	handler func(context.Context, *call, *page.Page, A) (any, error),
+// tabHandler adapts a handler that works on a tab, for arguments that embed onPage.
+func tabHandler[A interface{ which() onPage }](
+	handler func(context.Context, *call, *page.Tab, A) (any, error),
 ) func(context.Context, *call, A) (any, error) {
 	return func(ctx context.Context, c *call, args A) (any, error) {
-		tab, err := c.page(ctx, args.tab())
+		tab, err := c.tab(ctx, args.which())
 		if err != nil {
 			return nil, err
 		}
@@ -75,4 +94,4 @@ func pageHandler[A interface{ tab() onPage }](
 	}
 }
 
-func (p onPage) tab() onPage { return p }
+func (p onPage) which() onPage { return p }

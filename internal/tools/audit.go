@@ -19,7 +19,7 @@ func auditTool() Tool {
 		Description: "a11y: accessibility by axe-core. vitals: load timings. react: the component tree with props and state.",
 		Details: "The first a11y audit fetches axe-core with npm. From a shell, violations give exit status 1. " +
 			"vitals names what this WebKit cannot measure. react needs no flag or extension.",
-	}, pageHandler(audit))
+	}, tabHandler(audit))
 }
 
 type auditArgs struct {
@@ -32,7 +32,7 @@ type auditArgs struct {
 	onPage
 }
 
-func audit(ctx context.Context, c *call, tab *page.Page, args auditArgs) (any, error) {
+func audit(ctx context.Context, c *call, tab *page.Tab, args auditArgs) (any, error) {
 	switch {
 	case args.Kind == "a11y":
 		return c.auditAccessibility(ctx, tab, args)
@@ -41,27 +41,25 @@ func audit(ctx context.Context, c *call, tab *page.Page, args auditArgs) (any, e
 	case args.Kind == "vitals" && args.Selector != "":
 		return nil, errors.New("vitals are of the whole page: leave selector out")
 	}
-	ctx, cancel := args.Timeout.bound(ctx)
-	defer cancel()
 	if args.Kind == "vitals" {
 		return c.auditVitals(ctx, tab)
 	}
 	var tree json.RawMessage
 	var err error
 	if room := (page.Args{"maxChars": c.room()}); args.Selector == "" {
-		err = tab.Main().Call(ctx, "reactTree", room, &tree)
+		err = tab.Main().Patient(c.timeout).Call(ctx, "reactTree", room, &tree)
 	} else {
 		_, err = tab.CallOn(ctx, page.Target{Selector: args.Selector}, "reactTree", room, &tree)
 	}
 	return tree, err
 }
 
-func (c *call) auditVitals(ctx context.Context, tab *page.Page) (any, error) {
+func (c *call) auditVitals(ctx context.Context, tab *page.Tab) (any, error) {
 	var vitals map[string]any
-	if err := tab.Main().Call(ctx, "vitals", nil, &vitals); err != nil {
+	if err := tab.Main().Patient(c.timeout).Call(ctx, "vitals", nil, &vitals); err != nil {
 		return nil, err
 	}
-	vitals["device"], vitals["note"] = c.phone.Profile().Name, "These are this device's times, not those of an iPhone on a mobile network."
+	vitals["device"], vitals["note"] = c.keeper.Spec.Name, "These are this device's times, not those of an iPhone on a mobile network."
 	return vitals, nil
 }
 
@@ -70,14 +68,12 @@ type accessibilityResult struct {
 	Note string `json:"note,omitempty"`
 }
 
-func (c *call) auditAccessibility(ctx context.Context, tab *page.Page, args auditArgs) (any, error) {
+func (c *call) auditAccessibility(ctx context.Context, tab *page.Tab, args auditArgs) (any, error) {
 	source, err := c.axeSource(ctx, cmp.Or(args.AxePath, os.Getenv("IOS_SAFARI_AXE")))
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := page.WithPatience(ctx, cmp.Or(args.Timeout.duration(), 2*c.phone.Profile().Load))
-	defer cancel()
-	verdict, err := tab.Accessibility(ctx, source, args.Selector, args.Tags)
+	verdict, err := tab.Reader.Accessibility(ctx, source, args.Selector, args.Tags, cmp.Or(c.timeout, 2*c.keeper.Spec.Load))
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +95,7 @@ func (c *call) auditAccessibility(ctx context.Context, tab *page.Page, args audi
 
 func (c *call) axeSource(ctx context.Context, path string) (string, error) {
 	if path == "" {
-		return axe.Pinned(ctx, c.settings.CacheDir(), c.dir, c.progress)
+		return axe.Pinned(ctx, c.cacheDir, c.dir, c.progress)
 	}
 	source, err := axe.Read(c.path(path))
 	if err != nil {

@@ -3,9 +3,7 @@ package tools
 import (
 	"context"
 
-	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 
@@ -16,12 +14,12 @@ func checkTools() []Tool {
 			Description: "Tap a field and report what the iOS keyboard breaks, each finding with its fix, outlined on a screenshot.",
 			Details: "It never submits the form. With no value it types one key into an empty field, to bring out suggestions, " +
 				"and takes it back. A field that opens no keyboard is an error.",
-		}, pageHandler(keyboardCheck)),
+		}, tabHandler(keyboardCheck)),
 		define(Tool{
 			Name: "keyboard_fields", Effect: Acts,
 			Description: "List the text fields for keyboard_check, in all frames.",
 			Details:     "It also lists the fields that are hidden or take no keyboard, and the iframes that cannot be read.",
-		}, pageHandler(keyboardFields)),
+		}, tabHandler(keyboardFields)),
 	}
 }
 
@@ -36,8 +34,8 @@ type keyboardFieldsArgs struct {
 	onPage
 }
 
-func keyboardFields(ctx context.Context, c *call, tab *page.Page, args keyboardFieldsArgs) (any, error) {
-	checker := check.Checker{Phone: c.phone, Tab: tab}
+func keyboardFields(ctx context.Context, c *call, tab *page.Tab, args keyboardFieldsArgs) (any, error) {
+	checker := check.Checker{Phone: c.phone, Hands: c.hands, Tab: tab}
 	if args.Open != "" {
 		if err := checker.Open(ctx, args.Open); err != nil {
 			return nil, err
@@ -64,8 +62,8 @@ type keyboardCheckArgs struct {
 	onPage
 }
 
-func keyboardCheck(ctx context.Context, c *call, tab *page.Page, args keyboardCheckArgs) (any, error) {
-	checker := check.Checker{Phone: c.phone, Tab: tab, Quiet: args.Settle.duration()}
+func keyboardCheck(ctx context.Context, c *call, tab *page.Tab, args keyboardCheckArgs) (any, error) {
+	checker := check.Checker{Phone: c.phone, Hands: c.hands, Tab: tab, Quiet: args.Settle.duration()}
 	options := check.Options{
 		Value: args.Value, Probe: args.Probe, TakeBack: !args.KeepValue, Hide: args.Hide, MayClose: args.Open != "",
 		PictureUp: args.Picture != "none", PictureBefore: args.Picture == "both",
@@ -87,7 +85,7 @@ func keyboardCheck(ctx context.Context, c *call, tab *page.Page, args keyboardCh
 	if !args.Events {
 		found.Events = nil
 	}
-	png, err := c.checkPicture(found, shots, args.Scale)
+	png, err := shots.Picture(found.Findings, args.Scale)
 	if err != nil {
 		return nil, err
 	}
@@ -107,18 +105,4 @@ func (args keyboardCheckArgs) field(ctx context.Context, checker check.Checker) 
 		return page.Target{Selector: args.Selector, Index: args.Index}, nil
 	}
 	return checker.Nth(ctx, args.Index, args.Open != "")
-}
-
-func (c *call) checkPicture(found check.Result, shots check.Shots, scale int) ([]byte, error) {
-	if shots.Up == nil {
-		return nil, nil
-	}
-	screen := picture.Shrink(shots.Up, scale)
-	if err := report.Outline(screen, c.phone.Profile().Handset.Screen.Width, shots.Mapping, shots.Band, found.Findings); err != nil {
-		return nil, err
-	}
-	if shots.Before != nil {
-		screen = picture.Beside(picture.Shrink(shots.Before, scale), screen)
-	}
-	return picture.PNG(screen)
 }

@@ -21,7 +21,7 @@ func cookiesTool() Tool {
 		Description: "Get, set or clear the cookies of the open page, HttpOnly ones included.",
 		Details: "WebKit shows only the cookies that go with the tab's frames and their resources, so get and clear reach " +
 			"no others. set reaches any site, and says whether it could read the cookie back.",
-	}, pageHandler(cookies))
+	}, tabHandler(cookies))
 }
 
 type cookiesArgs struct {
@@ -43,12 +43,12 @@ func (a cookiesArgs) passes(cookie page.Cookie) bool {
 		bare(cmp.Or(a.Domain, cookie.Domain)) == bare(cookie.Domain)
 }
 
-func (a cookiesArgs) find(ctx context.Context, tab *page.Page) ([]page.Cookie, error) {
-	all, err := tab.Cookies(ctx)
+func (a cookiesArgs) find(ctx context.Context, tab *page.Tab) ([]page.Cookie, error) {
+	all, err := tab.Cookies.List(ctx)
 	return slices.DeleteFunc(all, func(cookie page.Cookie) bool { return !a.passes(cookie) }), err
 }
 
-func cookies(ctx context.Context, _ *call, tab *page.Page, args cookiesArgs) (any, error) {
+func cookies(ctx context.Context, _ *call, tab *page.Tab, args cookiesArgs) (any, error) {
 	if args.Name = strings.TrimSpace(args.Name); args.Domain != "" {
 		var err error
 		if args.Domain, err = hostOf(args.Domain); err != nil {
@@ -93,7 +93,7 @@ func (a cookiesArgs) checkNew() error {
 	return nil
 }
 
-func setCookie(ctx context.Context, tab *page.Page, args cookiesArgs) (any, error) {
+func setCookie(ctx context.Context, tab *page.Tab, args cookiesArgs) (any, error) {
 	args.Path = cmp.Or(args.Path, "/")
 	if err := args.checkNew(); err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func setCookie(ctx context.Context, tab *page.Page, args cookiesArgs) (any, erro
 		Name: args.Name, Value: args.Value, Domain: args.Domain, Path: args.Path, Expires: args.Expires,
 		HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: cmp.Or(args.SameSite, "Lax"),
 	}
-	if err := tab.SetCookie(ctx, cookie); err != nil {
+	if err := tab.Cookies.Set(ctx, cookie); err != nil {
 		return nil, err
 	}
 	stored, err := args.find(ctx, tab)
@@ -125,13 +125,13 @@ func setCookie(ctx context.Context, tab *page.Page, args cookiesArgs) (any, erro
 	}, err
 }
 
-func clearCookies(ctx context.Context, tab *page.Page, args cookiesArgs) (any, error) {
+func clearCookies(ctx context.Context, tab *page.Tab, args cookiesArgs) (any, error) {
 	doomed, err := args.find(ctx, tab)
 	if err != nil {
 		return nil, err
 	}
 	for _, cookie := range doomed {
-		if err := tab.DeleteCookie(ctx, cookie); err != nil {
+		if err := tab.Cookies.Delete(ctx, cookie); err != nil {
 			return nil, err
 		}
 	}

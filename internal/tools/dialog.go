@@ -9,7 +9,7 @@ import (
 
 func dialogTool() Tool {
 	return define(Tool{
-		Name: "dialog", Effect: Adjusts, outOfTurn: true,
+		Name: "dialog", Effect: Adjusts, outOfTurn: true, phone: mayUsePhone,
 		Description: "Set the answer to the next confirm or prompt (otherwise dismissed), and list the dialogs seen.",
 		Details: "Call it before the step that opens the dialog. The answer holds for one dialog, in any frame or tab, " +
 			"and across navigations.",
@@ -26,16 +26,19 @@ func dialog(ctx context.Context, c *call, args dialogArgs) (any, error) {
 		return nil, errors.New("a dismissed prompt returns no text: use the action accept, or leave text out")
 	}
 	if args.Action != "" || args.Text != nil {
+		if err := c.needPhone(ctx); err != nil {
+			return nil, err
+		}
 		answer := page.Answer{Accept: args.Action != "dismiss", Text: args.Text}
-		if err := c.phone.Configure(ctx, func(s *page.Settings) { s.SetAnswer(answer) }); err != nil {
+		if err := c.phone.Tabs.Configure(ctx, func(s *page.Settings) { s.SetAnswer(answer) }); err != nil {
 			return nil, err
 		}
 	}
-	dialogs, dropped := c.phone.Journal().Dialogs()
+	dialogs, dropped := c.keeper.Journal.Dialogs()
 	seen, err := newestThatFit(c, dialogs, 20)
 	return struct {
 		Next    page.Answer `json:"next"`
 		Total   int         `json:"total"`
 		Dialogs any         `json:"dialogs"`
-	}{c.phone.Settings().Answer(), len(dialogs) + dropped, seen}, err
+	}{c.keeper.Settings.Answer(), len(dialogs) + dropped, seen}, err
 }

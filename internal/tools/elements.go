@@ -13,25 +13,25 @@ func elementTools() []Tool {
 		define(Tool{
 			Name: "tap_element", Effect: Acts, Core: true,
 			Description: "Really touch an element, confirm that the touch reached it, and return what changed.",
-		}, pageHandler(tapElement)),
+		}, tabHandler(tapElement)),
 		define(Tool{
 			Name: "tap_css", Effect: Acts,
 			Description: "Like tap_element, at client CSS pixels as getBoundingClientRect gives them.",
-		}, pageHandler(tapCSS)),
+		}, tabHandler(tapCSS)),
 		define(Tool{
 			Name: "fill", Effect: Acts, Core: true,
 			Description: "Set a field, select or checkbox at once, without the keyboard, and return what changed.",
 			Details: "It uses the native setter and then sends input and change, so React's controlled inputs follow. " +
 				"A select takes an option's value or label; a checkbox or radio takes true or false.",
-		}, pageHandler(fill)),
+		}, tabHandler(fill)),
 		define(Tool{
 			Name: "scroll_into_view", Effect: Adjusts,
 			Description: "Scroll an element into the visible part of the page.",
-		}, pageHandler(scrollIntoView)),
+		}, tabHandler(scrollIntoView)),
 		define(Tool{
 			Name: "dom", Effect: Reads,
 			Description: "The elements that a selector matches, with boxes and attributes, HTML or text.",
-		}, pageHandler(dom)),
+		}, tabHandler(dom)),
 	}
 }
 
@@ -45,8 +45,8 @@ type tapElementArgs struct {
 	onPage
 }
 
-func tapElement(ctx context.Context, c *call, tab *page.Page, args tapElementArgs) (any, error) {
-	return c.act(ctx, tab, func() (any, error) { return c.phone.TapElement(ctx, tab, args.target(), args.Scroll) })
+func tapElement(ctx context.Context, c *call, tab *page.Tab, args tapElementArgs) (any, error) {
+	return c.act(ctx, tab, func() (any, error) { return c.hands.Finger.TapElement(ctx, tab, args.target(), args.Scroll) })
 }
 
 type tapCSSArgs struct {
@@ -55,8 +55,8 @@ type tapCSSArgs struct {
 	onPage
 }
 
-func tapCSS(ctx context.Context, c *call, tab *page.Page, args tapCSSArgs) (any, error) {
-	return c.act(ctx, tab, func() (any, error) { return c.phone.TapClient(ctx, tab, keyboard.Point{X: args.X, Y: args.Y}) })
+func tapCSS(ctx context.Context, c *call, tab *page.Tab, args tapCSSArgs) (any, error) {
+	return c.act(ctx, tab, func() (any, error) { return c.hands.Finger.TapClient(ctx, tab, keyboard.Point{X: args.X, Y: args.Y}) })
 }
 
 // fieldValue is text. A number or a boolean, which agents send for such fields, stands for its spelling.
@@ -77,7 +77,7 @@ type fillArgs struct {
 	onPage
 }
 
-func fill(ctx context.Context, c *call, tab *page.Page, args fillArgs) (any, error) {
+func fill(ctx context.Context, c *call, tab *page.Tab, args fillArgs) (any, error) {
 	return c.act(ctx, tab, func() (any, error) {
 		var filled json.RawMessage
 		_, err := tab.CallOn(ctx, args.target(), "fill", page.Args{"value": args.Value, "change": args.Change}, &filled)
@@ -91,8 +91,8 @@ type scrollIntoViewArgs struct {
 	onPage
 }
 
-func scrollIntoView(ctx context.Context, _ *call, tab *page.Page, args scrollIntoViewArgs) (any, error) {
-	return tab.ScrollIntoView(ctx, args.target(), args.Block)
+func scrollIntoView(ctx context.Context, _ *call, tab *page.Tab, args scrollIntoViewArgs) (any, error) {
+	return tab.Aimer.ScrollIntoView(ctx, args.target(), args.Block)
 }
 
 type domArgs struct {
@@ -103,6 +103,6 @@ type domArgs struct {
 	onPage
 }
 
-func dom(ctx context.Context, _ *call, tab *page.Page, args domArgs) (any, error) {
-	return tab.Query(ctx, args.Selector, args.What, args.Limit)
+func dom(ctx context.Context, _ *call, tab *page.Tab, args domArgs) (any, error) {
+	return tab.Reader.Query(ctx, args.Selector, args.What, args.Limit)
 }

@@ -16,7 +16,7 @@ func inspectorTools() []Tool {
 			Description: "Evaluate JavaScript in the page and return its value as JSON. A throw is an error with its stack.",
 			Details: "What JSON lacks comes as text: \"undefined\", \"NaN\", \"12n\", \"[Circular]\", and an element as its tag. " +
 				"Top-level await is not available: return a promise and set await_promise.",
-		}, pageHandler(js)),
+		}, tabHandler(js)),
 		define(Tool{
 			Name: "inspector_pages", Effect: Reads, outOfTurn: true,
 			Description: "List Safari's tabs.",
@@ -24,9 +24,9 @@ func inspectorTools() []Tool {
 		define(Tool{
 			Name: "inspector_raw", Effect: Acts,
 			Description: "Send one command of WebKit's inspector protocol to the page.",
-		}, pageHandler(inspectorRaw)),
+		}, tabHandler(inspectorRaw)),
 		define(Tool{
-			Name: "inspector_close", Effect: Adjusts, outOfTurn: true,
+			Name: "inspector_close", Effect: Adjusts, outOfTurn: true, phone: managesPhone,
 			Description: "Detach from every tab. The next call attaches again.",
 		}, inspectorClose),
 	}
@@ -40,10 +40,8 @@ type jsArgs struct {
 	onPage
 }
 
-func js(ctx context.Context, _ *call, tab *page.Page, args jsArgs) (any, error) {
-	ctx, cancel := args.Timeout.bound(ctx)
-	defer cancel()
-	value, err := tab.Run(ctx, args.Expression, args.AwaitPromise, cmp.Or(args.MaxChars, maxResultChars))
+func js(ctx context.Context, c *call, tab *page.Tab, args jsArgs) (any, error) {
+	value, err := tab.Main().Patient(c.timeout).Run(ctx, args.Expression, args.AwaitPromise, cmp.Or(args.MaxChars, maxResultChars))
 	return Result{Text: value}, err
 }
 
@@ -62,9 +60,7 @@ type listedPage struct {
 }
 
 func inspectorPages(ctx context.Context, c *call, args inspectorPagesArgs) (any, error) {
-	ctx, cancel := args.Wait.bound(ctx)
-	defer cancel()
-	listed, err := c.phone.Listing(ctx, 1)
+	listed, err := c.phone.Tabs.List(ctx, 1, args.Wait.duration())
 	pages := []listedPage{}
 	for index, p := range listed {
 		if args.All || p.Type == inspector.WebPage {
@@ -82,15 +78,15 @@ type inspectorRawArgs struct {
 	onPage
 }
 
-func inspectorRaw(ctx context.Context, c *call, tab *page.Page, args inspectorRawArgs) (any, error) {
-	ctx, cancel := page.Within(ctx, cmp.Or(args.Timeout.duration(), c.phone.Profile().Answer))
-	defer cancel()
+func inspectorRaw(ctx context.Context, c *call, tab *page.Tab, args inspectorRawArgs) (any, error) {
 	var result json.RawMessage
-	err := tab.Session().Call(ctx, args.Method, args.Params, &result)
+	err := tab.Command(ctx, args.Method, args.Params, &result, c.timeout)
 	return result, err
 }
 
 func inspectorClose(_ context.Context, c *call, _ struct{}) (any, error) {
-	c.phone.Disconnect()
+	if ph := c.keeper.Current(); ph != nil {
+		ph.Tabs.Disconnect()
+	}
 	return map[string]bool{"closed": true}, nil
 }

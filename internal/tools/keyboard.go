@@ -16,17 +16,17 @@ func keyboardTools() []Tool {
 		define(Tool{
 			Name: "keyboard_state", Effect: Reads, Core: true,
 			Description: "Whether the keyboard is up, the viewports, the focused field, and which bars and popups it hides.",
-		}, pageHandler(func(ctx context.Context, c *call, tab *page.Page, _ onPage) (any, error) {
+		}, tabHandler(func(ctx context.Context, c *call, tab *page.Tab, _ onPage) (any, error) {
 			return c.keyboardState(ctx, tab)
 		})),
 		define(Tool{
 			Name: "keyboard_show", Effect: Acts, Core: true,
 			Description: "Tap a field, wait for the keyboard, and return keyboard_state.",
-		}, pageHandler(keyboardShow)),
+		}, tabHandler(keyboardShow)),
 		define(Tool{
 			Name: "keyboard_hide", Effect: Acts, Core: true,
 			Description: "Put the keyboard away, and say whether the viewport recovered.",
-		}, pageHandler(keyboardHide)),
+		}, tabHandler(keyboardHide)),
 		typeTextTool(),
 	}
 }
@@ -43,23 +43,23 @@ type keyboardState struct {
 	check.Layers
 }
 
-func (c *call) keyboardState(ctx context.Context, tab *page.Page) (keyboardState, error) {
+func (c *call) keyboardState(ctx context.Context, tab *page.Tab) (keyboardState, error) {
 	viewport, err := tab.Viewport(ctx)
 	if err != nil {
 		return keyboardState{}, err
 	}
-	profile := c.phone.Profile()
+	spec := c.keeper.Spec
 	state := keyboardState{
-		Device: profile.Name, Keyboard: profile.Keyboard, Viewport: viewport,
+		Device: spec.Name, Keyboard: spec.Keyboard, Viewport: viewport,
 		KeyboardVisible: viewport.KeyboardUp(), KeyboardHeight: viewport.KeyboardHeight(),
 	}
 	if state.Layers, err = check.ReadLayers(ctx, tab, viewport); err != nil {
 		return state, err
 	}
-	if state.Active, err = tab.Focused(ctx); state.Active != nil {
+	if state.Active, err = tab.Keyboard.Focused(ctx); state.Active != nil {
 		box, band := state.Active.Rect, viewport.Band()
 		state.ActiveVisible = box.Intersect(band).Height >= min(box.Height, band.Height)/2 && box.Height > 0
-		state.CoveredByKeyboard = state.KeyboardVisible && !state.ActiveVisible && box.Bottom() > band.Bottom()
+		state.CoveredByKeyboard = !state.ActiveVisible && viewport.BehindKeyboard(box)
 	}
 	return state, err
 }
@@ -67,12 +67,12 @@ func (c *call) keyboardState(ctx context.Context, tab *page.Page) (keyboardState
 type keyboardShowArgs struct {
 	onElement
 	scrolling
-	timed
+	waiting
 	onPage
 }
 
-func keyboardShow(ctx context.Context, c *call, tab *page.Page, args keyboardShowArgs) (any, error) {
-	opening, err := c.phone.ShowKeyboard(ctx, tab, args.target(), args.Scroll, args.Timeout.duration())
+func keyboardShow(ctx context.Context, c *call, tab *page.Tab, args keyboardShowArgs) (any, error) {
+	opening, err := c.hands.Keys.Show(ctx, tab, args.target(), args.Scroll, args.Timeout.duration())
 	if err != nil {
 		return nil, err
 	}
@@ -87,11 +87,11 @@ type keyboardHideArgs struct {
 	Method string   `json:"method" enum:"blur,done,return,tap_outside" default:"blur"`
 	X      *float64 `json:"x" min:"0" max:"1" doc:"For tap_outside: a fraction of the screen's width. The default is a place where nothing reacts."`
 	Y      *float64 `json:"y" min:"0" max:"1" doc:"For tap_outside: a fraction of the screen's height."`
-	timed
+	waiting
 	onPage
 }
 
-func keyboardHide(ctx context.Context, c *call, tab *page.Page, args keyboardHideArgs) (any, error) {
+func keyboardHide(ctx context.Context, c *call, tab *page.Tab, args keyboardHideArgs) (any, error) {
 	how := phone.Dismissal{Method: args.Method, Limit: args.Timeout.duration()}
 	if (args.X == nil) != (args.Y == nil) {
 		return nil, errors.New("give both x and y, or neither")
@@ -105,7 +105,7 @@ func keyboardHide(ctx context.Context, c *call, tab *page.Page, args keyboardHid
 	}
 	// With the keyboard down, the place of its Done button belongs to the page.
 	if before.KeyboardUp() {
-		if _, err := c.phone.HideKeyboard(ctx, tab, how); err != nil {
+		if _, err := c.hands.Keys.Hide(ctx, tab, how); err != nil {
 			return nil, err
 		}
 	}

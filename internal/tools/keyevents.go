@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/page/journal"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 func keyboardEventsTool() Tool {
@@ -18,7 +18,7 @@ func keyboardEventsTool() Tool {
 		Description: "Record focus, key, input, composition and viewport events, each with the viewport's values.",
 		Details: "It records in every frame and across navigations, and keeps the last 2,000 events. start forgets earlier ones. " +
 			"The keys and values of a password, card or one-time-code field are left out.",
-	}, pageHandler(keyboardEvents))
+	}, tabHandler(keyboardEvents))
 }
 
 type keyboardEventsArgs struct {
@@ -36,9 +36,9 @@ type keyboardEventsResult struct {
 	Note      string            `json:"note,omitempty"`
 }
 
-func keyboardEvents(ctx context.Context, c *call, tab *page.Page, args keyboardEventsArgs) (any, error) {
+func keyboardEvents(ctx context.Context, c *call, tab *page.Tab, args keyboardEventsArgs) (any, error) {
 	if args.Action != "read" {
-		if err := c.phone.Configure(ctx, func(s *page.Settings) { s.RecordKeyboard(args.Action == "start") }); err != nil {
+		if err := c.phone.Tabs.Configure(ctx, func(s *page.Settings) { s.RecordKeyboard(args.Action == "start") }); err != nil {
 			return nil, err
 		}
 	}
@@ -46,12 +46,12 @@ func keyboardEvents(ctx context.Context, c *call, tab *page.Page, args keyboardE
 	if _, err := tab.Whereabouts(ctx); err != nil && !errors.Is(err, page.ErrNavigated) {
 		return nil, err
 	}
-	result := keyboardEventsResult{Recording: c.phone.Settings().RecordsKeyboard(), Events: []json.RawMessage{}}
+	result := keyboardEventsResult{Recording: c.keeper.Settings.RecordsKeyboard(), Events: []json.RawMessage{}}
 	if args.Action == "start" {
-		c.phone.Journal().KeyEvents(journal.EveryTab, true)
+		c.keeper.Journal.KeyEvents(journal.EveryTab, true)
 		return result, nil
 	}
-	events, dropped := c.phone.Journal().KeyEvents(phone.JournalTab(tab), false)
+	events, dropped := c.keeper.Journal.KeyEvents(phone.IDOf(tab), false)
 	result.Total = dropped + len(events)
 	first := min(max(args.Since, dropped), result.Total)
 	if args.Since < dropped {
@@ -67,7 +67,7 @@ func keyboardEvents(ctx context.Context, c *call, tab *page.Page, args keyboardE
 	case len(result.Events) < len(wanted):
 		result.Note += fmt.Sprintf("Cut, and nothing was cleared: read on with since %d.", first+len(result.Events))
 	case args.Clear:
-		c.phone.Journal().KeyEvents(phone.JournalTab(tab), true)
+		c.keeper.Journal.KeyEvents(phone.IDOf(tab), true)
 	}
 	if result.Total == 0 && !result.Recording && args.Action == "read" {
 		result.Note = "Nothing is being recorded: call this tool with the action start."

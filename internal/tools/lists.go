@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/iossafari/ios-safari/internal/page/journal"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 // logArgs is embedded by the tools that list a part of the journal.
@@ -21,16 +21,16 @@ type logArgs struct {
 	onPage
 }
 
-func (c *call) journalTab(ctx context.Context, args logArgs) (journal.Tab, error) {
+func (c *call) journalTab(ctx context.Context, args logArgs) (journal.TabID, error) {
 	if args.All {
 		return journal.EveryTab, nil
 	}
-	tab, err := c.page(ctx, args.onPage)
+	tab, err := c.tab(ctx, args.onPage)
 	if err != nil {
 		return journal.EveryTab, err
 	}
-	c.phone.CatchUp(ctx, tab)
-	return phone.JournalTab(tab), nil
+	c.phone.Tabs.CatchUp(ctx, tab)
+	return phone.IDOf(tab), nil
 }
 
 // room is how long a result's text may be, leaving some for notes on what is missing from it.

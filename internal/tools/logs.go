@@ -11,18 +11,19 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/iossafari/ios-safari/internal/base/version"
-	"github.com/iossafari/ios-safari/internal/page/journal"
+	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 func logTools() []Tool {
 	return []Tool{
 		define(Tool{
-			Name: "console_messages", Effect: Reads, Core: true, outOfTurn: true,
+			Name: "console_messages", Effect: Reads, Core: true, outOfTurn: true, phone: mayUsePhone,
 			Description: "The tab's console across navigations, with uncaught errors and their stacks.",
 			Details:     "Oldest first. If entries were dropped or cut, the list starts with one of level note that says how many.",
 		}, consoleMessages),
 		define(Tool{
-			Name: "network_log", Effect: Reads, Core: true, outOfTurn: true,
+			Name: "network_log", Effect: Reads, Core: true, outOfTurn: true, phone: mayUsePhone,
 			Description: "The tab's requests across navigations. id gives one with headers, body or WebSocket frames.",
 			Details: "Oldest first, with each step of a redirect. If entries were dropped or cut, the list starts with one of " +
 				"level note that says how many. WebKit keeps bodies only until the tab navigates.",
@@ -45,7 +46,7 @@ func consoleMessages(ctx context.Context, c *call, args consoleArgs) (any, error
 		return nil, err
 	}
 	severity := map[string]int{"log": 1, "info": 1, "warning": 2, "error": 3}
-	messages, dropped := c.phone.Journal().Messages(tab, args.Clear)
+	messages, dropped := c.keeper.Journal.Messages(tab, args.Clear)
 	messages = slices.DeleteFunc(messages, func(m journal.Message) bool {
 		return severity[m.Level] < severity[args.Level] || !containsFold(m.Text, args.Text)
 	})
@@ -86,7 +87,7 @@ func networkLog(ctx context.Context, c *call, args networkArgs) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	requests, dropped := c.phone.Journal().Requests(tab, args.Clear && args.HAR == "")
+	requests, dropped := c.keeper.Journal.Requests(tab, args.Clear && args.HAR == "")
 	requests = slices.DeleteFunc(requests, func(r journal.Request) bool { return !args.passes(r) })
 	if args.HAR == "" {
 		return list(c, requests, args.Limit, dropped)
@@ -94,7 +95,7 @@ func networkLog(ctx context.Context, c *call, args networkArgs) (any, error) {
 	path := c.path(args.HAR)
 	bodies, err := c.writeHAR(ctx, path, requests, args)
 	if err == nil && args.Clear {
-		c.phone.Journal().Requests(tab, true)
+		c.keeper.Journal.Requests(tab, true)
 	}
 	return map[string]any{"path": path, "entries": len(requests), "bodies": bodies, "dropped": dropped, "redacted": !args.Secrets}, err
 }
@@ -107,7 +108,7 @@ func (c *call) writeHAR(ctx context.Context, path string, requests []journal.Req
 		if !args.Bodies || request.Bytes > room {
 			continue
 		}
-		body, err := c.phone.Body(ctx, request)
+		body, err := c.body(ctx, request)
 		if err == nil {
 			bodies[request.ID] = body
 			room -= len(body.Text)
@@ -133,6 +134,14 @@ func writeFile(path string, data []byte) error {
 	return nil
 }
 
+// body is kept by the phone alone, though the log of requests outlives it.
+func (c *call) body(ctx context.Context, request journal.Request) (journal.Body, error) {
+	if c.phone == nil {
+		return journal.Body{}, device.ErrNotRunning
+	}
+	return c.phone.Network.Body(ctx, request)
+}
+
 type requestInFull struct {
 	journal.Request
 	journal.Detail
@@ -142,7 +151,7 @@ type requestInFull struct {
 }
 
 func (c *call) oneRequest(ctx context.Context, args networkArgs) (any, error) {
-	requests, _ := c.phone.Journal().Requests(journal.EveryTab, false)
+	requests, _ := c.keeper.Journal.Requests(journal.EveryTab, false)
 	at := slices.IndexFunc(requests, func(r journal.Request) bool { return r.ID == args.ID })
 	if at < 0 {
 		return nil, fmt.Errorf("the log has no request %d: it may have been dropped or cleared. List the log for the ids", args.ID)
@@ -155,7 +164,7 @@ func (c *call) oneRequest(ctx context.Context, args networkArgs) (any, error) {
 		}
 		return full, nil
 	}
-	body, err := c.phone.Body(ctx, request)
+	body, err := c.body(ctx, request)
 	if err != nil {
 		full.BodyNote = "There is no body to show: " + err.Error()
 		return full, nil

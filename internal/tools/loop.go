@@ -22,7 +22,7 @@ func loopTools() []Tool {
 			Name: "snapshot", Effect: Reads, Core: true,
 			Description: "An outline of what is on screen and near it, one element a line, with refs such as @e3 to use as selectors.",
 			Details:     "It goes through open shadow roots and iframes, and is at most 8 KB unless all or max_chars is given.",
-		}, pageHandler(snapshot)),
+		}, tabHandler(snapshot)),
 		define(Tool{
 			Name: "assert", Effect: Reads, Core: true,
 			Description: "Check an action's diff by id, unlisted changes included, or the live page (exists, text, url; retried until timeout).",
@@ -39,12 +39,12 @@ type snapshotArgs struct {
 	onPage
 }
 
-func snapshot(ctx context.Context, c *call, tab *page.Page, args snapshotArgs) (any, error) {
+func snapshot(ctx context.Context, c *call, tab *page.Tab, args snapshotArgs) (any, error) {
 	if args.DiffID != "" {
 		kept, err := c.diffs.Get(args.DiffID)
 		return Result{Text: strings.Join(kept.Lines(), "\n"), Plain: true}, err
 	}
-	seen, err := tab.Snapshot(ctx, page.SnapshotOptions{Selector: args.Selector, Query: args.Query, All: args.All})
+	seen, err := tab.Reader.Snapshot(ctx, page.SnapshotOptions{Selector: args.Selector, Query: args.Query, All: args.All})
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ type assertArgs struct {
 	Exists         string         `json:"exists" help:"A selector" doc:"It must match an element that no style hides."`
 	Text           string         `json:"text" doc:"Words that the page must show."`
 	URL            string         `json:"url" doc:"A part of the page's address."`
-	timed
+	waiting
 	onPage
 }
 
@@ -136,32 +136,38 @@ func (c *call) assertDiff(outcome *assertion, args assertArgs) error {
 	return nil
 }
 
-// assertLive retries each check until the one deadline that they share.
+// assertLive looks once at each check, so that none goes unseen, and then retries those that failed in the time that
+// they share.
 func (c *call) assertLive(ctx context.Context, outcome *assertion, args assertArgs) error {
-	var deadline time.Time
-	for _, check := range []struct {
+	type liveCheck struct {
 		name, want string
 		holds      page.Condition
-	}{
-		{"exists", args.Exists, page.Condition{Selector: args.Exists}},
-		{"text", args.Text, page.Condition{Text: args.Text}},
-		{"url", args.URL, page.Condition{URL: args.URL}},
-	} {
-		if check.want == "" {
-			continue
+		failure    error
+	}
+	checks := slices.DeleteFunc([]*liveCheck{
+		{name: "exists", want: args.Exists, holds: page.Condition{Selector: args.Exists}},
+		{name: "text", want: args.Text, holds: page.Condition{Text: args.Text}},
+		{name: "url", want: args.URL, holds: page.Condition{URL: args.URL}},
+	}, func(check *liveCheck) bool { return check.want == "" })
+	if len(checks) == 0 {
+		return nil
+	}
+	tab, err := c.tab(ctx, args.onPage)
+	if err != nil {
+		return err
+	}
+	end := time.Now().Add(cmp.Or(args.Timeout.duration(), c.keeper.Spec.React))
+	for _, check := range checks {
+		check.failure = c.phone.WaitFor(ctx, tab, phone.Condition{Condition: check.holds}, 0)
+	}
+	for _, check := range checks {
+		if left := time.Until(end).Round(time.Millisecond); errors.Is(check.failure, phone.ErrRanOut) && left > 0 && ctx.Err() == nil {
+			check.failure = c.phone.WaitFor(ctx, tab, phone.Condition{Condition: check.holds}, left)
 		}
-		tab, err := c.page(ctx, args.onPage)
-		if err != nil {
-			return err
+		if check.failure != nil && !errors.Is(check.failure, phone.ErrRanOut) {
+			return check.failure
 		}
-		if deadline.IsZero() {
-			deadline = time.Now().Add(cmp.Or(args.Timeout.duration(), c.phone.Profile().React))
-		}
-		err = c.phone.WaitFor(ctx, tab, phone.Condition{Condition: check.holds}, max(0, time.Until(deadline)).Round(time.Millisecond))
-		if err != nil && !errors.Is(err, phone.ErrRanOut) {
-			return err
-		}
-		outcome.add(check.name, check.want, err)
+		outcome.add(check.name, check.want, check.failure)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -30,7 +31,7 @@ func navigationTools() []Tool {
 			Details: "It follows redirects, by the server or by the page as it loads. A status such as 404 is a result. " +
 				"A download, a 204 and a load that outlasts the timeout are errors.",
 		}, navigate),
-		define(Tool{Name: "reload", Effect: Acts, Description: "Reload the page and wait for the load."}, pageHandler(reload)),
+		define(Tool{Name: "reload", Effect: Acts, Description: "Reload the page and wait for the load."}, tabHandler(reload)),
 		define(Tool{
 			Name: "back", Effect: Acts,
 			Description: "Go back, and wait for the page.",
@@ -59,28 +60,18 @@ type navigateArgs struct {
 }
 
 func navigate(ctx context.Context, c *call, args navigateArgs) (any, error) {
-	ctx, cancel := args.Timeout.bound(ctx)
-	defer cancel()
-	if args.Page == nil {
-		return c.phone.Open(ctx, args.URL)
-	}
-	url, tab, err := c.destination(ctx, args)
+	url, err := address.Complete(args.URL)
 	if err != nil {
 		return nil, err
 	}
-	return c.phone.Navigate(ctx, tab, url)
-}
-
-func (c *call) destination(ctx context.Context, args navigateArgs) (url string, tab *page.Page, err error) {
-	if url, err = address.Complete(args.URL); err != nil {
-		return "", nil, err
-	}
 	if args.Page == nil {
-		tab, err = c.phone.Ready(ctx)
-	} else {
-		tab, err = c.phone.PageAt(ctx, *args.Page)
+		return c.phone.Browser.Open(ctx, c.visit(url))
 	}
-	return url, tab, err
+	tab, err := c.tabFor(ctx, onPage{onTab: args.onTab}, c.visit(url))
+	if err != nil {
+		return nil, err
+	}
+	return c.phone.Browser.Navigate(ctx, tab, c.visit(url))
 }
 
 type openURLArgs struct {
@@ -95,20 +86,22 @@ func openURL(ctx context.Context, c *call, args openURLArgs) (any, error) {
 		if port < 1 || port > 65535 {
 			return nil, fmt.Errorf("%d in ports is not a port: those run from 1 to 65535", port)
 		}
-		if err := c.phone.Forward(ctx, port); err != nil {
+		if err := c.phone.Network.Forward(ctx, port); err != nil {
 			return nil, err
 		}
 	}
 	if !args.Typing {
 		return navigate(ctx, c, args.navigateArgs)
 	}
-	ctx, cancel := args.Timeout.bound(ctx)
-	defer cancel()
-	url, tab, err := c.destination(ctx, args.navigateArgs)
+	url, err := address.Complete(args.URL)
 	if err != nil {
 		return nil, err
 	}
-	return c.phone.TypeAddress(ctx, tab, url, args.Delay.duration())
+	tab, err := c.tab(ctx, onPage{onTab: args.onTab})
+	if err != nil {
+		return nil, err
+	}
+	return c.hands.Keys.TypeAddress(ctx, tab, c.visit(url), args.Delay.duration())
 }
 
 type reloadArgs struct {
@@ -117,10 +110,8 @@ type reloadArgs struct {
 	onPage
 }
 
-func reload(ctx context.Context, c *call, tab *page.Page, args reloadArgs) (any, error) {
-	ctx, cancel := args.Timeout.bound(ctx)
-	defer cancel()
-	return c.phone.Load(tab, func() (page.Navigation, error) { return tab.Reload(ctx, args.IgnoreCache) })
+func reload(ctx context.Context, c *call, tab *page.Tab, args reloadArgs) (any, error) {
+	return c.phone.Browser.Load(tab, func() (page.Navigation, error) { return tab.Navigator.Patient(c.timeout).Reload(ctx, args.IgnoreCache) })
 }
 
 type backArgs struct {
@@ -129,8 +120,11 @@ type backArgs struct {
 	settling
 }
 
+// limit makes the timeout cap all of it, since the wait is above all for the page.
+func (a backArgs) limit(device.Timing) time.Duration { return a.Timeout.duration() }
+
 func back(ctx context.Context, c *call, args backArgs) (any, error) {
-	tab, err := c.phone.Page(ctx)
+	tab, err := c.tab(ctx, onPage{})
 	if err != nil {
 		return nil, err
 	}
@@ -139,11 +133,9 @@ func back(ctx context.Context, c *call, args backArgs) (any, error) {
 		*phone.Settling
 	}
 	goBack := func() (err error) {
-		ctx, cancel := args.Timeout.bound(ctx)
-		defer cancel()
-		result.Navigation, err = c.phone.Load(tab, func() (page.Navigation, error) {
+		result.Navigation, err = c.phone.Browser.Load(tab, func() (page.Navigation, error) {
 			if args.Method == "history" {
-				return tab.Go(ctx, -1)
+				return tab.Navigator.Patient(c.timeout).Go(ctx, -1)
 			}
 			return c.backByTouch(ctx, tab, args)
 		})
@@ -155,15 +147,15 @@ func back(ctx context.Context, c *call, args backArgs) (any, error) {
 	return result, err
 }
 
-func (c *call) backByTouch(ctx context.Context, tab *page.Page, args backArgs) (page.Navigation, error) {
-	profile := c.phone.Profile()
-	from, to, over := profile.Handset.BackArrow, profile.Handset.BackArrow, profile.Hold
+func (c *call) backByTouch(ctx context.Context, tab *page.Tab, args backArgs) (page.Navigation, error) {
+	spec, handset := c.keeper.Spec, c.phone.Screen.Handset()
+	from, to, over := handset.BackArrow, handset.BackArrow, spec.Hold
 	if args.Method == "swipe" {
-		y := profile.Handset.Page.Y + profile.Handset.Band/2
-		from, to, over = keyboard.Point{X: 1, Y: y}, keyboard.Point{X: profile.Handset.Screen.Width * 0.8, Y: y}, 300*time.Millisecond
+		y := handset.Page.Y + handset.Band/2
+		from, to, over = keyboard.Point{X: 1, Y: y}, keyboard.Point{X: handset.Screen.Width * 0.8, Y: y}, 300*time.Millisecond
 	}
-	nav, err := tab.Follow(ctx, profile.React/2, func(ctx context.Context) error {
-		return c.phone.Drag(ctx, from, to, cmp.Or(time.Duration(args.Ms)*time.Millisecond, over))
+	nav, err := tab.Navigator.Patient(c.timeout).Follow(ctx, spec.React/2, func(ctx context.Context) error {
+		return c.hands.Finger.Drag(ctx, from, to, cmp.Or(time.Duration(args.Ms)*time.Millisecond, over))
 	})
 	if errors.Is(err, page.ErrNotStarted) {
 		err = fmt.Errorf("%w after the %s: there may be nothing to go back to, or the keyboard may be in the way. Try the method history", err, args.Method)

@@ -1,41 +1,75 @@
 package tools
 
 import (
-	"context"
 	"fmt"
 	"strings"
+	"sync"
 
-	"github.com/iossafari/ios-safari/internal/page/journal"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 // maxNoticed is how many dialogs, and how many tabs, a notice spells out.
 const maxNoticed = 5
 
-// notice is what must be said beside the result: the tool's own remarks, and each dialog and new tab that no result
-// has told of yet.
-func (c *call) notice(ctx context.Context, tool Tool) string {
-	if ctx.Err() != nil {
-		return "" // nobody will read it
+// cursors has how far each client has been told of the journal's events.
+type cursors struct {
+	mu       sync.Mutex
+	told     map[string]journal.Mark
+	furthest journal.Mark
+}
+
+// maxClients bounds the cursors of clients that have gone.
+const maxClients = 1000
+
+// join starts a new client at what nobody has been told yet.
+func (c *cursors) join(client string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, known := c.told[client]; known {
+		return
 	}
-	if tool.Effect == Acts && !tool.outOfTurn {
-		c.phone.AwaitOpening(ctx)
+	if c.told == nil || len(c.told) == maxClients {
+		c.told = map[string]journal.Mark{}
 	}
-	untold := c.phone.Journal().Untold()
+	c.told[client] = c.furthest
+}
+
+// advance gives the events that the client has not had.
+func (c *cursors) advance(client string, log *journal.Journal) (untold []journal.Event) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	untold, c.furthest = log.Events(c.told[client])
+	c.told[client] = c.furthest
+	return untold
+}
+
+// notice is what must be said beside the result: the tool's own remarks, and each dialog, new tab and crash that this
+// client has not been told of.
+func (c *call) notice(untold []journal.Event, failure error) string {
 	lines := c.remarks
-	for _, dialog := range untold.Dialogs[:min(len(untold.Dialogs), maxNoticed)] {
+	if lost := journal.Only[journal.Lost](untold); lost != nil && failure == nil {
+		lines = append(lines, fmt.Sprintf("Before this call, the page that was open was lost: %v.", lost[len(lost)-1].Cause))
+	}
+	dialogs, opened := journal.Only[journal.Dialog](untold), journal.Only[journal.Opened](untold)
+	for _, dialog := range dialogs[:min(len(dialogs), maxNoticed)] {
 		lines = append(lines, describeDialog(dialog))
 	}
-	for _, opened := range untold.Opened[:min(len(untold.Opened), maxNoticed)] {
-		if tab, open := c.phone.Locate(opened); open {
-			lines = append(lines, fmt.Sprintf("A new tab has opened: page %d, %.200q. Tools act on the tab on screen.", tab.Index, tab.URL))
-		} else {
-			lines = append(lines, "A new tab opened, and has closed again.")
-		}
+	for _, tab := range opened[:min(len(opened), maxNoticed)] {
+		lines = append(lines, c.describeOpening(tab))
 	}
-	if max(len(untold.Dialogs), len(untold.Opened)) > maxNoticed {
-		lines = append(lines, fmt.Sprintf("In all: %d dialogs and %d new tabs. See dialog and inspector_pages.", len(untold.Dialogs), len(untold.Opened)))
+	if max(len(dialogs), len(opened)) > maxNoticed {
+		lines = append(lines, fmt.Sprintf("In all: %d dialogs and %d new tabs. See dialog and inspector_pages.", len(dialogs), len(opened)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (c *call) describeOpening(opened journal.Opened) string {
+	if ph := c.keeper.Current(); ph != nil {
+		if index, entry, open := ph.Tabs.Locate(opened.Tab); open {
+			return fmt.Sprintf("A new tab has opened: page %d, %.200q. Tools act on the tab on screen.", index, entry.URL)
+		}
+	}
+	return "A new tab opened, and has closed again."
 }
 
 func describeDialog(d journal.Dialog) string {

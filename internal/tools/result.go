@@ -17,8 +17,9 @@ type Result struct {
 	Plain    bool
 	Notice   string // what must be said beside it, such as a dialog that was dismissed
 	PNG      []byte
-	Problems bool // a check found problems: exit status 1 from a shell
-	IsError  bool // an assertion failed: MCP marks the result as an error too
+	Data     []byte // for a caller inside this program
+	Problems bool   // a check found problems: exit status 1 from a shell
+	IsError  bool   // an assertion failed: MCP marks the result as an error too
 }
 
 // sized is embedded in the arguments of a tool whose result can be long.

@@ -49,7 +49,7 @@ func (w *changeWait) UnmarshalJSON(data []byte) error {
 }
 
 type stillArgs struct {
-	timed
+	Timeout   seconds `json:"timeout" min:"0" max:"86400" doc:"The longest wait for the screen to hold still, in seconds. The default depends on the device."`
 	StableFor seconds `json:"stable_for" min:"0" max:"3600" doc:"Seconds for which the screen must hold still."`
 }
 
@@ -71,14 +71,14 @@ func (c *call) watch(ctx context.Context, args settling, action func() error) (*
 	if !args.Settle {
 		return nil, action()
 	}
-	before, err := c.currentScreen(ctx)
+	before, err := c.phone.Screen.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := action(); err != nil {
 		return nil, err
 	}
-	outcome, err := c.phone.Settle(ctx, phone.Stillness{
+	outcome, err := c.phone.Screen.Settle(ctx, phone.Stillness{
 		Since: before, Change: seconds(args.WaitChange).duration(),
 		StableFor: args.StableFor.duration(), Timeout: args.Timeout.duration(),
 	})
@@ -87,7 +87,7 @@ func (c *call) watch(ctx context.Context, args settling, action func() error) (*
 
 // gesture drags between two fractions of the screen.
 func (c *call) gesture(ctx context.Context, args settling, name string, from, to screenPoint, over time.Duration) (any, error) {
-	outcome, err := c.watch(ctx, args, func() error { return c.phone.Drag(ctx, c.points(from), c.points(to), over) })
+	outcome, err := c.watch(ctx, args, func() error { return c.hands.Finger.Drag(ctx, c.points(from), c.points(to), over) })
 	return gestureResult{name, outcome}, err
 }
 
@@ -97,7 +97,7 @@ type screenPoint struct {
 }
 
 func (c *call) points(p screenPoint) keyboard.Point {
-	size := c.phone.Profile().Handset.Screen
+	size := c.phone.Screen.Handset().Screen
 	return keyboard.Point{X: p.X * size.Width, Y: p.Y * size.Height}
 }
 
@@ -107,7 +107,7 @@ type tapArgs struct {
 }
 
 func tap(ctx context.Context, c *call, args tapArgs) (any, error) {
-	return c.gesture(ctx, args.settling, "tap", args.screenPoint, args.screenPoint, c.phone.Profile().Hold)
+	return c.gesture(ctx, args.settling, "tap", args.screenPoint, args.screenPoint, c.keeper.Spec.Hold)
 }
 
 type tapPixelArgs struct {
@@ -118,7 +118,7 @@ type tapPixelArgs struct {
 }
 
 func tapPixel(ctx context.Context, c *call, args tapPixelArgs) (any, error) {
-	handset := c.phone.Profile().Handset
+	handset := c.phone.Screen.Handset()
 	pixels := float64(handset.PixelRatio) / float64(args.Scale)
 	width, height := handset.Screen.Width*pixels, handset.Screen.Height*pixels
 	if args.X >= width || args.Y >= height {
@@ -159,7 +159,7 @@ type scrollArgs struct {
 
 func scroll(ctx context.Context, c *call, args scrollArgs) (any, error) {
 	// The finger goes down where the page shows even with the keyboard up, and travels as far as the screen allows.
-	handset := c.phone.Profile().Handset
+	handset := c.phone.Screen.Handset()
 	top := (handset.Page.Y + 60) / handset.Screen.Height
 	bottom := (handset.Page.Y + handset.Band - 16) / handset.Screen.Height
 	middle := (top + bottom) / 2
@@ -176,5 +176,5 @@ func scroll(ctx context.Context, c *call, args scrollArgs) (any, error) {
 }
 
 func settle(ctx context.Context, c *call, args stillArgs) (any, error) {
-	return c.phone.Settle(ctx, phone.Stillness{StableFor: args.StableFor.duration(), Timeout: args.Timeout.duration()})
+	return c.phone.Screen.Settle(ctx, phone.Stillness{StableFor: args.StableFor.duration(), Timeout: args.Timeout.duration()})
 }

@@ -60,7 +60,7 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (any, error) 
 	if args.Selector != "" || args.FullPage {
 		take = c.shootPage
 	}
-	result := screenshotResult{Device: c.phone.Profile().Name}
+	result := screenshotResult{Device: c.keeper.Spec.Name}
 	shot, err := take(ctx, args, &result)
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func (a screenshotArgs) scaleFor(size image.Point) int {
 }
 
 func (c *call) shootScreen(ctx context.Context, args screenshotArgs, result *screenshotResult) (*image.RGBA, error) {
-	screen, err := c.currentScreen(ctx)
+	screen, err := c.phone.Screen.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -98,18 +98,18 @@ func (c *call) shootScreen(ctx context.Context, args screenshotArgs, result *scr
 }
 
 func (c *call) shootPage(ctx context.Context, args screenshotArgs, result *screenshotResult) (*image.RGBA, error) {
-	tab, err := c.phone.Page(ctx)
+	tab, err := c.tab(ctx, onPage{})
 	if err != nil {
 		return nil, err
 	}
-	area, partly, err := tab.Area(ctx, page.Target{Selector: args.Selector})
+	area, partly, err := tab.Painter.Area(ctx, page.Target{Selector: args.Selector})
 	if err != nil {
 		return nil, err
 	}
 	if partly {
 		result.Note = "A box around the element hides part of it. "
 	}
-	ratio := c.phone.Profile().Handset.PixelRatio
+	ratio := c.phone.Screen.Handset().PixelRatio
 	result.Scale = args.scaleFor(area.Size().Mul(ratio))
 	most, remedy := image.Pt(maxInlineSide, maxInlineSide), "Give path for more."
 	if args.Path != "" {
@@ -120,18 +120,5 @@ func (c *call) shootPage(ctx context.Context, args screenshotArgs, result *scree
 	if kept != area {
 		result.Note += fmt.Sprintf("Cut to the first %dx%d of %dx%d CSS pixels. %s ", kept.Dx(), kept.Dy(), area.Dx(), area.Dy(), remedy)
 	}
-	return tab.Paint(ctx, kept, float64(ratio)/float64(result.Scale))
-}
-
-// currentScreen is a screenshot that first gives the last action a moment to be painted.
-func (c *call) currentScreen(ctx context.Context) (*image.RGBA, error) {
-	if c.unpainted.Swap(false) {
-		// A stuck page, or none at all, must not keep the picture from being taken.
-		briefly, cancel := context.WithTimeout(ctx, 10*c.phone.Profile().Quiet)
-		defer cancel()
-		if tab := c.phone.Front(); tab != nil {
-			_ = tab.Painted(briefly)
-		}
-	}
-	return c.phone.Screenshot(ctx)
+	return tab.Painter.Paint(ctx, kept, float64(ratio)/float64(result.Scale))
 }

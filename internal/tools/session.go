@@ -4,13 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"strings"
-	"sync/atomic"
 
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page/diff"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 // maxErrorChars bounds an error, which may quote a page.
@@ -21,6 +20,8 @@ type Request struct {
 	Tool string
 	Args json.RawMessage
 	Dir  string // the caller's working folder, for relative paths
+	// Client names who is calling, so that each is told of dialogs and new tabs once. All shells are the client "".
+	Client string
 }
 
 // Caller runs tools, in this process or in another. An error means that the tool could not do its job.
@@ -31,46 +32,53 @@ type Caller interface {
 
 // Session is the Caller that owns a phone. It is safe for concurrent use: actions take turns.
 type Session struct {
-	settings device.Settings
-	phone    *phone.Phone
+	keeper   *phone.Keeper
+	cacheDir string
 	diffs    diff.Store
-	turn     chan struct{}
-	// unpainted is set when an action has run since the last screenshot, which may not be on the screen yet.
-	unpainted atomic.Bool
+	cursors  cursors
 }
 
 // NewSession takes over a device, which it starts on first need.
 func NewSession(settings device.Settings, d device.Device) *Session {
-	return &Session{settings: settings, phone: phone.New(d), turn: make(chan struct{}, 1)}
+	return &Session{keeper: phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot}), cacheDir: settings.CacheDir()}
 }
 
-// Close closes the phone.
-func (s *Session) Close() error { return s.phone.Close() }
+// Running is whether the phone runs. It starts nothing.
+func (s *Session) Running(ctx context.Context) bool { return s.keeper.Status(ctx).Running }
 
-// call is what a handler works with.
-type call struct {
-	*Session
-	dir      string
-	progress func(string)
-	maxChars int
-	remarks  []string // for the result's notice
+// Stop ends the phone, a VM too, and fails the calls in flight. One that something else started is left running.
+func (s *Session) Stop(ctx context.Context) error {
+	if s.keeper.Spec.Need(device.Lifecycle) != nil {
+		return nil
+	}
+	return s.keeper.Stop(ctx)
 }
+
+// Close lets go of the phone.
+func (s *Session) Close() error { return s.keeper.Close() }
 
 // Call runs one tool.
 func (s *Session) Call(ctx context.Context, request Request, progress func(string)) (Result, error) {
 	tool, ok := Find(request.Tool)
+	if request.Tool == checkPageTool.Name {
+		tool, ok = checkPageTool, true
+	}
 	if !ok {
 		return Result{}, fmt.Errorf("there is no tool %q", request.Tool)
 	}
-	c := &call{Session: s, dir: request.Dir, progress: progress}
+	c := &call{Session: s, tool: tool, dir: request.Dir, progress: progress}
 	if progress == nil {
 		c.progress = func(string) {}
 	}
+	s.cursors.join(request.Client)
 	value, err := tool.run(ctx, c, request.Args)
-	notice := c.notice(ctx, tool)
+	s.keeper.Journal.Note(journal.Call{Client: request.Client, Tool: tool.Name, Failed: err != nil})
+	var notice string
+	if ctx.Err() == nil { // or nobody would read it
+		notice = c.notice(s.cursors.advance(request.Client, s.keeper.Journal), err)
+	}
 	if err != nil {
-		err = shorten(s.phone.Explain(err))
-		if notice != "" {
+		if err = shorten(err); notice != "" {
 			err = fmt.Errorf("%w\n%s", err, notice)
 		}
 		return Result{}, err
@@ -90,33 +98,4 @@ func shorten(err error) error {
 		return fmt.Errorf("%s… (cut from %d characters)", strings.ToValidUTF8(text[:maxErrorChars], ""), len(text))
 	}
 	return err
-}
-
-func (c *call) takeTurn(ctx context.Context, tool Tool) (release func(), err error) {
-	release = func() {
-		if tool.Effect != Reads {
-			c.unpainted.Store(true)
-		}
-		<-c.turn
-	}
-	select {
-	case c.turn <- struct{}{}:
-		return release, nil
-	default:
-		c.progress("waiting for another call on this phone to finish")
-	}
-	select {
-	case c.turn <- struct{}{}:
-		return release, nil
-	case <-ctx.Done():
-		return nil, fmt.Errorf("waiting for another call on this phone to finish: %w", context.Cause(ctx))
-	}
-}
-
-// path makes a path from the arguments absolute, as the caller meant it.
-func (c *call) path(given string) string {
-	if filepath.IsAbs(given) {
-		return given
-	}
-	return filepath.Join(c.dir, given)
 }

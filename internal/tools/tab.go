@@ -32,8 +32,6 @@ type tabResult struct {
 }
 
 func tabAction(ctx context.Context, c *call, args tabArgs) (any, error) {
-	ctx, cancel := args.Timeout.bound(ctx)
-	defer cancel()
 	switch {
 	case args.Action == "new":
 		return c.newTab(ctx, args.URL)
@@ -42,18 +40,18 @@ func tabAction(ctx context.Context, c *call, args tabArgs) (any, error) {
 	case args.Action == "switch" && args.Page == nil:
 		return nil, errors.New("switch needs page, an index from inspector_pages")
 	}
-	tab, err := c.page(ctx, onPage{onTab: args.onTab})
+	tab, err := c.tab(ctx, onPage{onTab: args.onTab})
 	if err != nil {
 		return nil, err
 	}
 	switch args.Action {
 	case "forward":
-		nav, err := c.phone.Load(tab, func() (page.Navigation, error) { return tab.Go(ctx, 1) })
+		nav, err := c.phone.Browser.Load(tab, func() (page.Navigation, error) { return tab.Navigator.Patient(c.timeout).Go(ctx, 1) })
 		return c.tabResult(tab, nav), err
 	case "switch":
-		err = c.phone.Switch(ctx, tab)
+		err = c.phone.Browser.Switch(ctx, tab)
 	case "close":
-		err = c.phone.CloseTab(ctx, tab)
+		err = c.phone.Browser.CloseTab(ctx, tab)
 	}
 	if err != nil {
 		return nil, err
@@ -66,16 +64,11 @@ func (c *call) newTab(ctx context.Context, typed string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The tabs that are there must be known, or one of them could be taken for the new one.
-	if _, err := c.phone.Listing(ctx, 1); err != nil {
-		return nil, err
-	}
-	// It starts blank, so that the inspector is there before the page's first request.
-	tab, err := c.phone.NewTab(ctx)
+	tab, err := c.phone.Browser.NewTab(ctx, c.visit(url))
 	if err != nil {
 		return nil, err
 	}
-	nav, err := c.phone.Navigate(ctx, tab, url)
+	nav, err := c.phone.Browser.Navigate(ctx, tab, c.visit(url))
 	if err != nil {
 		return nil, fmt.Errorf("a new tab is open, but %w", err)
 	}
@@ -83,7 +76,7 @@ func (c *call) newTab(ctx context.Context, typed string) (any, error) {
 }
 
 func (c *call) frontTab(ctx context.Context) (any, error) {
-	tab, err := c.phone.Page(ctx)
+	tab, err := c.phone.Tabs.Front(ctx)
 	if errors.Is(err, phone.ErrNoTab) {
 		return map[string]string{"note": "No tab is left."}, nil
 	}
@@ -94,7 +87,7 @@ func (c *call) frontTab(ctx context.Context) (any, error) {
 	return c.tabResult(tab, here), err
 }
 
-func (c *call) tabResult(tab *page.Page, nav page.Navigation) tabResult {
-	listed, _ := c.phone.Locate(phone.JournalTab(tab))
-	return tabResult{listed.Index, nav}
+func (c *call) tabResult(tab *page.Tab, nav page.Navigation) tabResult {
+	index, _, _ := c.phone.Tabs.Locate(phone.IDOf(tab))
+	return tabResult{index, nav}
 }

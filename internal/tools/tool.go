@@ -7,6 +7,9 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/device"
 )
 
 // Effect says what a tool does to the phone. MCP's annotations follow from it.
@@ -23,6 +26,18 @@ const (
 	Discards
 )
 
+// phoneUse says how a tool depends on a running phone.
+type phoneUse int
+
+const (
+	// usesPhone tools get one before they begin, and fail if it dies.
+	usesPhone phoneUse = iota
+	// mayUsePhone tools can answer without one, and call needPhone if they want it. They too fail if one dies.
+	mayUsePhone
+	// managesPhone tools start it, stop it or tell of it, whatever becomes of it.
+	managesPhone
+)
+
 // Tool is one entry of the table.
 type Tool struct {
 	Name        string
@@ -34,6 +49,8 @@ type Tool struct {
 
 	// outOfTurn tools answer while an action is under way or the page is stuck.
 	outOfTurn bool
+	phone     phoneUse
+	needs     []device.Capability // without which it is refused before any phone starts
 	run       func(context.Context, *call, json.RawMessage) (any, error)
 }
 
@@ -49,15 +66,12 @@ func define[A any](tool Tool, handler func(context.Context, *call, A) (any, erro
 		if sized, ok := any(args).(interface{ maxChars() int }); ok {
 			c.maxChars = sized.maxChars()
 		}
-		if tool.outOfTurn {
-			return handler(ctx, c, args)
+		if capped, ok := any(args).(interface {
+			limit(device.Timing) time.Duration
+		}); ok {
+			c.timeout = capped.limit(c.keeper.Spec.Timing)
 		}
-		release, err := c.takeTurn(ctx, tool)
-		if err != nil {
-			return nil, err
-		}
-		defer release()
-		return handler(ctx, c, args)
+		return c.perform(ctx, func(ctx context.Context) (any, error) { return handler(ctx, c, args) })
 	}
 	return tool
 }

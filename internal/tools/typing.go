@@ -28,7 +28,7 @@ type typeTextArgs struct {
 }
 
 func typeText(ctx context.Context, c *call, args typeTextArgs) (any, error) {
-	tab, err := c.phone.Page(ctx)
+	tab, err := c.tab(ctx, onPage{})
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func typeText(ctx context.Context, c *call, args typeTextArgs) (any, error) {
 			*phone.Settling
 		}
 		result.Settling, err = c.watch(ctx, args.settling, func() (err error) {
-			result.Typed, err = c.phone.Type(ctx, tab, phone.Typing{Text: string(args.Text), Submit: args.Submit, Delay: args.Delay.duration()})
+			result.Typed, err = c.hands.Keys.Type(ctx, tab, phone.Typing{Text: string(args.Text), Submit: args.Submit, Delay: args.Delay.duration()})
 			return err
 		})
 		return result, err

@@ -10,9 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/base/logfile"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/phone"
 )
 
 const (
@@ -23,56 +24,36 @@ const (
 )
 
 func lifecycleTools() []Tool {
+	lifecycle := []device.Capability{device.Lifecycle}
 	return []Tool{
 		define(Tool{
-			Name: "vm_start", Effect: Adjusts, Core: true,
+			Name: "vm_start", Effect: Adjusts, Core: true, phone: managesPhone, needs: lifecycle,
 			Description: "Boot the phone, or restore a snapshot. Returns at once: then call wait_for.",
 			Details: "iOS takes 7 to 14 minutes to boot, so save a snapshot of it. A VM runs until vm_stop, whatever " +
 				"becomes of the server. sim and sim-vm also start when a tool needs them.",
 		}, vmStart),
 		define(Tool{
-			Name: "vm_stop", Effect: Discards, outOfTurn: true,
+			Name: "vm_stop", Effect: Discards, outOfTurn: true, phone: managesPhone, needs: lifecycle,
 			Description: "Stop the phone, discarding what is not saved.",
 		}, vmStop),
 		define(Tool{
-			Name: "vm_status", Effect: Reads, outOfTurn: true,
+			Name: "vm_status", Effect: Reads, outOfTurn: true, phone: managesPhone,
 			Description: "Which device this is, whether it runs, and how far it has booted.",
 		}, vmStatus),
 		define(Tool{
-			Name: "wait_for", Effect: Reads, Core: true, outOfTurn: true,
+			Name: "wait_for", Effect: Reads, Core: true, outOfTurn: true, phone: managesPhone,
 			Description: "Wait for a boot phase, by default until ready. Gives up after 50 s: call it again.",
 		}, waitFor),
 		define(Tool{
-			Name: "log_tail", Effect: Reads, outOfTurn: true,
+			Name: "log_tail", Effect: Reads, outOfTurn: true, phone: managesPhone, needs: []device.Capability{device.SystemLog},
 			Description: "The last lines of the phone's system log, not the page's.",
 		}, logTail),
 		define(Tool{
-			Name: "guest_process", Effect: Reads,
+			Name: "guest_process", Effect: Reads, phone: managesPhone, needs: []device.Capability{device.Processes},
 			Description: "Ask a VM whether a process runs.",
 			Details:     "It asks through the keyboard and the console, so it works when the network does not.",
 		}, guestProcess),
 	}
-}
-
-// Running is whether the phone runs. It starts nothing.
-func (s *Session) Running(ctx context.Context) bool { return s.phone.Device().Status(ctx).Running }
-
-// Stop ends the phone, a VM too. Calls in flight fail.
-func (s *Session) Stop(ctx context.Context) error {
-	err := s.phone.Device().Stop(ctx)
-	s.phone.Disconnect()
-	return err
-}
-
-// vm is the device, for a tool that only VMs have.
-func (c *call) vm() (*device.VM, error) {
-	if machine, ok := c.phone.Device().(*device.VM); ok {
-		return machine, nil
-	}
-	if c.settings.Attached() {
-		return nil, device.ErrNotOurs
-	}
-	return nil, errors.New("sim is not a VM: the devices sim-vm and ios have this tool (--device)")
 }
 
 type vmStartArgs struct {
@@ -85,13 +66,11 @@ type vmStartArgs struct {
 
 func vmStart(ctx context.Context, c *call, args vmStartArgs) (any, error) {
 	if args.Snapshot != "" {
-		if _, err := c.vm(); err != nil {
-			return nil, fmt.Errorf("restoring a snapshot: %w", err)
+		if err := c.keeper.Spec.Need(device.Snapshots); err != nil {
+			return nil, err
 		}
 	}
-	ctx, cancel := page.Within(ctx, c.phone.Profile().Launch)
-	defer cancel()
-	started, err := c.phone.Device().Start(ctx, device.StartOptions{
+	started, err := c.keeper.Start(ctx, device.StartOptions{
 		Snapshot: args.Snapshot, CPUs: args.CPUs, Lifetime: args.Seconds.duration(),
 		SpinlockTimeout: time.Duration(args.SpinlockUS) * time.Microsecond, Unsaveable: !args.Saveable,
 	})
@@ -101,7 +80,7 @@ func vmStart(ctx context.Context, c *call, args vmStartArgs) (any, error) {
 	return struct {
 		Started bool `json:"started"`
 		device.Status
-	}{started, c.phone.Device().Status(ctx)}, nil
+	}{started, c.keeper.Status(ctx)}, nil
 }
 
 func vmStop(ctx context.Context, c *call, _ struct{}) (any, error) {
@@ -110,7 +89,7 @@ func vmStop(ctx context.Context, c *call, _ struct{}) (any, error) {
 }
 
 func vmStatus(ctx context.Context, c *call, _ struct{}) (any, error) {
-	return c.phone.Device().Status(ctx), nil
+	return c.keeper.Status(ctx), nil
 }
 
 type waitForArgs struct {
@@ -119,22 +98,30 @@ type waitForArgs struct {
 }
 
 func waitFor(ctx context.Context, c *call, args waitForArgs) (any, error) {
-	d, limit := c.phone.Device(), cmp.Or(args.Timeout, bootWait)
-	waiting, cancel := limit.bound(ctx)
+	limit := cmp.Or(args.Timeout, bootWait)
+	waiting, cancel := deadline.Within(ctx, limit.duration())
 	defer cancel()
 	howFar := func() string {
-		status := d.Status(ctx)
+		status := c.keeper.Status(ctx)
 		if status.Seconds == nil {
 			return "the phone is starting"
 		}
 		return fmt.Sprintf("the boot has reached %s after %.0f s", status.Phase, *status.Seconds)
 	}
-	err := c.reporting(howFar, func() error { return d.Wait(waiting, args.Phase) })
+	err := c.reporting(howFar, func() error {
+		// To ask for a phone that is ready is to ask for a start.
+		ph, _, err := c.keeper.Phone(waiting, phone.Always)
+		if err != nil {
+			return err
+		}
+		c.use(ph)
+		return ph.Boot.Wait(waiting, args.Phase)
+	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("no %s within %g s: %s. Call wait_for again; log_tail shows the console",
 			cmp.Or(args.Phase, device.PhaseReady), limit, howFar())
 	}
-	return d.Status(ctx), err
+	return c.keeper.Status(ctx), err
 }
 
 // reporting runs slow work, and meanwhile sends what report says as progress.
@@ -158,14 +145,11 @@ type logTailArgs struct {
 }
 
 func logTail(ctx context.Context, c *call, args logTailArgs) (any, error) {
-	if c.settings.Attached() {
-		return nil, device.ErrNotOurs
-	}
 	pattern, err := regexp.Compile(args.Pattern)
 	if err != nil {
 		return nil, fmt.Errorf("pattern: %w", err)
 	}
-	lines, err := logfile.Tail(c.phone.Device().Status(ctx).Log, args.Lines, pattern)
+	lines, err := logfile.Tail(c.keeper.Status(ctx).Log, args.Lines, pattern)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("this phone has no log yet: call vm_start")
 	}
@@ -188,17 +172,10 @@ type guestProcessArgs struct {
 }
 
 func guestProcess(ctx context.Context, c *call, args guestProcessArgs) (any, error) {
-	machine, err := c.runningVM(ctx)
-	if err != nil {
+	if err := c.findPhone(ctx); err != nil {
 		return nil, err
 	}
-	ctx, cancel := cmp.Or(args.Timeout, seconds(c.phone.Profile().React.Seconds())).bound(ctx)
+	ctx, cancel := deadline.Within(ctx, max(c.timeout, c.keeper.Spec.React))
 	defer cancel()
-	process, err := machine.Process(ctx, args.Name)
-	return struct {
-		Running bool   `json:"running"`
-		Name    string `json:"name"`
-		PID     int    `json:"pid,omitempty"`
-		Threads int    `json:"threads,omitempty"`
-	}{process.Running, args.Name, process.PID, process.Threads}, err
+	return c.phone.Machine.Process(ctx, args.Name)
 }

@@ -6,13 +6,14 @@ import (
 	"errors"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 
 func waitTool() Tool {
 	return define(Tool{
-		Name: "wait", Effect: Reads, Core: true, outOfTurn: true,
+		Name: "wait", Effect: Reads, Core: true, outOfTurn: true, phone: mayUsePhone,
 		Description: "Wait for a selector, text, part of the url or an idle network, or else for seconds. Running out is an error.",
 		Details:     "All that are given must hold at once. It looks in every frame, and goes on across navigations and into a new tab.",
 	}, wait)
@@ -25,7 +26,7 @@ type waitArgs struct {
 	URL      string   `json:"url" doc:"A part of the address, in which * stands for anything."`
 	Idle     bool     `json:"idle" doc:"No request in flight for half a second, WebSockets and event streams aside."`
 	Gone     bool     `json:"gone" help:"Wait for selector or text to go"`
-	timed
+	waiting
 	onTab
 }
 
@@ -38,7 +39,7 @@ func wait(ctx context.Context, c *call, args waitArgs) (any, error) {
 	case conditional:
 		err = c.awaitCondition(ctx, args)
 	case args.Seconds != nil:
-		err = phone.Pause(ctx, args.Seconds.duration())
+		err = deadline.Pause(ctx, args.Seconds.duration())
 	default:
 		err = errors.New("say what to wait for: seconds, selector, text, url or idle")
 	}
@@ -46,10 +47,12 @@ func wait(ctx context.Context, c *call, args waitArgs) (any, error) {
 }
 
 func (c *call) awaitCondition(ctx context.Context, args waitArgs) error {
-	// Starting the phone is no part of the wait.
-	tab, err := c.page(ctx, onPage{onTab: args.onTab})
+	tab, err := c.tab(ctx, onPage{onTab: args.onTab})
 	if err != nil {
 		return err
+	}
+	if args.Idle && tab.Adopted() {
+		c.remarks = append(c.remarks, "The page is older than the inspector's attachment, so requests that it began before that are unknown.")
 	}
 	if args.Page == nil {
 		tab = nil
@@ -59,5 +62,5 @@ func (c *call) awaitCondition(ctx context.Context, args waitArgs) error {
 		limit = cmp.Or(limit, args.Seconds.duration())
 	}
 	wanted := page.Condition{Selector: args.Selector, Text: args.Text, URL: args.URL, Gone: args.Gone}
-	return c.phone.WaitFor(ctx, tab, phone.Condition{Condition: wanted, Idle: args.Idle}, cmp.Or(limit, c.phone.Profile().Load))
+	return c.phone.WaitFor(ctx, tab, phone.Condition{Condition: wanted, Idle: args.Idle}, cmp.Or(limit, c.keeper.Spec.Load))
 }

@@ -36,8 +36,8 @@ func (c choices) String() string {
 
 // statedIn names the choices that a user made, as opposed to those that Resolve made.
 func statedIn(given, resolved device.Settings) []string {
-	// Naming a HackiOS tree asks for ios, which no other device may stand in for.
-	if given.Device != "" || given.HackiOS != "" {
+	// Naming a HackiOS tree or a guest asks for ios, which no other device may stand in for.
+	if given.Device != "" || given.ImpliesIOS() {
 		given.Device = resolved.Device
 	}
 	return slices.Collect(maps.Keys(choicesOf(given)))

@@ -25,7 +25,7 @@ type Phone interface {
 	tools.Caller
 	// Running reports whether a device is up, whose state would be lost with the daemon.
 	Running(ctx context.Context) bool
-	// Stop ends the device.
+	// Stop ends the device, unless something else started it.
 	Stop(ctx context.Context) error
 	// Close lets go of the device. A VM goes on running, for the next daemon to find.
 	Close() error
@@ -137,10 +137,7 @@ func (s *server) run(signals context.Context, listener *net.UnixListener) error 
 
 	var err error
 	if end.stopDevice {
-		// A guest that something else started is only let go of.
-		if err = s.phone.Stop(context.WithoutCancel(signals)); errors.Is(err, device.ErrNotOurs) {
-			err = nil
-		}
+		err = s.phone.Stop(context.WithoutCancel(signals))
 	}
 	err = errors.Join(err, s.phone.Close())
 	s.mu.Lock()

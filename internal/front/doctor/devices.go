@@ -16,11 +16,11 @@ import (
 	"github.com/iossafari/ios-safari/vm/simvm"
 )
 
-func simChecks(ctx context.Context, settings device.Settings) []Check {
+func simChecks(ctx context.Context, settings device.Settings, _ device.Status) []Check {
 	missing := sim.Missing()
 	if len(missing) == 0 {
 		built, _ := relayBuild(ctx, settings, relay.Build, "gcc", "libc6-dev")
-		return []Check{passed("packages", "WebKitGTK, Xvfb and a C compiler are installed"), built}
+		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built}
 	}
 	var lacks []string
 	for _, p := range missing {
@@ -45,7 +45,7 @@ func withoutAdvice(err error) string {
 	return seen
 }
 
-func simVMChecks(ctx context.Context, settings device.Settings) []Check {
+func simVMChecks(ctx context.Context, settings device.Settings, status device.Status) []Check {
 	if runtime.GOARCH != "amd64" {
 		return []Check{failed("processor", "sim-vm needs amd64, and this is "+runtime.GOARCH, "export IOS_SAFARI_DEVICE=sim")}
 	}
@@ -61,13 +61,13 @@ func simVMChecks(ctx context.Context, settings device.Settings) []Check {
 		toBoot = append(toBoot, failed("image", err.Error(), command(settings, "build-image")))
 	}
 	toBoot = append(toBoot, memory(2000).advisory())
-	return withVM(ctx, settings, qemu, toBoot, disk("disk", settings.State, 3, "building the image"))
+	return withVM(settings, status, qemu, toBoot, disk("disk", settings.State, 3, "building the image"))
 }
 
 // withVM puts the checks that every VM has after those of its device. What only a boot needs is no failure when a VM
 // runs already, or a snapshot is to be restored.
-func withVM(ctx context.Context, settings device.Settings, qemu Check, toBoot []Check, room Check) []Check {
-	running, runs := runningVM(ctx, settings)
+func withVM(settings device.Settings, status device.Status, qemu Check, toBoot []Check, room Check) []Check {
+	running, runs := runningVM(settings, status)
 	if runs || settings.Snapshot != "" {
 		for i := range toBoot {
 			toBoot[i] = toBoot[i].advisory()
@@ -76,12 +76,9 @@ func withVM(ctx context.Context, settings device.Settings, qemu Check, toBoot []
 	return slices.Concat([]Check{qemu}, toBoot, []Check{room}, snapshots(settings), []Check{running})
 }
 
-func runningVM(ctx context.Context, settings device.Settings) (check Check, runs bool) {
+func runningVM(settings device.Settings, status device.Status) (check Check, runs bool) {
 	const name = "VM"
-	status, err := statusOf(ctx, settings)
 	switch {
-	case err != nil:
-		return failed(name, err.Error(), command(settings, "stop")), false
 	case status.Running && status.Problem != "":
 		return failed(name, status.Problem, command(settings, "stop")+" && "+command(settings, "call", "vm_start")), true
 	case status.Running:
@@ -92,22 +89,9 @@ func runningVM(ctx context.Context, settings device.Settings) (check Check, runs
 	return passed(name, "none is running"), false
 }
 
-func statusOf(ctx context.Context, settings device.Settings) (device.Status, error) {
-	d, err := device.Open(settings)
-	if err != nil {
-		return device.Status{}, err
-	}
-	defer d.Close()
-	return d.Status(ctx), nil
-}
-
-func attachedGuest(ctx context.Context, settings device.Settings) Check {
+func attachedGuest(status device.Status) Check {
 	const name, fix = "attached guest", "unset IOS_SAFARI_RELAY IOS_SAFARI_QMP"
-	status, err := statusOf(ctx, settings)
-	switch {
-	case err != nil:
-		return failed(name, err.Error(), fix)
-	case !status.Running:
+	if !status.Running {
 		return failed(name, status.Problem+": start that guest, or leave out --relay and --qmp", fix)
 	}
 	return passed(name, "takes connections; --live tries the rest")
@@ -115,9 +99,9 @@ func attachedGuest(ctx context.Context, settings device.Settings) Check {
 
 func snapshots(settings device.Settings) []Check {
 	const name = "snapshots"
-	saved, err := settings.Snapshots().List()
+	saved, err := vm.Snapshots(settings.SnapshotDir()).List()
 	if err != nil {
-		return []Check{failed(name, err.Error(), shellquote.Join("chmod", "-R", "u+rwX", string(settings.Snapshots())))}
+		return []Check{failed(name, err.Error(), shellquote.Join("chmod", "-R", "u+rwX", settings.SnapshotDir()))}
 	}
 	var checks []Check
 	var whole []string

@@ -47,34 +47,39 @@ type Report struct {
 	Live    *SelfTest `json:"live,omitempty"`
 }
 
+// Opener gives the device of some settings, without starting it.
+type Opener func(device.Settings) (device.Device, error)
+
+// checklists has what this machine needs in order to start each kind of device.
+var checklists = map[string]func(context.Context, device.Settings, device.Status) []Check{
+	device.Sim: simChecks, device.SimVM: simVMChecks, device.IOS: iosChecks,
+}
+
 // Examine checks the device that the settings choose, and with all the other two as well. It starts no phone, and
 // writes only in the state folder.
-func Examine(ctx context.Context, settings device.Settings, all bool) Report {
+func Examine(ctx context.Context, open Opener, settings device.Settings, all bool) Report {
 	report := Report{Chosen: settings.Device, Version: version.String(), Host: osRelease("PRETTY_NAME") + ", " + runtime.GOARCH}
-	report.Devices = []Device{examine(ctx, settings)}
+	report.Devices = []Device{examine(ctx, open, settings)}
 	report.OK = report.Devices[0].Ready
 	for _, name := range []string{device.Sim, device.SimVM, device.IOS} {
 		if all && name != settings.Device {
 			other := device.Settings{Device: name, HackiOS: settings.HackiOS, State: settings.State, Name: settings.Name}
-			report.Devices = append(report.Devices, examine(ctx, other))
+			report.Devices = append(report.Devices, examine(ctx, open, other))
 		}
 	}
 	return report
 }
 
-func examine(ctx context.Context, settings device.Settings) Device {
-	var checks []Check
-	switch state := stateFolder(settings); {
-	case state.Status == Failed:
-		checks = []Check{state}
-	case settings.Attached():
-		checks = []Check{state, attachedGuest(ctx, settings)}
-	case settings.Device == device.Sim:
-		checks = append(simChecks(ctx, settings), state)
-	case settings.Device == device.SimVM:
-		checks = append(simVMChecks(ctx, settings), state)
+func examine(ctx context.Context, open Opener, settings device.Settings) Device {
+	checks := []Check{stateFolder(settings)}
+	switch d, err := open(settings); {
+	case err != nil:
+		checks = append(checks, failed("settings", err.Error(), "unset IOS_SAFARI_LAG"))
+	case anyFailed(checks):
+	case d.Spec().Need(device.Lifecycle) != nil:
+		checks = append(checks, attachedGuest(d.Status(ctx)))
 	default:
-		checks = append(iosChecks(ctx, settings), state)
+		checks = append(checklists[settings.Device](ctx, settings, d.Status(ctx)), checks...)
 	}
 	return Device{Name: settings.Device, Ready: !anyFailed(checks), Checks: checks}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/device/virtual"
 	"github.com/iossafari/ios-safari/relay"
 	"github.com/iossafari/ios-safari/vm/hackios"
 )
@@ -23,14 +24,14 @@ const (
 		`export HACKIOS_DIR="$PWD/hackios"`
 )
 
-func iosChecks(ctx context.Context, settings device.Settings) []Check {
+func iosChecks(ctx context.Context, settings device.Settings, status device.Status) []Check {
 	built, relayProgram := relayBuild(ctx, settings, relay.BuildIOS, "clang", "lld")
 	toBoot := slices.Concat(
 		[]Check{firmware(), bash(), program("python3", "python3"), built},
 		treeChecks(ctx, settings, relayProgram),
 		[]Check{memory(iosMemoryMB), cores(settings)},
 	)
-	return withVM(ctx, settings, armQEMU(ctx), toBoot, disk("disk", settings.State, 3, "a snapshot"))
+	return withVM(settings, status, armQEMU(ctx), toBoot, disk("disk", settings.State, 3, "a snapshot"))
 }
 
 func armQEMU(ctx context.Context) Check {
@@ -75,7 +76,7 @@ func getTree(dir string) string {
 }
 
 func treeChecks(ctx context.Context, settings device.Settings, relayProgram string) []Check {
-	tree, err := settings.Tree()
+	tree, err := virtual.Tree(settings)
 	if err != nil {
 		return []Check{failed("tree", err.Error(), getTree(settings.HackiOS))}
 	}

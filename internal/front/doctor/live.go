@@ -39,6 +39,7 @@ type SelfTest struct {
 type Trial struct {
 	Phone     tools.Caller
 	Settings  device.Settings
+	Spec      device.Spec
 	StepLimit time.Duration // for each step after the boot; 0 leaves it to the device's deadlines
 	Progress  func(string)
 }

@@ -17,7 +17,8 @@ func (t *trial) start(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("the phone %q is running as %s: choose that --device, or another --name", t.Settings.Name, status.Device)
 	}
 	how := "was running"
-	if !status.Running && !t.Settings.Attached() {
+	ours := t.Spec.Need(device.Lifecycle) == nil
+	if !status.Running && ours {
 		if _, err := t.call(ctx, "vm_start", args{"snapshot": t.Settings.Snapshot}, nil); err != nil {
 			return "", err
 		}
@@ -30,7 +31,7 @@ func (t *trial) start(ctx context.Context) (string, error) {
 	if status.Problem != "" {
 		return "", errors.New(status.Problem)
 	}
-	if t.Settings.Device != device.Sim && !t.Settings.Attached() {
+	if ours && !t.Spec.Disposable {
 		how += ", and is left running"
 	}
 	return how, nil

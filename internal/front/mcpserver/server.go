@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -61,7 +62,7 @@ func describe(tool tools.Tool) mcp.Tool {
 func handler(caller tools.Caller, client *stream) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		dir, _ := os.Getwd() // without one, absolute paths still work
-		call := tools.Request{Tool: request.Params.Name, Args: request.Params.RawArguments, Dir: dir}
+		call := tools.Request{Tool: request.Params.Name, Args: request.Params.RawArguments, Dir: dir, Client: fmt.Sprint("mcp-", os.Getpid())}
 		progress, finish := reportProgress(ctx, client, request.Params.Meta)
 		defer finish()
 		result, err := caller.Call(ctx, call, progress)

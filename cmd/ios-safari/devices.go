@@ -1,0 +1,30 @@
+package main
+
+import (
+	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/device/attached"
+	"github.com/iossafari/ios-safari/internal/device/simulated"
+	"github.com/iossafari/ios-safari/internal/device/virtual"
+)
+
+// openDevice is the one place that picks a backend. It starts nothing.
+func openDevice(settings device.Settings) (device.Device, error) {
+	switch {
+	case settings.Attached():
+		return attached.Open(settings), nil
+	case settings.Device == device.IOS:
+		return virtual.Open(settings, virtual.HackiOS), nil
+	case settings.Device == device.SimVM:
+		return virtual.Open(settings, virtual.Debian), nil
+	}
+	return simulated.Open(settings)
+}
+
+// specOf is what the device of these settings can do.
+func specOf(settings device.Settings) (device.Spec, error) {
+	d, err := openDevice(settings)
+	if err != nil {
+		return device.Spec{}, err
+	}
+	return d.Spec(), d.Close()
+}

@@ -1,0 +1,136 @@
+// Package simulated is the backend of the device sim: a simulator that this process starts, and that ends with it.
+package simulated
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/sim"
+	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/relay"
+)
+
+type simulated struct {
+	settings device.Settings
+	config   sim.Config
+	lag      lag
+	changing *semaphore.Weighted // held through a start or a stop
+	last     atomic.Pointer[running]
+}
+
+// running is one simulator.
+type running struct {
+	*sim.Sim
+	run     device.Run
+	end     context.CancelCauseFunc
+	started time.Time
+}
+
+// Open gives the device, without starting it.
+func Open(settings device.Settings) (device.Device, error) {
+	return OpenAs(settings, settings.Handset())
+}
+
+// OpenAs is Open for a simulator that is really shaped as another handset than the host is told of.
+func OpenAs(settings device.Settings, shape keyboard.Handset) (device.Device, error) {
+	lag, err := parseLag(os.Getenv(lagVariable))
+	config := sim.Config{Dir: settings.PhoneDir(), CacheDir: settings.CacheDir(), Handset: shape, ProfileDir: settings.Profile}
+	return &simulated{settings: settings, config: config, lag: lag, changing: semaphore.NewWeighted(1)}, err
+}
+
+func (s *simulated) Spec() device.Spec {
+	spec := s.settings.Spec(device.Pages, device.Screen, device.Lifecycle, device.SystemLog)
+	spec.StartsOnDemand, spec.Disposable = true, true
+	s.lag.allowFor(&spec.Timing)
+	return spec
+}
+
+func (s *simulated) Find(context.Context) (*device.Run, error) {
+	if last := s.last.Load(); last != nil && last.Err() == nil {
+		return &last.run, nil
+	}
+	return nil, device.ErrNotRunning
+}
+
+func (s *simulated) Start(ctx context.Context, _ device.StartOptions) (bool, error) {
+	if err := s.changing.Acquire(ctx, 1); err != nil {
+		return false, err
+	}
+	defer s.changing.Release(1)
+	if _, err := s.Find(ctx); err == nil {
+		return false, nil
+	}
+	if err := s.discard(); err != nil {
+		return false, err
+	}
+	r := &running{started: time.Now()}
+	var err error
+	if r.Sim, err = sim.Start(ctx, s.config); err != nil {
+		return false, err
+	}
+	geometry := device.Fixed(s.settings.Handset())
+	r.run = device.Run{
+		Boot: r, Geometry: geometry, Connector: r, Pictures: r,
+		Gestures: device.Panel{Touch: r.Touch, Geometry: geometry, Limit: s.Spec().Answer},
+	}
+	r.run.Life, r.end = context.WithCancelCause(context.Background())
+	go func() {
+		<-r.Done()
+		r.end(r.Err())
+	}()
+	if err := s.lag.slowDown(ctx, &r.run); err != nil {
+		return false, errors.Join(err, r.Close())
+	}
+	s.last.Store(r)
+	return true, nil
+}
+
+// Wait has no phases to follow: a simulator that has started is ready.
+func (r *running) Wait(context.Context, string) error { return r.Err() }
+
+func (r *running) Connect(ctx context.Context) (device.Link, error) {
+	client, err := relay.Dial(ctx, r.RelayAddr(), r.Token())
+	if err != nil {
+		return device.Link{}, err
+	}
+	return device.Link{Transport: inspector.RelayTransport(client), Opener: client}, nil
+}
+
+func (s *simulated) Status(context.Context) device.Status {
+	status := device.Status{Device: s.settings.Device, Phase: device.PhaseStopped, Log: filepath.Join(s.settings.PhoneDir(), "sim.log")}
+	switch last := s.last.Load(); {
+	case last == nil:
+	case last.Err() != nil:
+		status.Problem = last.Err().Error() + ". The next action starts it again"
+	default:
+		status.Running, status.Phase, status.Touchscreen, status.Seconds = true, device.PhaseReady, true, device.SecondsSince(last.started)
+	}
+	return status
+}
+
+func (s *simulated) Stop(ctx context.Context) error {
+	if err := s.changing.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.changing.Release(1)
+	return s.discard()
+}
+
+func (s *simulated) discard() error {
+	last := s.last.Swap(nil)
+	if last == nil {
+		return nil
+	}
+	last.end(device.ErrStopped)
+	return last.Close()
+}
+
+func (s *simulated) Close() error { return s.Stop(context.Background()) }

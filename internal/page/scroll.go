@@ -1,0 +1,33 @@
+package page
+
+import (
+	"context"
+
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+// Scrolled is where an element came to rest.
+type Scrolled struct {
+	Rect    keyboard.Rect  `json:"rect"`
+	Visible bool           `json:"visible"`
+	Scroll  keyboard.Point `json:"scroll"`
+}
+
+// ScrollIntoView scrolls to an element, and to each iframe around it. block is as for the DOM's scrollIntoView.
+func (aimer Aimer) ScrollIntoView(ctx context.Context, t Target, block string) (Scrolled, error) {
+	args := Args{"block": block, "quietMs": aimer.tab.timing.Quiet.Milliseconds(), "ms": aimer.tab.timing.React.Milliseconds()}
+	var box keyboard.Rect
+	element, err := aimer.tab.CallOn(ctx, t, "scrollElementIntoView", args, &box)
+	if err != nil {
+		return Scrolled{}, err
+	}
+	args["block"] = "nearest"
+	for owner, nested := element.Frame.Owner(); nested; owner, nested = owner.Frame.Owner() {
+		if err := owner.Call(ctx, "scrollElementIntoView", args, nil); err != nil {
+			return Scrolled{}, err
+		}
+	}
+	place, err := aimer.tab.locator(ctx, element.Frame)
+	box, visible := place.locate(box)
+	return Scrolled{box, visible, place.viewport.Scroll}, err
+}

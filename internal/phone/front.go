@@ -1,0 +1,119 @@
+package phone
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page"
+)
+
+// listingLag is how long Safari takes to list a change, with some to spare.
+const listingLag = 300 * time.Millisecond
+
+// Front attaches to the tab that is on screen.
+func (t *Tabs) Front(ctx context.Context) (*page.Tab, error) {
+	l, err := t.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if front := l.knownFront(); front != nil {
+		return front, nil
+	}
+	return l.findFront(ctx)
+}
+
+// knownFront is the tab on screen if that is known without asking the phone, and otherwise nil.
+func (t *Tabs) knownFront() *page.Tab {
+	if l := t.link.Load(); l != nil {
+		return l.knownFront()
+	}
+	return nil
+}
+
+func (l *link) knownFront() *page.Tab {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.front == nil || l.front.Err() != nil || l.front.Hidden() {
+		return nil
+	}
+	return l.front
+}
+
+// findFront goes by what each tab has said of itself, so a stuck tab cannot hold it up. A tab that has just come to
+// the front is listed, and heard from, a moment later. With Safari in the background none is shown.
+func (l *link) findFront(ctx context.Context) (*page.Tab, error) {
+	timing := l.tabs.phone.Spec.Timing
+	var shown, silent, newest *page.Tab
+	until := time.Now()
+	l.mu.Lock()
+	if !l.unseen {
+		until = until.Add(listingLag + 10*timing.Quiet)
+	}
+	l.mu.Unlock()
+	err := deadline.Poll(ctx, timing.Poll, func() (bool, error) {
+		listed := webPages(l.inspector.Pages())
+		shown, silent, newest = nil, nil, nil
+		failure := ErrNoTab
+		for _, entry := range listed {
+			tab, err := l.attach(ctx, entry)
+			switch {
+			case err != nil:
+				failure = err
+				continue
+			case !tab.HasAnswered():
+				silent = tab
+			case !tab.Hidden():
+				shown = tab
+			}
+			newest = tab
+		}
+		if newest == nil {
+			return false, failure
+		}
+		return shown != nil || silent != nil && len(listed) == 1 || time.Now().After(until), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	front := cmp.Or(shown, silent, newest)
+	l.setFront(front)
+	return front, nil
+}
+
+// AwaitOpening waits, if the tab in front has just left the screen, until the one that took its place is attached.
+func (t *Tabs) AwaitOpening(ctx context.Context) {
+	l := t.link.Load()
+	if l == nil {
+		return
+	}
+	l.mu.Lock()
+	left := l.front != nil && l.front.Hidden() && !l.unseen
+	l.mu.Unlock()
+	if !left {
+		return
+	}
+	// The next call reports whatever went wrong.
+	front, err := l.findFront(ctx)
+	if err != nil || front.Hidden() {
+		return
+	}
+	// A new tab is listed before it has an address.
+	ctx, cancel := context.WithTimeout(ctx, listingLag+10*t.phone.Spec.Quiet)
+	defer cancel()
+	_, _ = l.inspector.WaitPages(ctx, func(listed []inspector.Page) bool {
+		return !slices.ContainsFunc(listed, func(p inspector.Page) bool {
+			return p.Same(front.Listed()) && (p.URL == "" || p.URL == "about:blank")
+		})
+	})
+}
+
+func (l *link) setFront(tab *page.Tab) {
+	l.sweep() // the loss of the last one must be told while it is still known to have been in front
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.front, l.unseen = tab, tab.Hidden()
+}

@@ -1,0 +1,87 @@
+package journal
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+// Event is one entry of the stream that every listener reads at its own pace, keeping its last Mark as a cursor.
+type Event struct {
+	entry
+	Time time.Time
+	What Happening
+}
+
+// Happening is a Dialog, an Opened, a Lost, a Touch or a Call.
+type Happening interface{ happening() }
+
+// Opened is a tab that was not there before, and that no call asked for.
+type Opened struct{ Tab TabID }
+
+// Lost is the end of the phone, or of the tab on screen, that nobody asked for.
+type Lost struct{ Cause error }
+
+// Touch is a finger on the screen, in points.
+type Touch struct {
+	From, To keyboard.Point
+	Over     time.Duration
+}
+
+// Call is a tool that has run. Its arguments are left out, since they may be secret.
+type Call struct {
+	Client, Tool string
+	Failed       bool
+}
+
+func (Dialog) happening() {}
+func (Opened) happening() {}
+func (Lost) happening()   {}
+func (Touch) happening()  {}
+func (Call) happening()   {}
+
+// Note adds to the stream.
+func (j *Journal) Note(what Happening) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	// What a user must hear of is kept apart, so that a long text's touches cannot push it out.
+	events, tab := &j.doings, EveryTab
+	switch what := what.(type) {
+	case Opened:
+		events, tab = &j.news, what.Tab
+	case Lost:
+		events = &j.news
+	}
+	events.add(&Event{j.newEntry(tab), time.Now(), what}, 0)
+}
+
+// Events are those after a cursor, oldest first, with the cursor to go on from. Reading takes nothing from another
+// listener.
+func (j *Journal) Events(after Mark) (events []Event, next Mark) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.events(after), j.now
+}
+
+func (j *Journal) events(after Mark) (events []Event) {
+	for _, dialog := range j.dialogs.after(after) {
+		events = append(events, Event{dialog.entry, dialog.Time, *dialog})
+	}
+	for _, event := range slices.Concat(j.news.after(after), j.doings.after(after)) {
+		events = append(events, *event)
+	}
+	slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.added, b.added) })
+	return events
+}
+
+// Only picks the happenings of one type.
+func Only[H Happening](events []Event) (picked []H) {
+	for _, event := range events {
+		if what, ok := event.What.(H); ok {
+			picked = append(picked, what)
+		}
+	}
+	return picked
+}

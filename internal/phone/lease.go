@@ -1,0 +1,42 @@
+package phone
+
+import (
+	"context"
+	"fmt"
+)
+
+const waitingForTurn = "waiting for another call on this phone to finish"
+
+// Lease is the sole use of a phone, for as many steps as its holder needs. Looks that need no turn go on beside it.
+type Lease struct{ keeper *Keeper }
+
+// Lease waits until no other is held, and tells progress if it has to.
+func (k *Keeper) Lease(ctx context.Context, progress func(string)) (*Lease, error) {
+	select {
+	case k.turn <- struct{}{}:
+		return &Lease{k}, nil
+	default:
+		progress(waitingForTurn)
+	}
+	select {
+	case k.turn <- struct{}{}:
+		return &Lease{k}, nil
+	case <-ctx.Done():
+		return nil, fmt.Errorf("%s: %w", waitingForTurn, context.Cause(ctx))
+	}
+}
+
+// Release gives the next holder its turn.
+func (l *Lease) Release() { <-l.keeper.turn }
+
+// Hands are the only way to touch a phone, and come only with a lease. Code that is not given them cannot touch.
+type Hands struct {
+	Finger Finger
+	Keys   Keys
+}
+
+// Hands are for as long as the lease is held.
+func (l *Lease) Hands(ph *Phone) *Hands {
+	finger := Finger{ph}
+	return &Hands{finger, Keys{ph, finger}}
+}

@@ -1,0 +1,89 @@
+package phone
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
+)
+
+// Network is the phone's requests, and its way to the host's localhost.
+type Network struct{ phone *Phone }
+
+// Body asks WebKit for the content of a request's answer.
+func (n Network) Body(ctx context.Context, request journal.Request) (body journal.Body, err error) {
+	switch {
+	case request.Pending:
+		return body, errors.New("the answer has not all arrived")
+	case request.Failed || request.Redirect != "":
+		return body, errors.New("the request failed or was redirected")
+	}
+	gone := errors.New("WebKit keeps a body only until the tab navigates or the inspector is closed")
+	owner, id := request.Handle()
+	tabs := n.phone.Tabs.sweep()
+	at := slices.IndexFunc(tabs, func(tab *page.Tab) bool { return IDOf(tab) == owner })
+	if at < 0 || id == "" {
+		return body, gone
+	}
+	err = tabs[at].Command(ctx, "Network.getResponseBody", inspector.Params{"requestId": id}, &body, 0)
+	if _, refused := errors.AsType[*inspector.CommandError](err); refused {
+		err = gone
+	}
+	return body, err
+}
+
+// Busy says what keeps a tab's network from being idle, and is empty once nothing has been in flight for a while.
+func (n Network) Busy(tab *page.Tab) string {
+	log, id := n.phone.Journal, IDOf(tab)
+	if waiting := log.Since(0, id).InFlight; len(waiting) > 0 {
+		return "the page is waiting for " + listRequests(waiting)
+	}
+	if unknown := log.Unfollowed(id); len(unknown) > 0 {
+		return "it is unknown what became of the requests that were in flight when the inspector was detached, until the page is reloaded: " + listRequests(unknown)
+	}
+	if time.Since(log.LastTraffic(id)) < max(500*time.Millisecond, n.phone.Spec.Quiet) {
+		return "requests keep being made"
+	}
+	return ""
+}
+
+func listRequests(requests []journal.Request) string {
+	const most = 3
+	var urls []string
+	for _, request := range requests[:min(len(requests), most)] {
+		urls = append(urls, fmt.Sprintf("%.200s", request.URL))
+	}
+	if len(requests) > most {
+		urls = append(urls, fmt.Sprintf("and %d more", len(requests)-most))
+	}
+	return strings.Join(urls, ", ")
+}
+
+func (n Network) forwardFor(ctx context.Context, url string) error {
+	if port, ok := address.LoopbackPort(url); ok {
+		return n.Forward(ctx, port)
+	}
+	return nil
+}
+
+// Forward makes the phone's localhost:port reach the host's.
+func (n Network) Forward(ctx context.Context, port int) error {
+	l, err := n.phone.Tabs.connect(ctx)
+	if err != nil || l.Forwarder == nil {
+		return err
+	}
+	ctx, cancel := deadline.Within(ctx, n.phone.Spec.Answer)
+	defer cancel()
+	if err := l.Forwarder.Forward(ctx, port); err != nil {
+		return fmt.Errorf("forwarding localhost:%d into the phone: %w", port, err)
+	}
+	return nil
+}

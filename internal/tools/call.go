@@ -1,0 +1,116 @@
+package tools
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/phone"
+)
+
+// call is what a handler works with.
+type call struct {
+	*Session
+	tool     Tool
+	dir      string
+	progress func(string)
+	maxChars int
+	remarks  []string      // for the result's notice
+	timeout  time.Duration // the caller's, or 0
+
+	phone *phone.Phone // nil until needPhone, for a tool whose use of it is not usesPhone
+	hands *phone.Hands // nil for a tool that only reads
+	guard *phone.Guard
+	abort context.CancelCauseFunc
+}
+
+// perform runs a handler with all that every tool is promised: the caller's timeout over the whole of it, one run of
+// the phone from start to end, its turn, and a failure if that phone dies meanwhile.
+func (c *call) perform(ctx context.Context, handler func(context.Context) (any, error)) (value any, err error) {
+	if err := c.keeper.Spec.Need(c.tool.needs...); err != nil {
+		return nil, err
+	}
+	ctx, cancel := deadline.Within(ctx, c.timeout)
+	defer cancel()
+	ctx, c.abort = context.WithCancelCause(ctx)
+	defer func() {
+		if c.guard != nil {
+			err = c.guard.End(err)
+		}
+	}()
+	switch current := c.keeper.Current(); {
+	case c.tool.phone == usesPhone:
+		if err := c.needPhone(ctx); err != nil {
+			return nil, err
+		}
+	case c.tool.phone == mayUsePhone && current != nil:
+		c.use(current)
+	}
+	if c.tool.outOfTurn {
+		return handler(ctx)
+	}
+	lease, err := c.keeper.Lease(ctx, c.progress)
+	if err != nil {
+		return nil, err
+	}
+	defer lease.Release()
+	if c.phone == nil || c.tool.Effect == Reads {
+		return handler(ctx)
+	}
+	c.hands = lease.Hands(c.phone)
+	defer c.phone.Screen.Changed()
+	if c.tool.Effect == Acts {
+		defer c.phone.Tabs.AwaitOpening(ctx)
+	}
+	return handler(ctx)
+}
+
+// needPhone gives the call its phone, starting one if it may.
+func (c *call) needPhone(ctx context.Context) error {
+	if c.phone != nil {
+		return nil
+	}
+	starting := phone.Always
+	if c.tool.Effect == Reads {
+		starting = phone.FirstOnly
+	}
+	ph, started, err := c.keeper.Phone(ctx, starting)
+	if err != nil {
+		return err
+	}
+	if c.use(ph); !started {
+		return nil
+	}
+	ctx, cancel := deadline.Within(ctx, max(ph.Spec.Launch, c.timeout))
+	defer cancel()
+	return ph.Boot.Wait(ctx, "")
+}
+
+// findPhone gives the call the phone that runs, and starts none.
+func (c *call) findPhone(ctx context.Context) error {
+	ph, _, err := c.keeper.Phone(ctx, phone.Never)
+	if err == nil {
+		c.use(ph)
+	}
+	return err
+}
+
+func (c *call) use(ph *phone.Phone) { c.phone, c.guard = ph, ph.Guard(c.abort) }
+
+// visit is the call's terms for loading an address, which may be empty. Only an action may touch to get a tab.
+func (c *call) visit(url string) phone.Visit {
+	visit := phone.Visit{URL: url, Patience: c.timeout}
+	if c.tool.Effect == Acts {
+		visit.Hands = c.hands
+	}
+	return visit
+}
+
+// path makes a path from the arguments absolute, as the caller meant it.
+func (c *call) path(given string) string {
+	if filepath.IsAbs(given) {
+		return given
+	}
+	return filepath.Join(c.dir, given)
+}
