@@ -41,10 +41,9 @@ const sample = document.createElementNS("http://www.w3.org/1999/xhtml", "p").sty
 for (const name of ["height", "min-height", "max-height", "top", "bottom", "padding", "padding-top", "padding-bottom"]) restoreOnReading(sample, name);
 
 wrap(CSS, "supports", (_self, args, original) => {
-  const [first, second] = args;
-  if (args.length === 0) return original();
-  const condition = args.length > 1 ? `(${first}: ${second})` : `(${first})`;
-  return original(...args) || (rewriteSupports(condition) !== condition && original(rewriteSupports(condition)));
+  const condition = `(${args.slice(0, 2).join(": ")})`;
+  const rewritten = rewriteSupports(condition);
+  return rewritten === condition ? original(...args) : original(rewritten);
 });
 
 const matchInView = native(window, "matchMedia");

@@ -1,0 +1,98 @@
+package tests
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"io"
+	"net/http"
+	"testing"
+)
+
+// serveWhole serves pages that bring their own viewport tag, or none.
+func serveWhole(t *testing.T, markup string) string {
+	return serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = io.WriteString(w, "<!doctype html>"+markup)
+	}))
+}
+
+func viewportTag(content string) string { return `<meta name="viewport" content="` + content + `">` }
+
+const readScale = "+visualViewport.scale.toFixed(3)"
+
+func TestTheViewportTagFollowsIOSsRules(t *testing.T) {
+	onlyOnSim(t)
+	const wide = `<div style="width: 600px; height: 3000px"></div>`
+	for _, page := range []struct{ markup, want string }{
+		// The layout's size, innerWidth, the scale, a box of 100vw, and whether a narrow screen's query holds.
+		{``, "[980,1659,980,0.383,980,false]"},
+		{viewportTag("user-scalable=no"), "[980,1659,980,0.383,980,false]"},
+		{viewportTag("width=320"), "[320,542,320,1.172,320,true]"},
+		{viewportTag("width=320, initial-scale=1"), "[375,635,375,1,375,true]"},
+		{viewportTag("width=320,maximum-scale=1"), "[375,635,375,1,375,true]"},
+		{viewportTag("initial-scale=0.5"), "[750,1270,750,0.5,750,false]"},
+		{viewportTag("width=device-width;"), "[980,1659,980,0.383,980,false]"},
+		{viewportTag("WIDTH = Device-Width; initial-scale=1;"), "[375,635,375,1,375,true]"},
+		{viewportTag("width=500") + viewportTag("initial-scale=1"), "[375,635,375,1,375,true]"},
+		{viewportTag("width=device-width, initial-scale=1") + wide, "[375,635,375,1,375,true]"},
+		{viewportTag("width=device-width") + wide, "[375,635,600,0.625,375,true]"},
+		{viewportTag("width=device-width, minimum-scale=1") + wide, "[375,635,375,1,375,true]"},
+	} {
+		a := sharedPhone(t).open(serveWhole(t, page.markup+`<style>body { margin: 0 } #full { width: 100vw } @media (max-width: 400px) { #full { order: 1 } }</style>
+			<p id="full"><button style="float: right; width: 9px; height: 9px; padding: 0" onclick="this.id = 'hit'"></button></p>`))
+		got := a.js(`[document.documentElement.clientWidth, document.documentElement.clientHeight, innerWidth, ` + readScale + `, full.offsetWidth,
+			getComputedStyle(full).order == "1" && matchMedia("(max-width: 400px)").matches]`)
+		if got.text != page.want {
+			t.Errorf("%s: got %s, want %s", page.markup, got.text, page.want)
+		}
+		a.tap("button")
+		a.js("[hit.id, devicePixelRatio]").is(`["hit",3]`)
+	}
+}
+
+func TestFocusZoomsUntilTheTextIs16PointsHigh(t *testing.T) {
+	onlyOnSim(t)
+	const fitting = "width=device-width, initial-scale=1"
+	for _, field := range []struct{ tag, style, want string }{
+		{fitting, "font-size: 14px", "1.144"},
+		{fitting, "", "1.453"},
+		{fitting, "font-size: 20px", "1"},
+		{fitting + ", maximum-scale=1", "font-size: 12px", "1"},
+		{fitting + ", maximum-scale=1.2", "font-size: 12px", "1.2"},
+		{fitting + ", user-scalable=no", "font-size: 12px", "1"},
+		{"", "font-size: 16px", "1"},
+	} {
+		a := sharedPhone(t).open(serveWhole(t, viewportTag(field.tag)+fmt.Sprintf(`<input style="%s">`, field.style)))
+		a.call("keyboard_show", args{"selector": "input"}).has(`"activeVisible":true`)
+		a.call("keyboard_hide", nil)
+		if got := a.js(readScale).text; got != field.want {
+			t.Errorf("%q with %q: the scale stayed at %s, not %s", field.style, field.tag, got, field.want)
+		}
+	}
+}
+
+func TestAZoomedPageIsDrawnReadAndTappedAlike(t *testing.T) {
+	onlyOnSim(t)
+	a := sharedPhone(t).show(`<style>body { margin: 0; height: 2000px } body > * { position: absolute; box-sizing: border-box }</style>
+		<input id="small" style="left: 200px; top: 400px; width: 100px; height: 20px; font-size: 8px">
+		<p id="red" style="left: 200px; top: 430px; width: 20px; height: 20px; margin: 0; background: red"></p>
+		<input id="large" style="left: 0; top: 700px; font-size: 16px">
+		<button id="corner" style="position: fixed; left: 0; top: 0" onclick="hits++">a</button>
+		<button id="foot" style="position: fixed; right: 0; bottom: 0" onclick="hits++">b</button><script>hits = 0</script>`)
+	a.call("keyboard_show", args{"selector": "#small"})
+	a.js(`[visualViewport.scale, visualViewport.width, visualViewport.height, innerWidth, scrollX, scrollY, visualViewport.offsetLeft]`).
+		is("[2,187.5,183,188,156,319,156]")
+	a.js(`[red.getBoundingClientRect().x, red.getBoundingClientRect().y, document.elementFromPoint(50, 120).id, document.elementFromPoint(200, 9)]`).
+		is(`[44,111,"red",null]`)
+	red, white := color.RGBA{255, 0, 0, 255}, color.RGBA{255, 255, 255, 255}
+	picture := a.call("screenshot", nil).picture()
+	requirePicture(t, picture, picture.Bounds().Size(), map[image.Point]color.RGBA{{89, 267}: red, {126, 304}: red, {86, 280}: white, {130, 280}: white})
+	a.call("type_text", args{"text": "hi"})
+	a.call("keyboard_hide", nil)
+	a.tap("#corner")
+	a.tap("#foot")
+	a.js("[hits, small.value, visualViewport.scale]").is(`[2,"hi",2]`)
+	a.call("keyboard_show", args{"selector": "#large"})
+	a.js("[visualViewport.scale, scrollX]").is("[1,0]")
+}
