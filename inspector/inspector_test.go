@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,6 +25,25 @@ import (
 // phone is real WebKit behind the real relay. The tests take turns on it.
 var phone *sim.Sim
 
+var emptyPage string
+
+func openFirstTab() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	link := must(relay.Dial(ctx, phone.RelayAddr(), phone.Token()))
+	client := inspector.NewClient(link)
+	defer client.Close()
+	openTab(ctx, client, link, emptyPage+"/first")
+}
+
+// openTab waits for the title, since a tab is listed before its page has loaded.
+func openTab(ctx context.Context, client *inspector.Client, link *relay.Client, url string) {
+	must(0, link.OpenURL(ctx, url))
+	must(client.WaitPages(ctx, func(pages []inspector.Page) bool {
+		return slices.ContainsFunc(pages, func(p inspector.Page) bool { return p.URL == url && p.Title != "" })
+	}))
+}
+
 func TestMain(m *testing.M) {
 	sim.RunIfChild()
 	dir, err := os.MkdirTemp("", "inspector")
@@ -33,7 +53,11 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<title>Empty</title>") }))
+	emptyPage = site.URL
+	openFirstTab()
 	status := m.Run()
+	site.Close()
 	if err := errors.Join(phone.Close(), os.RemoveAll(dir)); err != nil {
 		panic(err)
 	}
@@ -92,9 +116,7 @@ func TestAPageHeldByADeadFrontendIsFreedAndAttached(t *testing.T) {
 
 func TestAnswersGoToTheirOwnCallAndTab(t *testing.T) {
 	client, link := connect(t)
-	if err := link.OpenURL(patient(t), "about:blank"); err != nil {
-		t.Fatal(err)
-	}
+	openTab(patient(t), client, link, emptyPage+"/second")
 	var calls sync.WaitGroup
 	for tab, listed := range tabs(t, client, 2) {
 		session := must(client.Attach(patient(t), listed, inspector.Options{}))

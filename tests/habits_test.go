@@ -40,6 +40,10 @@ func TestTheSimulatorPadsItsMessagesAndIgnoresASecondSetup(t *testing.T) {
 			}
 		}
 	}
+	if listed := next("WIRListingMessage")["WIRListingKey"].(args); len(listed) > 0 {
+		t.Errorf("a phone that has just started lists %v", listed)
+	}
+	go func() { _ = link.OpenURL(t.Context(), servePage(t, "")) }()
 	var page any
 	for page == nil {
 		for _, entry := range next("WIRListingMessage")["WIRListingKey"].(args) {

@@ -70,7 +70,7 @@ type Sim struct {
 	closing sync.Once
 }
 
-// Start returns once the phone has listed its one blank tab. The context bounds the start, not the phone's life.
+// Start returns once the phone shows its home screen. The context bounds the start, not the phone's life.
 func Start(ctx context.Context, cfg Config) (*Sim, error) {
 	if err := checkPackages(); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"sync/atomic"
 
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
@@ -31,17 +32,21 @@ type Browser struct {
 	window gtk.Value
 	stage  gtk.Value // holds the web views
 
-	tabs    []*tab // the one in front is last
-	address *addressBar
-	finger  finger
-	lastTap *tap
-	shown   chrome.Screen
+	tabs []*tab // the one in front is last
+	// With no tab open, the one in tabs has loaded nothing and is not listed. It keeps a web process ready.
+	hasTabs    atomic.Bool
+	launched   bool // Safari has been started
+	introduced bool // the address bar's sheet has been dismissed
+	address    *addressBar
+	finger     finger
+	lastTap    *tap
+	shown      chrome.Screen
 
 	wantSheet func(pageID uint64, sheet string)
 	rewrite   func(css string) string // made when first needed
 }
 
-// New opens the window with one blank tab.
+// New opens the window on the home screen.
 func New(cfg Config) (*Browser, error) {
 	engine, err := startEngine(cfg)
 	if err != nil {
@@ -56,7 +61,7 @@ func New(cfg Config) (*Browser, error) {
 	b.stage.On("draw", b.drawPage)
 	b.window.After("draw", b.drawChrome)
 	gtk.TakeInput(b.touch, b.turn)
-	b.newTab(nil).load("about:blank")
+	b.newTab(nil)
 	gtk.Call("gtk_widget_show_all", b.window)
 	// With no window manager to give it focus, the page would have it only while the pointer is over the window.
 	gtk.Call("gdk_window_focus", gtk.Call("gtk_widget_get_window", b.window), 0)
@@ -75,21 +80,27 @@ func (b *Browser) Open(address string) error {
 	if err != nil {
 		return err
 	}
-	web := parsed.Scheme == "http" || parsed.Scheme == "https"
-	if !web && parsed.Scheme != "about" && parsed.Scheme != "data" {
-		return fmt.Errorf("the simulated phone opens only http, https, about and data addresses, not %q", address)
+	// SpringBoard picks the app by the scheme, and Safari probably registers no others.
+	if parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return fmt.Errorf("no app opens %q: the phone takes only http and https addresses", address)
 	}
 	gtk.Do(func() {
 		for _, t := range slices.Backward(b.tabs[:len(b.tabs)-1]) {
-			if shown := t.url(); web && (shown == address || shown == address+"/") {
+			if shown := t.url(); shown == address || shown == address+"/" {
 				b.bringForward(t)
 				return
 			}
 		}
-		b.newTab(nil).load(address)
+		if b.hasTabs.Load() {
+			b.newTab(nil)
+		}
+		b.front().load(address)
 	})
 	return nil
 }
+
+// HasTabs is false on the home screen and on Safari's start page. Any goroutine may call it.
+func (b *Browser) HasTabs() bool { return b.hasTabs.Load() }
 
 // Command lets the keyboard's model know of an evaluation that counts as a user's gesture. Any goroutine may call it.
 func (b *Browser) Command(message []byte) []byte { return shim.MarkGesture(message) }
@@ -136,7 +147,7 @@ func (b *Browser) bringForward(t *tab) {
 	b.repaint(b.pose.Screen())
 }
 
-// closeTab leaves a blank tab in place of the last, so that there is always one to show.
+// closeTab leaves the start page in place of the last.
 func (b *Browser) closeTab(t *tab) {
 	if !slices.Contains(b.tabs, t) {
 		return
@@ -147,7 +158,8 @@ func (b *Browser) closeTab(t *tab) {
 		b.finger.tab = nil
 	}
 	if len(b.tabs) == 0 {
-		b.newTab(nil).load("about:blank")
+		b.hasTabs.Store(false)
+		b.newTab(nil)
 	}
 	b.bringForward(b.front())
 	t.closed = true
@@ -158,6 +170,7 @@ func (b *Browser) closeTab(t *tab) {
 func (b *Browser) refresh() {
 	t := b.front()
 	screen := chrome.Screen{
+		Home: !b.launched, Introducing: b.address != nil && !b.introduced,
 		Pose: b.pose, Page: b.pose.Shown(t.state), Collapsed: t.state.Collapsed, Address: hostOf(t.url()), Tabs: len(b.tabs), Keyboard: t.keyboard,
 		CanGoBack:    gtk.Call("webkit_web_view_can_go_back", t.view).Bool(),
 		CanGoForward: gtk.Call("webkit_web_view_can_go_forward", t.view).Bool(),

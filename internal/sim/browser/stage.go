@@ -103,9 +103,7 @@ func (t *tab) reshow() {
 		t.reported = pose.Plain()
 	}
 	t.show(t.reported)
-	if t.url() != "" || t.opened {
-		t.run(shim.Turn(pose.Landscape))
-	}
+	t.run(shim.Turn(pose.Landscape)) // which also starts a new tab's web process
 }
 
 func (b *Browser) turn(landscape bool) {

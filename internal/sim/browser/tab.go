@@ -19,7 +19,6 @@ import (
 type tab struct {
 	browser *Browser
 	view    gtk.Value
-	opened  bool     // by a page
 	content *content // shared with the tabs that it opens: WebKit gives those no other
 	closed  bool
 	crashed time.Time
@@ -37,7 +36,7 @@ type tab struct {
 
 // newTab opens an empty tab in front. The opener is nil or the tab whose page asked for it.
 func (b *Browser) newTab(opener *tab) *tab {
-	t := &tab{browser: b, opened: opener != nil, reported: b.pose.Plain()}
+	t := &tab{browser: b, reported: b.pose.Plain()}
 	var related gtk.Value
 	if opener != nil {
 		t.content, related = opener.content, opener.view
@@ -71,7 +70,11 @@ func (b *Browser) newTab(opener *tab) *tab {
 
 func (t *tab) url() string { return gtk.Call("webkit_web_view_get_uri", t.view).Text() }
 
-func (t *tab) load(address string) { gtk.Call("webkit_web_view_load_uri", t.view, address) }
+func (t *tab) load(address string) {
+	t.browser.launched = true
+	t.browser.hasTabs.Store(true)
+	gtk.Call("webkit_web_view_load_uri", t.view, address)
+}
 
 func (t *tab) run(script string) { gtk.Evaluate(t.view, script, func() {}) }
 
@@ -163,7 +166,7 @@ func (t *tab) onCrash(_, _, _ gtk.Value) gtk.Value {
 		}
 		const soon = 5 * time.Second
 		b, address := t.browser, t.shown
-		if t == b.front() {
+		if t == b.front() && b.HasTabs() {
 			next := b.newTab(nil)
 			next.crashed = time.Now()
 			switch {

@@ -173,6 +173,10 @@ func (b *Browser) press(control chrome.Control) {
 		t.run(shim.PreviousField)
 	case chrome.NextField:
 		t.run(shim.NextField)
+	case chrome.SafariIcon:
+		b.launched = true
+	case chrome.Continue:
+		b.introduced = true
 	case chrome.CollapsedBar:
 		t.run(shim.ShowBars)
 	case chrome.Address:

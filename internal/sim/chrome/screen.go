@@ -27,6 +27,8 @@ const barHeight = 44
 type Screen struct {
 	view.Pose
 	Page                    keyboard.Rect // the part of the screen that no bar or keyboard covers
+	Home                    bool          // Safari has not been started
+	Introducing             bool          // a sheet is over the address being edited
 	Collapsed               bool
 	Address                 string
 	EditingAddress          bool
@@ -47,6 +49,8 @@ const (
 	Done
 	PreviousField
 	NextField
+	SafariIcon
+	Continue
 	CollapsedBar
 	Address
 	CancelAddress
@@ -73,7 +77,7 @@ func (s Screen) strip(top, bottom float64) rect {
 
 // OpenPage is where a touch goes to the page.
 func (s Screen) OpenPage() keyboard.Rect {
-	if s.Sheet != nil || s.EditingAddress {
+	if s.Home || s.Sheet != nil || s.EditingAddress {
 		return rect{}
 	}
 	return s.Page
@@ -81,6 +85,12 @@ func (s Screen) OpenPage() keyboard.Rect {
 
 // controls lists what can be pressed, topmost first.
 func (s Screen) controls() []Control {
+	switch {
+	case s.Home:
+		return []Control{{Kind: SafariIcon, area: s.safariIcon()}}
+	case s.Introducing:
+		return []Control{{Kind: Continue, area: s.continueButton()}}
+	}
 	var controls []Control
 	if s.Keyboard.Up() {
 		for _, key := range s.Geometry().Layout(s.Keyboard.Traits.Kind, s.Keyboard.Plane) {
@@ -118,8 +128,9 @@ func (s Screen) Changes(before Screen) keyboard.Rect {
 	all, was, is := s.Screen(), before.Keyboard, s.Keyboard
 	before.Keyboard, s.Keyboard = keyboard.State{}, keyboard.State{}
 	moved := s.Pose != before.Pose || s.Page.X != before.Page.X || s.Page.Y != before.Page.Y
+	covered := s.Home != before.Home || s.Introducing != before.Introducing || s.EditingAddress != before.EditingAddress
 	switch {
-	case s.Sheet != nil || before.Sheet != nil || s.EditingAddress != before.EditingAddress || moved || s.Landscape && s != before:
+	case s.Sheet != nil || before.Sheet != nil || covered || moved || s.Landscape && s != before:
 		return all
 	case s != before || was.Traits != is.Traits:
 		return s.strip(min(s.Page.Bottom(), before.Page.Bottom()), all.Bottom())
@@ -131,6 +142,23 @@ func (s Screen) Changes(before Screen) keyboard.Rect {
 
 // Draw paints around and over the page.
 func (s Screen) Draw(c gtk.Canvas) {
+	switch {
+	case s.Home:
+		s.drawHome(c)
+	case s.Introducing:
+		s.drawIntroduction(c)
+	default:
+		s.drawSafari(c)
+	}
+	if !s.Landscape && c.Damage().Y < s.Handset.Page.Y {
+		s.drawStatusBar(c)
+	}
+	if s.HasNotch() {
+		s.drawNotchAndHomeBar(c)
+	}
+}
+
+func (s Screen) drawSafari(c gtk.Canvas) {
 	all, page, damage := s.Screen(), s.Page, c.Damage()
 	if s.EditingAddress {
 		c.Fill(page, 0, 0xf2f2f7ff)
@@ -146,12 +174,6 @@ func (s Screen) Draw(c gtk.Canvas) {
 		if damage.Bottom() > page.Bottom() || s.Landscape {
 			s.drawBars(c)
 		}
-	}
-	if !s.Landscape && damage.Y < s.Handset.Page.Y {
-		s.drawStatusBar(c)
-	}
-	if s.HasNotch() {
-		s.drawNotchAndHomeBar(c)
 	}
 }
 

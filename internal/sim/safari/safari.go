@@ -23,6 +23,8 @@ const (
 type Browser interface {
 	// Open shows the URL in a tab.
 	Open(url string) error
+	// HasTabs is false while there is no page to list.
+	HasTabs() bool
 	// Command sees each inspector message on its way to a page, and returns the one to deliver.
 	Command(message []byte) []byte
 	// AwaitIdle returns when the main thread has done all that it was asked to.
@@ -39,10 +41,11 @@ type dictionary = map[string]any
 type frontend struct{ connection, sender string }
 
 type app struct {
-	server  *Server
-	relay   *relaypeer.Peer
-	browser Browser
-	sheets  *sheetRewriter
+	server   *Server
+	relay    *relaypeer.Peer
+	browser  Browser
+	sheets   *sheetRewriter
+	launched bool // only the relay's reader uses it
 
 	mu         sync.Mutex
 	tabs       []target
@@ -51,7 +54,7 @@ type app struct {
 	listingDue bool
 }
 
-// Serve joins the relay on its peers' socket, calls ready once the first tab is listed there, and returns when either
+// Serve joins the relay on its peers' socket, calls ready once it has done so, and returns when either
 // side has failed.
 func (s *Server) Serve(socket string, browser Browser, ready func()) error {
 	tabs, err := s.connect()
@@ -93,6 +96,9 @@ func (a *app) send(name string, info dictionary) {
 func (a *app) listing() dictionary {
 	pages := dictionary{}
 	for _, tab := range a.tabs {
+		if !a.browser.HasTabs() {
+			break
+		}
 		entry := dictionary{
 			"WIRPageIdentifierKey": int64(tab.page), "WIRTypeKey": "WIRTypeWebPage",
 			"WIRTitleKey": tab.title, "WIRURLKey": tab.url,
@@ -184,7 +190,7 @@ func (a *app) readRelay() error {
 		switch {
 		case err != nil:
 		case kind == relaypeer.OpenURL:
-			err = a.relay.AnswerOpen(a.browser.Open(string(data)))
+			err = a.relay.AnswerOpen(a.open(string(data)))
 		default:
 			if tell := a.handle(data); tell != nil {
 				err = tell()
@@ -194,6 +200,18 @@ func (a *app) readRelay() error {
 			return err
 		}
 	}
+}
+
+// open lists the first tab at once, as a process that has just started does.
+func (a *app) open(url string) error {
+	err := a.browser.Open(url)
+	if err == nil && !a.launched {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.launched = true
+		a.send("WIRListingMessage", a.listing())
+	}
+	return err
 }
 
 func (a *app) toPage(page address, command []byte) error {

@@ -33,7 +33,7 @@ const (
 )
 
 // Turn is the script that tells the main frame how the phone is held. It answers with a View.
-func Turn(landscape bool) string { return fmt.Sprintf("%s.turn(%t)", hooks, landscape) }
+func Turn(landscape bool) string { return fmt.Sprintf("globalThis.%s?.turn(%t)", hooks, landscape) }
 
 // BeginPinch is the script for two fingers that come down around a point, counted from the page's corner.
 func BeginPinch(x, y float64) string { return fmt.Sprintf("%s.beginPinch(%g, %g)", hooks, x, y) }
