@@ -22,12 +22,9 @@ const (
 // its own, so whenever there is a doubt nothing is tapped.
 func (f Finger) CloseNativeDialogs(ctx context.Context, tab *page.Tab) {
 	ph := f.phone
-	if tab.HasAnswered() || ph.Tabs.hadScripts(tab) {
-		return
-	}
 	var tapped *image.RGBA
 	for range maxNativeDialogs {
-		if ph.Tabs.CatchUp(ctx, tab); tab.HasAnswered() {
+		if ph.Tabs.CatchUp(ctx, tab); tab.HasAnswered() || ph.Tabs.hadScripts(tab) {
 			return
 		}
 		screen, err := ph.Screen.Screenshot(ctx)
@@ -58,7 +55,8 @@ func (t *Tabs) noteScripted(tab *page.Tab, listed []inspector.Page) {
 // hadScripts reports whether the tab is where it was let go of. The page scripts then still take its dialogs.
 func (t *Tabs) hadScripts(tab *page.Tab) bool {
 	urls, known := t.scripted.Load(IDOf(tab))
-	return known && slices.Contains(urls.([]string), tab.Listed().URL)
+	_, now, _ := t.Locate(IDOf(tab))
+	return known && slices.Contains(urls.([]string), now.URL)
 }
 
 // firstDialogButton finds Cancel or Close: the start of the lowest words in the system's blue, on a pale card of an
