@@ -1,5 +1,3 @@
-//go:build slow
-
 package tests
 
 import (
@@ -18,7 +16,7 @@ addEventListener(location.search.slice(1), stall, true);
 fetch("/pending");
 </script>`
 
-func TestEveryWaitingToolFailsWithEveryDeath(t *testing.T) {
+func TestEveryWaitingToolFailsWithEveryDeath_Slow(t *testing.T) {
 	onlyOnSim(t)
 	phone := ownPhone(t)
 	stalled := make(chan struct{}, 100)

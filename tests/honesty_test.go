@@ -48,7 +48,7 @@ func TestABusyPagesOwnDialogIsNeverTapped(t *testing.T) {
 	a.js("taps").is("0")
 }
 
-func TestRunningOutOfTimeLosesNoTabAndNoRef(t *testing.T) {
+func TestRunningOutOfTimeLosesNoTabAndNoRef_Slow(t *testing.T) {
 	url, held, release := heldSite(t, `<button onclick="this.textContent = 'Pressed'">Press</button>`)
 	a := sharedPhone(t).open(url)
 	_, ref, _ := strings.Cut(a.call("snapshot", nil).text, "@")
