@@ -9,6 +9,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // Args is a command's arguments, where a struct is not worth it.
@@ -69,16 +70,20 @@ func (f *Frame) Call(ctx context.Context, command string, args, out any) error {
 
 func (f *Frame) invoke(ctx context.Context, command string, args, target any) (reply, error) {
 	// JSON is valid JavaScript, so text in the arguments stays text.
-	arguments, err := json.Marshal([]any{command, args, target})
+	arguments, err := json.Marshal([]any{args, target})
 	if err != nil {
 		return reply{}, err
 	}
-	lib := pageLibrary()
-	call := fmt.Sprintf("%s(%s)", lib.entry, arguments[1:len(arguments)-1])
-	value, err := f.evaluate(ctx, fmt.Sprintf(`typeof %s === "function" && %s`, lib.entry, call))
-	if err == nil && value.Type == "boolean" {
+	declared := js.Named(command)
+	call := declared.Call(arguments[1 : len(arguments)-1])
+	value, err := f.evaluate(ctx, call)
+	switch {
+	case err != nil:
+	case value.Type == "boolean":
 		// The document is older than our attachment, so the bootstrap script never ran in it.
-		value, err = f.evaluate(ctx, lib.install+call)
+		value, err = f.evaluate(ctx, js.Install()+declared.Load()+call)
+	case value.Type == "number":
+		value, err = f.evaluate(ctx, declared.Load()+call)
 	}
 	if err == nil && value.ObjectID != "" {
 		value, err = f.await(ctx, value)

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // Settings is what the page scripts must know in every frame before the page's first line runs. All the tabs of a
@@ -81,7 +81,7 @@ func (s *Settings) script() string {
 	answer := s.Answer()
 	// Strings, numbers and booleans always encode.
 	values, _ := json.Marshal(Args{"answer": answer, "ticket": answer.ticket, "recordKeyboard": s.RecordsKeyboard()})
-	return fmt.Sprintf(`typeof %[1]s === "function" && %[1]s("configure", %s);`, pageLibrary().entry, values)
+	return js.Configure.Call(values)
 }
 
 // bootstrap is the script that starts every document. It is encoded anew for each process that the tab moves to,
@@ -89,7 +89,7 @@ func (s *Settings) script() string {
 type bootstrap struct{ settings *Settings }
 
 func (b bootstrap) MarshalText() ([]byte, error) {
-	return []byte(pageLibrary().install + b.settings.script()), nil
+	return []byte(js.Install() + b.settings.script()), nil
 }
 
 // ApplySettings sends the settings to every frame, and to documents yet to come. It does not wait for the page.

@@ -1,10 +1,7 @@
-// Package js holds the scripts that run inside pages. Its only Go is this test.
 package js
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -63,16 +60,8 @@ func usesOfMissingAPIs(source string) []string {
 }
 
 func TestScriptsUseOnlyWhatSafari16Has(t *testing.T) {
-	scripts, err := filepath.Glob("*.js")
-	if err != nil || len(scripts) == 0 {
-		t.Fatalf("found no scripts: %v", err)
-	}
-	for _, script := range scripts {
-		source, err := os.ReadFile(script)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, use := range usesOfMissingAPIs(string(source)) {
+	for script, source := range readModules() {
+		for _, use := range usesOfMissingAPIs(source) {
 			t.Errorf("%s:%s; do without it, or guard it and end the line with %q", script, use, guarded)
 		}
 	}

@@ -1,0 +1,30 @@
+import { rectOf } from '../dom/geometry.js';
+import { idOf } from '../dom/ids.js';
+import { selectorOf } from '../dom/selector.js';
+import { nearest } from '../dom/tree.js';
+import { isScroller, staysPut } from './pinning.js';
+
+/**
+ * The element as keyboard.Box.
+ * @param {Element} element
+ */
+export function sceneBox(element) {
+  const travel = { up: 0, down: 0 };
+  /** @param {Element} scroller */
+  const add = (scroller) => {
+    travel.up += Math.max(scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop, 0);
+    travel.down += scroller.scrollTop;
+  };
+  const fixed = nearest(element, (box) => {
+    if (box !== element && isScroller(box)) add(box);
+    return getComputedStyle(box).position === 'fixed';
+  });
+  if (!fixed && window.parent !== window && document.scrollingElement) add(document.scrollingElement);
+  /** @type {string[]} */
+  const ignore = [];
+  nearest(element, (box) => {
+    const rules = box.getAttribute('data-ios-safari-ignore')?.toLowerCase();
+    if (rules !== undefined) ignore.push(...(rules.match(/[^\s,]+/g) ?? ['*']));
+  });
+  return { id: idOf(element), selector: selectorOf(element), rect: rectOf(element), pinned: staysPut(element), travel, ignore };
+}

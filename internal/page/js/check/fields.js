@@ -1,0 +1,177 @@
+// The text fields of a page: which there are, and what each declares.
+
+import { accessibleName } from '../aria/names.js';
+import { roleOf } from '../aria/roles.js';
+import { isTextField } from '../dom/fields.js';
+import { isFrameElement } from '../dom/frames.js';
+import { intersection, rectOf, topModal, viewport } from '../dom/geometry.js';
+import { idOf } from '../dom/ids.js';
+import { selectorOf } from '../dom/selector.js';
+import { allElements, isWithin, nearest, parentOf } from '../dom/tree.js';
+import { isClear, isFadedOut, isRendered } from '../dom/visibility.js';
+import { select } from '../find/select.js';
+import { keyboardAttributesOf } from '../input/attributes.js';
+import { excerpt } from '../runtime/text.js';
+import { still, until } from '../runtime/waiting.js';
+import { staysPut } from './pinning.js';
+import { underWay } from './state.js';
+import { fontOnIOS } from './styles.js';
+/** @import { Rect } from '../dom/geometry.js' */
+/** @import { CheckTiming } from './busy.js' */
+
+/** @param {Element} control */
+export function captionOf(control) {
+  return excerpt(accessibleName(control, roleOf(control)), 60);
+}
+
+/**
+ * Whether scrolling could bring the field before the user's eyes.
+ * @param {Element} field
+ */
+export function isOnShow(field) {
+  const box = rectOf(field);
+  const parent = parentOf(field);
+  if (!isRendered(field) || box.width < 4 || box.height < 4 || (parent && isFadedOut(parent))) return false;
+  if (field.closest('details:not([open])') && !field.closest('summary')) return false;
+  if (clipperOf(field, box, /hidden|clip/)) return false;
+  // Nothing scrolls to what lies before the page's own origin, where traps for robots are kept.
+  const end = { x: box.x + box.width + window.scrollX, y: box.y + box.height + window.scrollY };
+  nearest(parent, (outer) => {
+    if (outer !== document.scrollingElement) Object.assign(end, { x: end.x + outer.scrollLeft, y: end.y + outer.scrollTop });
+  });
+  return (staysPut(field) || (end.x > 0 && end.y > 0)) && !isParked(field);
+}
+
+/**
+ * Whether the element is in a fixed panel that waits off screen, as a closed drawer does.
+ * @param {Element} element
+ */
+export function isParked(element) {
+  const panel = nearest(element, (box) => getComputedStyle(box).position === 'fixed');
+  const { layoutViewport, visualViewport } = viewport();
+  const screen = { x: -visualViewport.offsetLeft, y: -visualViewport.offsetTop, ...layoutViewport };
+  return panel !== null && isRendered(panel) && !intersection(rectOf(panel), screen);
+}
+
+/**
+ * The ancestor whose overflow cuts off most of `part`, a rectangle of the element.
+ * @param {Element} element
+ * @param {Rect} part
+ * @param {RegExp} overflows the values of overflow that count
+ */
+export function clipperOf(element, part, overflows) {
+  let position = getComputedStyle(element).position;
+  for (let box = parentOf(element); box && position !== 'fixed' && box !== document.documentElement; box = parentOf(box)) {
+    const style = getComputedStyle(box);
+    if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
+    position = style.position;
+    // The body's overflow is the viewport's.
+    if (box === document.body || style.overflowY === 'visible' || /inline$|contents/.test(style.display)) continue;
+    const shown = intersection(rectOf(box), part)?.height ?? 0;
+    if (shown < Math.min(part.height / 2, 12)) return overflows.test(style.overflowY) ? box : null;
+  }
+  return null;
+}
+
+/**
+ * Why a text field is not for the keyboard check, or undefined if it is.
+ * @param {Element} field
+ */
+export function reasonToSkip(field) {
+  if (!isOnShow(field)) return 'hidden (the open option taps what reveals it)';
+  if (field.matches(':disabled')) return 'disabled';
+  if (/** @type {HTMLInputElement} */ (field).readOnly) return 'read-only, so it opens no keyboard';
+  if (field.getAttribute('inputmode')?.toLowerCase() === 'none') return 'inputmode="none", so it opens no keyboard';
+  const modal = topModal();
+  if (nearest(field, (box) => box.hasAttribute('inert')) || (modal && !isWithin(field, modal))) return 'inert or behind a modal';
+  return undefined;
+}
+
+/** @param {ParentNode} [root] */
+export function textFieldsUnder(root) {
+  return [...(root instanceof Element ? [root] : []), ...allElements(root)].filter(isTextField);
+}
+
+/**
+ * @param {unknown} _
+ * @param {Element} [root]
+ */
+export function listFields(_, root) {
+  const within = root ? [root, ...allElements(root)] : allElements();
+  return {
+    fields: within.filter(isTextField).map((field) => ({
+      id: idOf(field),
+      selector: selectorOf(field),
+      label: captionOf(field),
+      skip: reasonToSkip(field),
+      revealed: underWay.opening !== null && !underWay.opening.usable.has(field),
+    })),
+    frames: within.filter(isFrameElement).filter(isOnShow).map(idOf),
+  };
+}
+
+/** @param {{opened: boolean}} args */
+export function firstField({ opened }) {
+  const field = textFieldsUnder().find((candidate) => !(opened && underWay.opening?.usable.has(candidate)) && !reasonToSkip(candidate));
+  return field ? selectorOf(field) : '';
+}
+
+/**
+ * Waits for a page that draws itself after loading: for the selector to match, or else for a field.
+ * @param {CheckTiming & {selector: string}} args
+ */
+export async function awaitFields({ selector, busyMs, quietMs }) {
+  const present = () => {
+    const found = selector ? select(selector) : allElements().filter((box) => isTextField(box) || isFrameElement(box));
+    return Array.isArray(found) ? found.filter(isRendered).length : 1;
+  };
+  if (await until(present, busyMs)) await still(present, quietMs, busyMs);
+}
+
+/** @param {Element} field */
+export function formOf(field) {
+  return /** @type {HTMLInputElement} */ (field).form ?? /** @type {HTMLFormElement | null} */ (nearest(field, (box) => box.localName === 'form'));
+}
+
+/**
+ * The buttons in and around a field's form, or near a field that has none.
+ * @param {Element} field
+ */
+export function buttonsAround(field) {
+  const form = formOf(field);
+  const scope = form ?? parentOf(parentOf(field) ?? field) ?? field;
+  return [...new Set([...allElements(scope), ...(form?.elements ?? [])])].filter(isButton).filter(isRendered);
+}
+
+/** @param {Element} element */
+export function isButton(element) {
+  return element.matches('button, [role=button], input[type=submit], input[type=button], input[type=image]');
+}
+
+/**
+ * The field as keyboard.Subject.
+ * @param {Element} field
+ */
+export function subjectOf(field) {
+  /** @param {string} name */
+  const attribute = (name) => field.getAttribute(name) ?? '';
+  const style = getComputedStyle(field);
+  const switches = allElements(formOf(field) ?? parentOf(parentOf(field) ?? field) ?? field).filter(
+    (control) => isButton(control) || control.matches('select, [type=checkbox], [type=radio], [role=switch]'),
+  );
+  return {
+    ...keyboardAttributesOf(field),
+    ...fontOnIOS(field),
+    selector: selectorOf(field),
+    label: captionOf(field),
+    autocomplete: attribute('autocomplete'),
+    placeholder: attribute('placeholder'),
+    min: attribute('min'),
+    step: attribute('step'),
+    autofocus: field.hasAttribute('autofocus') && !underWay.opening,
+    proxy: isFadedOut(field) || (isClear(style.color) && isClear(style.caretColor)),
+    inForm: formOf(field) !== null,
+    hasSubmit: buttonsAround(field).length > 0,
+    hasSignSwitch: switches.some((control) => /±|\+\s*\/?\s*[-−]|^[-−]$|negative|minus|below zero|\bsign\b(?!.?(in|up|out))/i.test(captionOf(control))),
+  };
+}

@@ -1,0 +1,107 @@
+package js
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Command is a function of the scripts that the host can call. It takes the call's arguments and, if the call has a
+// target, the element.
+type Command struct{ module, name string }
+
+// declared is every command. The bundles are built from it, so one that no module exports does not bundle.
+var declared []Command
+
+func declare(module, name string) Command {
+	declared = append(declared, Command{module, name})
+	return Command{module, name}
+}
+
+// Named is the command of that name.
+func Named(name string) Command {
+	name = cmp.Or(map[string]string{"selectorOf": "uniqueSelector", "childFrame": "frameInside"}[name], name)
+	return declared[slices.IndexFunc(declared, func(c Command) bool { return c.name == name })]
+}
+
+// The document and its frames.
+var (
+	Viewport       = declare("dom/geometry.js", "viewport")
+	UniqueSelector = declare("dom/selector.js", "uniqueSelector")
+	Identify       = declare("dom/frames.js", "identify")
+	Reintroduce    = declare("dom/frames.js", "reintroduce")
+	ChildFrames    = declare("dom/frames.js", "childFrames")
+	FrameInside    = declare("dom/frames.js", "frameInside")
+	PlaceFrame     = declare("dom/frames.js", "placeFrame")
+)
+
+// The tab.
+var (
+	Configure      = declare("tab/settings.js", "configure")
+	TellShown      = declare("tab/shown.js", "tellShown")
+	Run            = declare("tab/run.js", "run")
+	Whereabouts    = declare("tab/location.js", "whereabouts")
+	IsSameDocument = declare("tab/location.js", "isSameDocument")
+	FirstWords     = declare("tab/location.js", "firstWords")
+	GoInHistory    = declare("tab/location.js", "goInHistory")
+	ShowAddress    = declare("tab/location.js", "showAddress")
+)
+
+// Finding and reading elements.
+var (
+	Query          = declare("find/query.js", "query")
+	InspectMatches = declare("find/conditions.js", "inspectMatches")
+	PageShowsText  = declare("find/conditions.js", "pageShowsText")
+	Snapshot       = declare("outline/snapshot.js", "snapshot")
+	BeginWatch     = declare("outline/watch.js", "beginWatch")
+	WatchedChanges = declare("outline/watch.js", "watchedChanges")
+)
+
+// Touches, keys and the focus.
+var (
+	Aim                   = declare("input/aim.js", "aim")
+	AimThrough            = declare("input/aim.js", "aimThrough")
+	AimAtPoint            = declare("input/aim.js", "aimAtPoint")
+	ScrollElementIntoView = declare("input/scroll.js", "scrollElementIntoView")
+	Fill                  = declare("input/fill.js", "fill")
+	AwaitKeyboard         = declare("input/focus.js", "awaitKeyboard")
+	Focused               = declare("input/focus.js", "focused")
+	InertPoint            = declare("input/focus.js", "inertPoint")
+	Blur                  = declare("input/focus.js", "blur")
+	StartTyping           = declare("input/typing.js", "startTyping")
+	AllowKey              = declare("input/typing.js", "allowKey")
+	EndTyping             = declare("input/typing.js", "endTyping")
+)
+
+// Pictures of the page.
+var (
+	Painted      = declare("runtime/waiting.js", "painted")
+	DrawnBox     = declare("screen/capture.js", "drawnBox")
+	DocumentBox  = declare("screen/capture.js", "documentBox")
+	DrawMarker   = declare("screen/marker.js", "drawMarker")
+	RemoveMarker = declare("screen/marker.js", "removeMarker")
+)
+
+// The check.
+var (
+	ListFields   = declare("check/fields.js", "listFields")
+	FirstField   = declare("check/fields.js", "firstField")
+	AwaitFields  = declare("check/fields.js", "awaitFields")
+	BeginOpening = declare("check/opening.js", "beginOpening")
+	AfterOpening = declare("check/opening.js", "afterOpening")
+	Layers       = declare("check/scene.js", "layers")
+	BeginCheck   = declare("check/session.js", "beginCheck")
+	RereadBefore = declare("check/session.js", "rereadBefore")
+	ObserveCheck = declare("check/session.js", "observeCheck")
+	EndCheck     = declare("check/session.js", "endCheck")
+	AfterClosing = declare("check/session.js", "afterClosing")
+	StopChecking = declare("check/state.js", "stopChecking")
+)
+
+// The audits.
+var (
+	LoadAxe    = declare("audit/axe.js", "loadAxe")
+	RunAxePart = declare("audit/axe.js", "runAxePart")
+	FinishAxe  = declare("audit/axe.js", "finishAxe")
+	ReactTree  = declare("audit/react.js", "reactTree")
+	Vitals     = declare("audit/vitals.js", "vitals")
+)

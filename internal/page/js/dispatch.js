@@ -1,0 +1,72 @@
+// The entry point: it runs the host's commands, and starts what must be there before the page's first line.
+
+import { idOf } from './dom/ids.js';
+import { resolve } from './find/select.js';
+import { encode } from './runtime/json.js';
+import { Refusal } from './runtime/refusal.js';
+import { documentToken } from './runtime/signal.js';
+/** @import { Target } from './find/select.js' */
+import './tab/dialogs.js';
+
+/** @typedef {(args: any, element: any) => unknown} Command */
+
+/** @type {Map<string, Command>} */
+const commands = new Map();
+
+/**
+ * Offers a bundle's commands to the host, under their own names.
+ * @param {Record<string, Command>} functions
+ */
+function offer(functions) {
+  for (const name of Object.keys(functions)) commands.set(name, functions[name]);
+}
+
+/**
+ * Leaves the one global through which the host calls.
+ * @param {string} entry its name
+ * @param {Record<string, Command>} functions
+ * @param {object} shared what the bundles that are loaded later import from this one
+ */
+export function install(entry, functions, shared) {
+  offer(functions);
+  /** @param {(shared: object) => Record<string, Command>} bundle */
+  const extend = (bundle) => offer(bundle(shared));
+  Object.defineProperty(window, entry, { value: Object.assign(dispatch, { extend }) });
+}
+
+/**
+ * Runs a command for the host.
+ * @param {string} name
+ * @param {unknown} args
+ * @param {Target | null} target
+ * @returns {string | Promise<string> | 0} a reply as JSON; 0 asks for the command's bundle
+ */
+function dispatch(name, args, target) {
+  const command = commands.get(name);
+  if (!command) return 0;
+  /** @type {Element | undefined} */
+  let element;
+  /** @param {unknown} value */
+  const reply = (value) => encode({ value, document: documentToken, element: element && idOf(element) });
+  /** @param {any} error */
+  const failure = (error) =>
+    encode({ error: error instanceof Refusal ? error : { code: 'fault', message: `${error}\n${error?.stack ?? ''}` } });
+  try {
+    if (target) {
+      const found = resolve(target);
+      if (!(found instanceof Element)) return encode({ inside: found, document: documentToken });
+      element = found;
+    }
+    const value = command(args, element);
+    if (!(value instanceof Promise)) return reply(value);
+    return (async () => {
+      try {
+        return reply(await value);
+      } catch (error) {
+        return failure(error);
+      }
+    })();
+  } catch (error) {
+    return failure(error);
+  }
+}

@@ -1,0 +1,105 @@
+import { allElements, isWithin } from './tree.js';
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{x: number, y: number, width: number, height: number}} Rect */
+
+/** The element whose client size is the layout viewport's. */
+function viewportElement() {
+  return document.compatMode === 'BackCompat' && document.body ? document.body : document.documentElement;
+}
+
+/** One reading of this frame's viewports. */
+export function viewport() {
+  const { width, height, offsetLeft, offsetTop, pageLeft, pageTop, scale } = /** @type {VisualViewport} */ (
+    window.visualViewport
+  );
+  const root = viewportElement();
+  return {
+    layoutViewport: { width: root?.clientWidth ?? 0, height: root?.clientHeight ?? 0 },
+    visualViewport: { width, height, offsetLeft, offsetTop, pageLeft, pageTop, scale },
+    inner: { width: window.innerWidth, height: window.innerHeight },
+    scroll: { x: window.scrollX, y: window.scrollY },
+  };
+}
+
+/**
+ * The visible part of this frame in client coordinates. On iOS those already include the pan.
+ * @returns {Rect}
+ */
+export function band() {
+  const { width, height } = /** @type {VisualViewport} */ (window.visualViewport);
+  return { x: 0, y: 0, width, height };
+}
+
+/**
+ * @param {Rect} box
+ * @returns {Rect}
+ */
+export function plainRect({ x, y, width, height }) {
+  return { x, y, width, height };
+}
+
+/** @param {Element} element */
+export function rectOf(element) {
+  return plainRect(element.getBoundingClientRect());
+}
+
+/**
+ * @param {Rect} a
+ * @param {Rect} b
+ * @returns {Rect | null}
+ */
+export function intersection(a, b) {
+  const x = Math.max(a.x, b.x);
+  const y = Math.max(a.y, b.y);
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : null;
+}
+
+/**
+ * @param {Rect} box
+ * @param {Point} point
+ */
+export function holdsPoint(box, { x, y }) {
+  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
+/**
+ * @param {Rect} box
+ * @returns {Point}
+ */
+export function centerOf(box) {
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/**
+ * The element that a touch at a client point would reach, through open shadow roots.
+ * @param {number} x
+ * @param {number} y
+ */
+export function hitTest(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const inner = hit.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === hit) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+// Safari's own bars change the height by less; the shortest keyboard takes more. The same test as in Go.
+const leastKeyboardPoints = 120;
+
+export function isKeyboardUp() {
+  const { layoutViewport: layout, visualViewport: visual } = viewport();
+  return ((layout.height * visual.width) / layout.width - visual.height) * visual.scale >= leastKeyboardPoints;
+}
+
+/** Only what is inside the topmost modal dialog is drawn above that dialog. */
+export function topModal() {
+  const modals = allElements().filter((element) => element.localName === 'dialog' && element.matches(':modal'));
+  const { x, y } = centerOf(band());
+  // Everything under the topmost one is inert, so any point hits that dialog or its backdrop.
+  return modals.find((modal) => isWithin(hitTest(x, y), modal)) ?? modals.pop();
+}

@@ -1,0 +1,45 @@
+// Where a touch reaches an element.
+
+import { band, intersection, plainRect } from './geometry.js';
+import { nearest } from './tree.js';
+import { isRendered } from './visibility.js';
+/** @import { Point } from './geometry.js' */
+
+/**
+ * Whether a touch on `hit` acts on `element`.
+ * @param {Element | null} hit
+ * @param {Element} element
+ */
+export function actsOn(hit, element) {
+  return nearest(hit, (box) => box === element || (box instanceof HTMLLabelElement && box.control === element)) !== null;
+}
+
+/**
+ * The boxes to touch for an element. A styled checkbox is often hidden, and touched through its label.
+ * @param {Element} element
+ */
+export function touchBoxes(element) {
+  const labels = /** @type {HTMLInputElement} */ (element).labels ?? [];
+  const standIns = getComputedStyle(element).display === 'contents' || !isRendered(element) ? element.children : [];
+  const byLabel = isRendered(element) || element.matches('[type=checkbox], [type=radio], [type=file]');
+  return [element, ...standIns, ...(byLabel ? labels : [])]
+    .filter(isRendered)
+    .flatMap((box) => [...box.getClientRects()].map(plainRect));
+}
+
+/**
+ * Points of the element that are on screen, the best first.
+ * @param {Element} element
+ * @returns {Point[]}
+ */
+export function candidatePoints(element) {
+  const fractions = [0.5, 0.2, 0.8];
+  return touchBoxes(element).flatMap((box) => {
+    const shown = intersection(box, band());
+    // A sliver at the edge of the screen is too thin to hit for sure.
+    if (!shown || shown.height < Math.min(box.height / 2, 8) || shown.width < Math.min(box.width / 2, 8)) return [];
+    return fractions.flatMap((down) =>
+      fractions.map((across) => ({ x: shown.x + shown.width * across, y: shown.y + shown.height * down })),
+    );
+  });
+}

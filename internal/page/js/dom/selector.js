@@ -1,0 +1,70 @@
+// From an element to a selector that finds it.
+
+import { quote } from '../runtime/json.js';
+import { excerpt } from '../runtime/text.js';
+import { isTextField } from './fields.js';
+
+/**
+ * A selector that finds this element, and no other, in this frame.
+ * @param {Element} element
+ * @returns {string}
+ */
+export function selectorOf(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const prefix = root instanceof ShadowRoot ? selectorOf(root.host) + ' >>> ' : '';
+  /** @param {string} selector */
+  const isUnique = (selector) => root.querySelectorAll(selector).length === 1;
+  let path = '';
+  for (let step = /** @type {Element | null} */ (element); step; step = step.parentElement) {
+    const names = namesOf(step);
+    const unique = names.find((name) => isUnique(name + path));
+    if (unique) return prefix + unique + path;
+    path = ' > ' + stepAmongSiblings(step) + path;
+    if (isUnique(path.slice(3))) break;
+  }
+  const whole = path.slice(3);
+  // The same path can recur deeper in a shadow root, which has no root element to anchor it.
+  return prefix + (isUnique(whole) ? whole : whole.replace(/^\S+/, '$&:not(* *)'));
+}
+
+/**
+ * Short selectors that match the element, the most telling first.
+ * @param {Element} element
+ */
+function namesOf(element) {
+  const tag = CSS.escape(element.localName);
+  const id = element.getAttribute('id');
+  const names = id ? ['#' + CSS.escape(id)] : [];
+  for (const attribute of ['name', 'data-testid', 'aria-label']) {
+    const value = element.getAttribute(attribute);
+    if (value && /^[\w .:[\]-]{1,40}$/.test(value)) names.push(`${tag}[${attribute}="${value}"]`);
+  }
+  for (const name of [...element.classList].slice(0, 3)) names.push(`${tag}.${CSS.escape(name)}`);
+  return [...names, tag];
+}
+
+/** @param {Element} element */
+function stepAmongSiblings(element) {
+  const siblings = [...(element.parentNode?.children ?? [])].filter((other) => other.localName === element.localName);
+  const tag = CSS.escape(element.localName);
+  return siblings.length > 1 ? `${tag}:nth-of-type(${siblings.indexOf(element) + 1})` : tag;
+}
+
+/**
+ * The element's selector with its first words, for a message.
+ * @param {Element | null} element
+ */
+export function mention(element) {
+  if (!element?.isConnected) return 'nothing';
+  const wordless = element === document.documentElement || element === document.body || isTextField(element);
+  const words = wordless ? '' : excerpt(element.textContent, 40);
+  return selectorOf(element) + (words ? ` (${quote(words)})` : '');
+}
+
+/**
+ * @param {unknown} _
+ * @param {Element} element
+ */
+export function uniqueSelector(_, element) {
+  return selectorOf(element);
+}

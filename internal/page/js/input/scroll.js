@@ -1,0 +1,32 @@
+import { band, centerOf, holdsPoint, isKeyboardUp, rectOf, viewport } from '../dom/geometry.js';
+import { mention } from '../dom/selector.js';
+import { isRendered } from '../dom/visibility.js';
+import { Refusal } from '../runtime/refusal.js';
+import { still } from '../runtime/waiting.js';
+/** @import { Point } from '../dom/geometry.js' */
+
+/**
+ * Scrolls until a point of the element is in the visible band.
+ * @param {Element} element
+ * @param {() => Point | undefined} locate
+ * @param {ScrollLogicalPosition} [block]
+ */
+export function bringIntoBand(element, locate, block = 'center') {
+  element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  // That places it in the layout viewport, whose lower half may be under the keyboard.
+  const point = locate();
+  if (point && isKeyboardUp() && !holdsPoint(band(), { x: 0, y: point.y })) {
+    window.scrollBy({ top: point.y - centerOf(band()).y, behavior: 'instant' });
+  }
+}
+
+/**
+ * @param {{block: ScrollLogicalPosition, quietMs: number, ms: number}} args
+ * @param {Element} element
+ */
+export async function scrollElementIntoView({ block, quietMs, ms }, element) {
+  if (!isRendered(element)) throw new Refusal(`${mention(element)} is not visible: it is hidden or has no size`);
+  bringIntoBand(element, () => centerOf(rectOf(element)), block);
+  await still(() => [rectOf(element), viewport()], quietMs, ms);
+  return rectOf(element);
+}

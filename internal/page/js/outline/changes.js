@@ -1,0 +1,128 @@
+// What differs between two outlines of one frame.
+
+import { idOf } from '../dom/ids.js';
+import { encode } from '../runtime/json.js';
+/** @import { Point } from '../dom/geometry.js' */
+/** @import { OutlineNode } from './outline.js' */
+
+/**
+ * @typedef {object} Change
+ * @property {'added' | 'removed' | 'content' | 'state' | 'layout' | 'clickability' | 'navigation'} kind
+ * @property {string} role
+ * @property {string} name
+ * @property {number} [id]
+ * @property {string} [from]
+ * @property {string} [to]
+ */
+
+/** @typedef {{node: OutlineNode, parent: string}} OutlineEntry */
+
+/**
+ * An outline's nodes in document order, by a key that stays with each.
+ * @param {OutlineNode[]} nodes
+ * @param {Map<string, OutlineEntry>} [entries]
+ */
+export function keyed(nodes, parent = '', entries = new Map()) {
+  for (const node of nodes) {
+    let key = '' + idOf(node.element);
+    // One element can hold several runs of text.
+    if (node.role === 'text') for (key += 't'; entries.has(key); ) key += 't';
+    entries.set(key, { node, parent });
+    keyed(node.children, key, entries);
+  }
+  return entries;
+}
+
+/**
+ * @param {Change['kind']} kind
+ * @param {OutlineNode} node
+ * @param {string} [from]
+ * @param {string} [to]
+ * @returns {Change}
+ */
+function changeOf(kind, { role, name, acts, element }, from, to) {
+  return { kind, role, name, id: acts && kind !== 'removed' ? idOf(element) : undefined, from, to };
+}
+
+/**
+ * How a node moved, scrolling aside; NaN where that cannot be told.
+ * @param {OutlineNode} was
+ * @param {OutlineNode} now
+ */
+function shiftOf(was, now) {
+  return {
+    x: now.box.x + now.scrolled.x - was.box.x - was.scrolled.x,
+    y: now.box.y + now.scrolled.y - was.box.y - was.scrolled.y,
+  };
+}
+
+/** @param {OutlineNode} node */
+function boxText({ box, scrolled }) {
+  const [x, y, width, height] = [box.x + (scrolled.x || 0), box.y + (scrolled.y || 0), box.width, box.height].map(Math.round);
+  return `${width}x${height} at ${x},${y}`;
+}
+
+/**
+ * Whether a touch would work, or '' when the node is not on screen and that is not known.
+ * @param {OutlineNode} node
+ */
+function clickability({ states, place }) {
+  if (states.includes('disabled')) return 'disabled';
+  return place === 'covered' ? 'covered' : place ? '' : 'clickable';
+}
+
+/**
+ * @param {OutlineNode} was
+ * @param {OutlineNode} now
+ * @param {Point} carried how its parent moved, which is reported for the parent
+ */
+function changesOfNode(was, now, carried) {
+  /** @type {Change[]} */
+  const changes = [];
+  if (was.name !== now.name) changes.push(changeOf('content', now, was.name, now.name));
+  if (was.value !== now.value || was.secret !== now.secret) changes.push(changeOf('content', now, was.value ?? '', now.value ?? ''));
+  const [statesWere, states] = [was.states.join(' '), now.states.join(' ')];
+  if (statesWere !== states) changes.push(changeOf('state', now, statesWere, states));
+  const [could, can] = [clickability(was), clickability(now)];
+  if (now.acts && could !== can && ((could && can) || could === 'disabled' || can === 'disabled')) {
+    changes.push(changeOf('clickability', now, could || 'clickable', can || 'clickable'));
+  }
+  const shift = shiftOf(was, now);
+  const ownShift = (/** @type {'x' | 'y'} */ axis) => Math.abs(shift[axis]) > 2 && !(Math.abs(shift[axis] - carried[axis]) <= 2);
+  // New words have a new size, which is no news.
+  const resized = was.name === now.name && Math.abs(now.box.width - was.box.width) + Math.abs(now.box.height - was.box.height) > 2;
+  if (ownShift('x') || ownShift('y') || resized) changes.push(changeOf('layout', now, boxText(was), boxText(now)));
+  return changes;
+}
+
+/**
+ * @param {Map<string, OutlineEntry>} before
+ * @param {Map<string, OutlineEntry>} after
+ * @param {(node: OutlineNode) => Change['kind'] | null} explainNew for a node that only `after` has
+ */
+export function compareOutlines(before, after, explainNew) {
+  // A framework often builds the same thing again with new elements, which is no change to a reader.
+  /** @type {Map<string, OutlineNode[]>} */
+  const lost = new Map();
+  /** @param {OutlineNode} node */
+  const likeness = ({ role, name, value, states }) => encode([role, name, value, states]);
+  for (const [key, { node }] of before) {
+    if (after.has(key)) continue;
+    const alike = lost.get(likeness(node)) ?? [];
+    lost.set(likeness(node), alike);
+    alike.push(node);
+  }
+  /** @type {Change[]} */
+  const changes = [];
+  for (const [key, { node, parent }] of after) {
+    const was = before.get(key)?.node;
+    if (was) {
+      const [parentWas, parentNow] = [before.get(parent)?.node, after.get(parent)?.node];
+      changes.push(...changesOfNode(was, node, parentWas && parentNow ? shiftOf(parentWas, parentNow) : { x: 0, y: 0 }));
+    } else if (!lost.get(likeness(node))?.pop()) {
+      const kind = explainNew(node);
+      if (kind) changes.push(changeOf(kind, node, undefined, kind === 'state' ? node.states.join(' ') : node.value));
+    }
+  }
+  return changes.concat([...lost.values()].flat().map((node) => changeOf('removed', node)));
+}

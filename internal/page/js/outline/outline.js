@@ -1,0 +1,258 @@
+// The page as a tree of roles, names and states: what snapshots show and diffs compare.
+
+import { accessibleName } from '../aria/names.js';
+import { actionRoles, controlValue, roleOf, rolesNamedByContent, statesOf } from '../aria/roles.js';
+import { masked } from '../dom/fields.js';
+import { band, centerOf, hitTest, intersection, isKeyboardUp, rectOf, viewport } from '../dom/geometry.js';
+import { actsOn, candidatePoints } from '../dom/reach.js';
+import { isRendered } from '../dom/visibility.js';
+import { excerpt, wordSet } from '../runtime/text.js';
+import { marker } from '../screen/marker.js';
+import { around } from './region.js';
+/** @import { Point, Rect } from '../dom/geometry.js' */
+/** @import { Region } from './region.js' */
+
+/**
+ * What shows of a frame, in its own client coordinates.
+ * @typedef {{visible: Rect | null, keyboard: Rect | null, near: Rect}} View
+ */
+
+/**
+ * @typedef {object} OutlineNode
+ * @property {Element} element for a text, the element around it
+ * @property {string} role
+ * @property {string} name
+ * @property {string} [value]
+ * @property {string[]} states
+ * @property {string} [secret] the value behind the mask, which never leaves the page
+ * @property {boolean} acts whether it can be acted on
+ * @property {'' | 'off screen' | 'covered' | 'under keyboard'} place
+ * @property {Rect} box
+ * @property {Point} scrolled added to the box, it gives a position that scrolling does not change
+ * @property {OutlineNode[]} children
+ */
+
+/**
+ * What an element takes from those around it.
+ * @typedef {{clip: Rect | null, scrolled: Point, pointer: boolean, silent: boolean, depth: number}} Surroundings
+ */
+
+const maxOutlineDepth = 400;
+const maxTextLength = 400;
+// A hit test can cost as much as a walk through the page. A screen seldom holds this many controls.
+const maxCoverTests = 120;
+// These say little by themselves, so one that holds a single thing gives way to it.
+const thinRoles = wordSet('paragraph cell gridcell listitem');
+const opaqueRoles = wordSet('iframe canvas video audio object image textbox searchbox spinbutton slider separator');
+
+/** @returns {View} */
+export function topView() {
+  const visible = band();
+  const { layoutViewport } = viewport();
+  const keyboard = isKeyboardUp() ? { ...visible, y: visible.height, height: layoutViewport.height - visible.height } : null;
+  return { visible, keyboard, near: around({ ...visible, height: layoutViewport.height }) };
+}
+
+/** @param {Element} element */
+function hasClickHandler(element) {
+  // React gives its root an empty one.
+  return Boolean(/** @type {HTMLElement} */ (element).onclick) && !Object.keys(element).some((key) => key.startsWith('__reactContainer'));
+}
+
+/** One walk through a frame. */
+export class Outliner {
+  /**
+   * @param {View} view
+   * @param {Region} region
+   */
+  constructor(view, region) {
+    this.view = view;
+    this.region = region;
+    this.viewport = viewport();
+    this.coverTests = maxCoverTests;
+  }
+
+  /**
+   * @param {Element} root
+   * @returns {OutlineNode[]}
+   */
+  walk(root) {
+    /** @type {(OutlineNode | string)[]} */
+    const parts = [];
+    const from = { clip: null, scrolled: this.viewport.scroll, pointer: false, silent: false, depth: 0 };
+    this.visit(root, from, parts);
+    return this.joinTexts(parts, root, rectOf(root), from);
+  }
+
+  /**
+   * Adds what an element shows to its parent's parts. Inline text is added as strings, to be joined into runs.
+   * @param {Element} element
+   * @param {Surroundings} outer
+   * @param {(OutlineNode | string)[]} parts
+   */
+  visit(element, outer, parts) {
+    const box = rectOf(element);
+    if (element === marker || outer.depth > maxOutlineDepth || !this.region.admits(element, box)) return;
+    const style = getComputedStyle(element);
+    if (style.display === 'none' || element.matches('script, style, noscript, title, desc')) return;
+    const shown = style.visibility === 'visible';
+    const here = this.placed(style, outer);
+    const node = shown ? this.describe(element, box, style, here) : null;
+    const inner = this.inside(element, box, style, here, node);
+    /** @type {(OutlineNode | string)[]} */
+    const content = [];
+    for (const child of this.contentOf(element, node)) {
+      if (child instanceof Element) this.visit(child, inner, content);
+      else if (child instanceof Text && shown && !inner.silent) content.push(child.data);
+    }
+    if (!node && /^(inline|contents)$/.test(style.display)) {
+      if (element.localName === 'br') parts.push(' ');
+      for (const part of content) parts.push(part);
+      return;
+    }
+    const children = this.joinTexts(content, element, box, here);
+    for (const part of node ? withChildren(node, children) : children) parts.push(part);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {OutlineNode | null} node
+   * @returns {Iterable<Node>}
+   */
+  contentOf(element, node) {
+    if (node && (opaqueRoles.has(node.role) || element.localName === 'select')) return [];
+    // Newer WebKit keeps boxes for the content of a closed details element.
+    if (element.matches('details:not([open])')) return element.querySelectorAll(':scope > summary');
+    return this.region.childrenOf(element);
+  }
+
+  /**
+   * @param {CSSStyleDeclaration} style
+   * @param {Surroundings} outer
+   * @returns {Surroundings}
+   */
+  placed({ position }, outer) {
+    const { offsetLeft, offsetTop } = this.viewport.visualViewport;
+    if (position === 'fixed') return { ...outer, clip: null, scrolled: { x: offsetLeft, y: offsetTop } };
+    // A sticky box moves with scrolling by design, so it has no position to compare.
+    return position.endsWith('sticky') ? { ...outer, scrolled: { x: NaN, y: NaN } } : outer;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Rect} box
+   * @param {CSSStyleDeclaration} style
+   * @param {Surroundings} here
+   * @param {OutlineNode | null} node
+   * @returns {Surroundings}
+   */
+  inside(element, box, style, here, node) {
+    const clips = style.overflowY !== 'visible' && element !== document.documentElement && element !== document.body;
+    const namesAnother = element instanceof HTMLLabelElement && element.control !== null && isRendered(element.control);
+    return {
+      clip: clips ? (intersection(box, here.clip ?? box) ?? { ...box, height: 0 }) : here.clip,
+      scrolled: clips ? { x: here.scrolled.x + element.scrollLeft, y: here.scrolled.y + element.scrollTop } : here.scrolled,
+      pointer: style.cursor === 'pointer',
+      silent: here.silent || namesAnother || (node !== null && rolesNamedByContent.has(node.role)),
+      depth: here.depth + 1,
+    };
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Rect} box
+   * @param {CSSStyleDeclaration} style
+   * @param {Surroundings} here
+   * @returns {OutlineNode | null}
+   */
+  describe(element, box, style, here) {
+    let role = roleOf(element);
+    const looksClickable = (style.cursor === 'pointer' && !here.pointer) || hasClickHandler(element);
+    const acts = actionRoles.has(role) || Boolean(looksClickable && !here.silent && !element.matches('label, body, html'));
+    if (!role && !acts && hidesContent(element, box)) role = 'closed-shadow-root';
+    if ((!role && !acts) || (role === 'image' && here.silent)) return null;
+    role ||= 'clickable';
+    const value = controlValue(element, role);
+    return {
+      element, role, acts, box, scrolled: here.scrolled, children: [],
+      name: role === 'closed-shadow-root' ? element.localName : accessibleName(element, role),
+      value: value && excerpt(value, maxTextLength),
+      secret: value === masked ? /** @type {HTMLInputElement} */ (element).value : undefined,
+      states: statesOf(element, role),
+      place: this.placeOf(element, box, here, acts || role === 'iframe'),
+    };
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Rect} box
+   * @param {Surroundings} here
+   * @param {boolean} testCover
+   * @returns {OutlineNode['place']}
+   */
+  placeOf(element, box, { clip }, testCover) {
+    const { visible, keyboard } = this.view;
+    if (!box.width || !box.height) return '';
+    const onScreen = visible && intersection(box, visible);
+    if (!onScreen) return keyboard && intersection(box, keyboard) ? 'under keyboard' : 'off screen';
+    const unclipped = clip ? intersection(onScreen, clip) : onScreen;
+    if (!testCover || --this.coverTests < 0) return unclipped ? '' : 'off screen';
+    // The hit test comes first, because a positioned box can escape its ancestor's clip.
+    const reaches = (/** @type {Point} */ { x, y }) => actsOn(hitTest(x, y), element);
+    if (reaches(centerOf(unclipped ?? onScreen))) return '';
+    if (!unclipped) return 'off screen';
+    return candidatePoints(element).some(reaches) ? '' : 'covered';
+  }
+
+  /**
+   * Turns each run of strings into a text node.
+   * @param {(OutlineNode | string)[]} parts
+   * @param {Element} element
+   * @param {Rect} box
+   * @param {Surroundings} here
+   */
+  joinTexts(parts, element, box, here) {
+    /** @type {OutlineNode[]} */
+    const nodes = [];
+    let run = '';
+    for (let i = 0; i <= parts.length; i++) {
+      const part = parts[i];
+      if (typeof part === 'string') {
+        run += part;
+        continue;
+      }
+      const name = run && excerpt(run, maxTextLength);
+      if (name) {
+        const place = this.placeOf(element, box, here, false);
+        nodes.push({ element, role: 'text', name, states: [], acts: false, place, box, scrolled: here.scrolled, children: [] });
+      }
+      if (part) nodes.push(part);
+      run = '';
+    }
+    return nodes;
+  }
+}
+
+/**
+ * What stands in the outline for a node and its children.
+ * @param {OutlineNode} node
+ * @param {OutlineNode[]} children
+ */
+function withChildren(node, children) {
+  const says = (/** @type {OutlineNode} */ child) => child.role !== 'text' || child.name !== node.name;
+  node.children = children.filter(says);
+  const [only] = node.children;
+  if (node.name || node.children.length > 1) return [node];
+  if (only?.role === 'text') return [{ ...node, name: only.name, children: [] }];
+  return thinRoles.has(node.role) && !node.acts ? node.children : [node];
+}
+
+/**
+ * A defined custom element that takes up room with no content in sight has a closed shadow root.
+ * @param {Element} element
+ * @param {Rect} box
+ */
+function hidesContent(element, box) {
+  if (!element.localName.includes('-') || element.shadowRoot || element.firstElementChild || !box.height) return false;
+  return element.matches(':defined') && !element.textContent?.trim();
+}

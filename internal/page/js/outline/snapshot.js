@@ -1,0 +1,93 @@
+// The snapshot tool: one frame's outline as a list of lines. The host joins the frames and fits the budget.
+
+import { childFrame, frameBox, isFrameElement } from '../dom/frames.js';
+import { intersection, rectOf } from '../dom/geometry.js';
+import { idOf } from '../dom/ids.js';
+import { allElements, nearest } from '../dom/tree.js';
+import { searchFor } from '../find/search.js';
+import { excerpt } from '../runtime/text.js';
+import { Outliner, topView } from './outline.js';
+import { Region, around } from './region.js';
+/** @import { Rect } from '../dom/geometry.js' */
+/** @import { OutlineNode, View } from './outline.js' */
+
+// A scope with no more elements than this is shown whole, wherever it is.
+const smallScope = 400;
+
+/**
+ * The view of an iframe's content, given that of the frame around it.
+ * @param {HTMLIFrameElement} owner
+ * @param {View} view
+ * @param {boolean} hidden
+ * @returns {View}
+ */
+function viewInside(owner, view, hidden) {
+  const { rect, scale } = frameBox(owner);
+  /** @param {Rect | null} box */
+  const inward = (box) =>
+    box && { x: (box.x - rect.x) / scale, y: (box.y - rect.y) / scale, width: box.width / scale, height: box.height / scale };
+  const visible = inward(view.visible && !hidden ? intersection(view.visible, rect) : null);
+  const near = around(visible ?? /** @type {Rect} */ (inward(rect)));
+  return { visible, keyboard: inward(view.keyboard && intersection(view.keyboard, rect)), near };
+}
+
+/** @param {Element} element */
+function optionsNote(element) {
+  if (!(element instanceof HTMLSelectElement)) return undefined;
+  const labels = [...element.options].slice(0, 12).map((option) => excerpt(option.label, 40));
+  return `options: ${labels.join(' | ')}${element.length > 12 ? ` | ${element.length - 12} more` : ''}`;
+}
+
+/**
+ * @param {OutlineNode[]} nodes
+ * @param {View} view
+ * @param {number} depth
+ * @param {object[]} lines
+ */
+function addLines(nodes, view, depth, lines) {
+  for (const { element, role, name, value, states, acts, place, box, children } of nodes) {
+    const holdsFrame = role !== 'text' && isFrameElement(element);
+    const { y, height } = view.visible ?? view.near;
+    lines.push({
+      depth, role, name: name || undefined, value: value || undefined, place: place || undefined,
+      states: states.length ? states : undefined,
+      id: acts || holdsFrame ? idOf(element) : undefined,
+      away: place === 'off screen' ? 1 + Math.round(Math.max(0, y - box.y - box.height, box.y - y - height)) : undefined,
+      note: optionsNote(element),
+      frame: holdsFrame ? childFrame(element) : undefined,
+      view: holdsFrame ? viewInside(element, view, place === 'off screen') : undefined,
+    });
+    addLines(children, view, depth + 1, lines);
+  }
+}
+
+/**
+ * The part of a scope to visit.
+ * @param {Element} scope
+ * @param {View} view
+ */
+function nearPartOf(scope, view) {
+  if (!scope.getElementsByTagName('*')[smallScope]) return null;
+  const box = rectOf(scope);
+  return intersection(box, view.near) ? view.near : { ...view.near, y: box.y };
+}
+
+/**
+ * @param {{view?: View, query: string, all: boolean}} args
+ * @param {Element} [scope]
+ */
+export function snapshot({ view = topView(), query, all }, scope) {
+  const root = scope ?? document.body ?? document.documentElement;
+  const region = new Region(query || all ? null : scope ? nearPartOf(scope, view) : view.near);
+  const outliner = new Outliner(view, region);
+  const { found, more } = query ? searchFor(root, query) : { found: [root], more: 0 };
+  // What is sought may be in any iframe.
+  const frames = query ? allElements(root).filter((box) => isFrameElement(box) && !nearest(box, (outer) => found.includes(outer))) : [];
+  /** @type {object[]} */
+  const lines = [];
+  for (const element of [...found, ...frames]) addLines(outliner.walk(element), view, 0, lines);
+  return {
+    lines, skipped: region.skippedCount + more, url: location.href, title: document.title,
+    viewport: outliner.viewport, height: document.documentElement.scrollHeight,
+  };
+}

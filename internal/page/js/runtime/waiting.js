@@ -1,0 +1,84 @@
+// Waiting happens in the page, where looking again costs no round trip.
+
+import { encode } from './json.js';
+
+export const pollMs = 4;
+
+let ownTimers = 0;
+
+/**
+ * setTimeout, counted so that pageTimers can leave ours out.
+ * @param {(value?: any) => void} action
+ * @param {number} ms
+ */
+export function later(action, ms) {
+  ownTimers++;
+  return setTimeout(action, ms);
+}
+
+/** How many timers the page has set so far. WebKit numbers them in order, so nothing needs to be wrapped. */
+export function pageTimers() {
+  return later(() => {}, 0) - ownTimers;
+}
+
+/**
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
+export function pause(ms) {
+  return new Promise((done) => later(done, ms));
+}
+
+/**
+ * Waits for a condition, and tells whether it came to hold within the time.
+ * @param {() => unknown} condition
+ * @param {number} ms
+ */
+export async function until(condition, ms) {
+  const start = performance.now();
+  while (!condition()) {
+    const waited = performance.now() - start;
+    if (waited >= ms) return false;
+    // A long wait looks less often, so that a costly condition does not starve the page.
+    await pause(Math.min(50, pollMs + waited / 20));
+  }
+  return true;
+}
+
+/**
+ * Waits until what `read` gives has been the same for `quietMs`, and tells whether that happened within `ms`.
+ * @param {() => unknown} read
+ * @param {number} quietMs
+ * @param {number} ms
+ */
+export function still(read, quietMs, ms) {
+  let last = encode(read());
+  let since = performance.now();
+  return until(() => {
+    const now = encode(read());
+    if (now !== last) since = performance.now();
+    last = now;
+    return performance.now() - since >= quietMs;
+  }, ms);
+}
+
+/**
+ * Waits for the page's next frame, but no longer than `ms`: a tab in the background draws none.
+ * @param {number} ms
+ * @returns {Promise<unknown>}
+ */
+export function nextFrame(ms) {
+  return new Promise((done) => {
+    requestAnimationFrame(done);
+    later(done, ms);
+  });
+}
+
+/**
+ * Resolves when what the DOM holds now has been painted.
+ * @param {{ms: number}} args
+ */
+export async function painted({ ms }) {
+  // One frame to draw it, and two for the picture to pass from the page's process to the screen.
+  for (let frame = 0; frame < 3; frame++) await nextFrame(ms / 3);
+}

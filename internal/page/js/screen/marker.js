@@ -1,0 +1,102 @@
+// The calibration marker: a barcode that the host finds in a screenshot. Stripes, unlike a colour, stand out on any
+// page and survive its filters. Every style is set through the CSSOM, which no content security policy blocks.
+
+import { band, centerOf, intersection, rectOf, topModal, viewport } from '../dom/geometry.js';
+import { parentOf } from '../dom/tree.js';
+import { isRendered } from '../dom/visibility.js';
+import { encode } from '../runtime/json.js';
+import { Refusal } from '../runtime/refusal.js';
+import { later } from '../runtime/waiting.js';
+/** @import { Point } from '../dom/geometry.js' */
+
+/** @type {HTMLElement | null} */
+export let marker = null;
+
+/**
+ * @param {HTMLElement} element
+ * @param {Record<string, string>} styles
+ */
+export function forceStyles(element, styles) {
+  for (const name of Object.keys(styles)) element.style.setProperty(name, styles[name], 'important');
+}
+
+/**
+ * @param {number[]} stripes widths in units, white first
+ * @param {number} width
+ * @param {number} height
+ */
+function buildMarker(stripes, width, height) {
+  const element = document.createElement('ios-safari-marker');
+  forceStyles(element, {
+    all: 'initial', position: 'fixed', left: '0', top: '0', width: width + 'px', height: height + 'px',
+    display: 'flex', 'z-index': '2147483647', 'pointer-events': 'none', 'transform-origin': '0 0',
+  });
+  const root = element.attachShadow({ mode: 'closed' });
+  stripes.forEach((units, i) => {
+    const stripe = root.appendChild(document.createElement('div'));
+    forceStyles(stripe, { flex: `${units} 0 0`, background: i % 2 ? '#000' : '#fff' });
+  });
+  return element;
+}
+
+/**
+ * Inserts the marker where it moves nothing: a new child can change which rules such as :last-child apply.
+ * @param {Element} host
+ * @param {HTMLElement} element
+ */
+function insertUnnoticed(host, element) {
+  const neighbours = [host, ...host.children].slice(0, 50);
+  const layout = () => encode(neighbours.map(rectOf));
+  const before = layout();
+  for (const parent of neighbours) {
+    for (const next of [null, parent.firstChild]) {
+      parent.insertBefore(element, next);
+      if (layout() === before && isRendered(element)) return;
+    }
+  }
+  host.append(element);
+}
+
+/**
+ * Brings the marker to a client position, undoing its ancestors' transforms, which also apply to a fixed box.
+ * @param {HTMLElement} element
+ * @param {Point} corner
+ */
+function placeMarker(element, corner) {
+  let undo = new DOMMatrix();
+  for (let box = parentOf(element); box; box = parentOf(box)) {
+    const { a, b, c, d } = new DOMMatrix(getComputedStyle(box).transform);
+    undo = undo.multiply(new DOMMatrix([a, b, c, d, 0, 0]).inverse());
+  }
+  forceStyles(element, { transform: undo.toString() });
+  const now = rectOf(element);
+  forceStyles(element, { transform: `${undo} translate(${corner.x - now.x}px, ${corner.y - now.y}px)` });
+}
+
+/**
+ * @param {{stripes: number[], lifeMs: number}} args
+ */
+export function drawMarker({ stripes, lifeMs }) {
+  marker?.remove();
+  if (!(document.documentElement instanceof HTMLElement)) throw new Refusal('this document is not HTML');
+  const modal = topModal();
+  const area = (modal && intersection(rectOf(modal), band())) ?? band();
+  const width = Math.round(area.width * 0.7);
+  const height = Math.round(Math.min(width / 12, area.height / 2));
+  const drawn = buildMarker(stripes, width, height);
+  insertUnnoticed(modal ?? document.documentElement, drawn);
+  const center = centerOf(area);
+  placeMarker(drawn, { x: Math.round(center.x - width / 2), y: Math.round(center.y - height / 2) });
+  marker = drawn;
+  // In case the host dies before it can remove it.
+  later(() => drawn.remove(), lifeMs);
+  return { rect: rectOf(drawn), viewport: viewport() };
+}
+
+/** Removes the marker, and tells where it was at the end. */
+export function removeMarker() {
+  const last = { rect: marker && rectOf(marker), viewport: viewport() };
+  marker?.remove();
+  marker = null;
+  return last;
+}

@@ -1,0 +1,40 @@
+// A native alert, confirm or prompt stops the page's process, and the protocol can neither see nor answer one. These
+// take their place: they answer at once, and tell the host.
+
+import { documentToken, signal } from '../runtime/signal.js';
+import { settings } from './settings.js';
+
+let dialogCount = 0;
+let spentTicket = 0;
+
+/**
+ * @param {'alert' | 'confirm' | 'prompt'} type
+ * @param {unknown} message
+ * @param {unknown} [suggestion] a prompt's default text
+ */
+function answerDialog(type, message = '', suggestion = '') {
+  const answered = type !== 'alert' && settings.ticket !== 0 && settings.ticket !== spentTicket;
+  if (answered) spentTicket = settings.ticket;
+  const accepted = type === 'alert' || (answered && settings.answer.accept);
+  const text = type === 'prompt' && accepted ? (settings.answer.text ?? `${suggestion}`) : null;
+  signal('dialog', {
+    key: `${documentToken} ${++dialogCount}`,
+    ticket: answered ? spentTicket : undefined,
+    type,
+    message: `${message}`.slice(0, 1000),
+    url: location.href.slice(0, 300),
+    accepted,
+    text: text?.slice(0, 1000),
+  });
+  return { accepted, text };
+}
+
+window.alert = function alert(message) {
+  answerDialog('alert', message);
+};
+window.confirm = function confirm(message) {
+  return answerDialog('confirm', message).accepted;
+};
+window.prompt = function prompt(message, suggestion) {
+  return answerDialog('prompt', message, suggestion).text;
+};

@@ -1,0 +1,16 @@
+// What the host wants every frame to know. It follows these scripts at once, and again whenever it changes.
+
+import { listenToKeyboard } from '../input/keyevents.js';
+
+export const settings = {
+  /** @type {{accept: boolean, text?: string}} */
+  answer: { accept: false },
+  ticket: 0,
+};
+
+/** @param {typeof settings & {recordKeyboard: boolean}} values */
+export function configure({ answer, ticket, recordKeyboard }) {
+  settings.answer = answer;
+  settings.ticket = ticket;
+  listenToKeyboard(recordKeyboard);
+}
