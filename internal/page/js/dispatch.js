@@ -6,6 +6,7 @@ import { encode } from './runtime/json.js';
 import { Refusal } from './runtime/refusal.js';
 import { documentToken } from './runtime/signal.js';
 /** @import { Target } from './find/select.js' */
+import './tab/closing.js';
 import './tab/dialogs.js';
 
 /** @typedef {(args: any, element: any) => unknown} Command */

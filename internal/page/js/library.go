@@ -1,6 +1,6 @@
 // Package js holds the scripts that run inside pages, and declares the commands that they offer.
 //
-// Every frame gets the core bundle. The folders check and audit are bundles of their own, which a document gets with
+// Every frame gets the core bundle. The folders listed in extensions are bundles of their own, which a document gets with
 // the first command that needs one. What they import from other folders is the core's, state and all.
 package js
 

@@ -63,14 +63,14 @@ export function still(read, quietMs, ms) {
 }
 
 /**
- * Waits for the page's next frame, but no longer than `ms`: a tab in the background draws none.
+ * Waits for the page's next frame, and tells whether it came within `ms`: a tab in the background draws none.
  * @param {number} ms
- * @returns {Promise<unknown>}
+ * @returns {Promise<boolean>}
  */
 export function nextFrame(ms) {
   return new Promise((done) => {
-    requestAnimationFrame(done);
-    later(done, ms);
+    requestAnimationFrame(() => done(true));
+    later(() => done(false), ms);
   });
 }
 
@@ -79,6 +79,7 @@ export function nextFrame(ms) {
  * @param {{ms: number}} args
  */
 export async function painted({ ms }) {
-  // One frame to draw it, and two for the picture to pass from the page's process to the screen.
-  for (let frame = 0; frame < 3; frame++) await nextFrame(ms / 3);
+  // One frame to draw it, and three for the picture to pass through the compositor to the screen. A loaded machine takes
+  // long over each, but a page that gives none at all, as while a style sheet is on its way, is not waited for again.
+  for (let frame = 0; frame < 4 && !document.hidden && (await nextFrame(4 * ms)); frame++);
 }
