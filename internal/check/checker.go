@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -53,12 +54,12 @@ func (c Checker) Open(ctx context.Context, opener string) error {
 	main := c.Tab.Main()
 	err := c.awaitContent(ctx, opener)
 	if err == nil {
-		err = main.Call(ctx, "beginOpening", c.args(nil), nil)
+		err = main.Call(ctx, js.BeginOpening, c.args(nil), nil)
 	}
 	if err == nil {
 		var tap phone.Tap
 		if tap, err = c.Hands.Finger.TapElement(ctx, c.Tab, page.Target{Selector: opener}, true); err == nil {
-			err = main.Call(ctx, "afterOpening", c.args(page.Args{"opener": tap.Selector}), nil)
+			err = main.Call(ctx, js.AfterOpening, c.args(page.Args{"opener": tap.Selector}), nil)
 		}
 	}
 	if err != nil {
@@ -73,12 +74,12 @@ func (c Checker) awaitContent(ctx context.Context, selector string) error {
 	if strings.HasPrefix(selector, "@") {
 		return nil
 	}
-	return c.Tab.Main().Call(ctx, "awaitFields", c.args(page.Args{"selector": selector}), nil)
+	return c.Tab.Main().Call(ctx, js.AwaitFields, c.args(page.Args{"selector": selector}), nil)
 }
 
 // abandon takes our listeners out of a frame after a failure. If that fails too, they expire by themselves.
 func abandon(ctx context.Context, frame *page.Frame) {
-	_ = frame.Undo(ctx, "stopChecking")
+	_ = frame.Undo(ctx, js.StopChecking)
 }
 
 // RuleIDs reads rule ids as people type them: in any case, and several to an entry with commas between.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -198,7 +199,7 @@ func (f *fieldCheck) typeText(ctx context.Context) error {
 // enter sets a text that this field's keys cannot give, so that one value serves a whole form in any language.
 func (f *fieldCheck) enter(ctx context.Context, text string) error {
 	if f.filled = f.seen.Field.Traits().Kind.Refuse(text) != nil; f.filled {
-		return f.field.Call(ctx, "fill", page.Args{"value": text}, nil)
+		return f.field.Call(ctx, js.Fill, page.Args{"value": text}, nil)
 	}
 	_, err := f.Hands.Keys.Type(ctx, f.Tab, phone.Typing{Text: text})
 	return err
@@ -256,7 +257,7 @@ func (f *fieldCheck) end(ctx context.Context) error {
 	if _, err := f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Selector: ended.Closer}, true); err != nil {
 		return fmt.Errorf("closing the field's modal: %w", err)
 	}
-	return f.Tab.Main().Call(ctx, "afterClosing", f.args(nil), &f.seen.BackgroundShift)
+	return f.Tab.Main().Call(ctx, js.AfterClosing, f.args(nil), &f.seen.BackgroundShift)
 }
 
 // giveUp leaves the page clean after a failure, as far as the page still answers.

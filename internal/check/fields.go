@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -87,7 +88,7 @@ type fieldWalk struct {
 
 func (w *fieldWalk) frame(ctx context.Context, frame *page.Frame) error {
 	var part found
-	document, err := frame.CallForElements(ctx, "listFields", nil, &part)
+	document, err := frame.CallForElements(ctx, js.ListFields, nil, &part)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (w *fieldWalk) frame(ctx context.Context, frame *page.Frame) error {
 func (w *fieldWalk) matches(ctx context.Context, tab *page.Tab, selector string) error {
 	for index := 0; index <= maxFields; index++ {
 		var part found
-		element, err := tab.CallOn(ctx, page.Target{Selector: selector, Index: index}, "listFields", nil, &part)
+		element, err := tab.CallOn(ctx, page.Target{Selector: selector, Index: index}, js.ListFields, nil, &part)
 		if _, past := errors.AsType[*page.Refusal](err); past && index > 0 {
 			break
 		}
@@ -167,7 +168,7 @@ type Layers struct {
 // ReadLayers lists the pinned elements and open popups, and says which the keyboard hides, in whole or in part.
 func ReadLayers(ctx context.Context, tab *page.Tab, v keyboard.Viewport) (Layers, error) {
 	var layers Layers
-	err := tab.Main().Call(ctx, "layers", nil, &layers)
+	err := tab.Main().Call(ctx, js.Layers, nil, &layers)
 	for _, list := range [][]Layer{layers.Fixed, layers.Popups} {
 		for i := range list {
 			list[i].BehindKeyboard = v.BehindKeyboard(list[i].Rect)
@@ -181,7 +182,7 @@ func (c Checker) Nth(ctx context.Context, index int, opened bool) (page.Target, 
 	if index == 0 {
 		// Most often it is in the top frame, which takes one round trip to learn.
 		var first string
-		if err := c.Tab.Main().Call(ctx, "firstField", page.Args{"opened": opened}, &first); err != nil || first != "" {
+		if err := c.Tab.Main().Call(ctx, js.FirstField, page.Args{"opened": opened}, &first); err != nil || first != "" {
 			return page.Target{Selector: first}, err
 		}
 	}

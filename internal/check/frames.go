@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -53,7 +54,7 @@ type (
 func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginning, error) {
 	var inner, outer beginning
 	args := f.args(page.Args{"keepFocus": keepFocus})
-	field, err := f.Tab.CallOn(ctx, f.Target, "beginCheck", args, &inner)
+	field, err := f.Tab.CallOn(ctx, f.Target, js.BeginCheck, args, &inner)
 	if err != nil || inner.Skip != "" {
 		return inner, err
 	}
@@ -71,10 +72,10 @@ func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginni
 		return inner, err
 	}
 	aim.Release()
-	if err := iframe.Call(ctx, "beginCheck", args, &outer); err != nil {
+	if err := iframe.Call(ctx, js.BeginCheck, args, &outer); err != nil {
 		return inner, err
 	}
-	if err := field.Frame.Call(ctx, "rereadBefore", nil, &inner.Scene); err != nil {
+	if err := field.Frame.Call(ctx, js.RereadBefore, nil, &inner.Scene); err != nil {
 		return inner, err
 	}
 	placement, err := field.Frame.Placement(ctx)
@@ -84,13 +85,13 @@ func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginni
 
 // observe waits for the page to settle, and reads it.
 func (f *fieldCheck) observe(ctx context.Context, args page.Args) (seen sighting, err error) {
-	if err := f.Tab.Main().Call(ctx, "observeCheck", args, &seen); err != nil {
+	if err := f.Tab.Main().Call(ctx, js.ObserveCheck, args, &seen); err != nil {
 		return seen, err
 	}
 	var placement page.Placement
 	if outer := seen.Scene; f.framed {
 		seen = sighting{}
-		if err := f.field.Frame.Call(ctx, "observeCheck", args, &seen); err != nil {
+		if err := f.field.Frame.Call(ctx, js.ObserveCheck, args, &seen); err != nil {
 			return seen, err
 		}
 		if placement, err = f.field.Frame.Placement(ctx); err != nil {
@@ -112,13 +113,13 @@ func (f *fieldCheck) endInFrames(ctx context.Context, options page.Args) (ending
 	if f.framed {
 		own := maps.Clone(args)
 		own["testPan"], own["mayClose"] = false, false
-		if err := f.field.Frame.Call(ctx, "endCheck", own, &inner); err != nil {
+		if err := f.field.Frame.Call(ctx, js.EndCheck, own, &inner); err != nil {
 			abandon(ctx, f.Tab.Main())
 			return inner, err
 		}
 		args["testPan"] = false // the keyboard has gone already
 	}
-	err := f.Tab.Main().Call(ctx, "endCheck", args, &outer)
+	err := f.Tab.Main().Call(ctx, js.EndCheck, args, &outer)
 	outer.Events = append(outer.Events, inner.Events...)
 	outer.TextLeft, outer.Changed = outer.TextLeft || inner.TextLeft, outer.Changed || inner.Changed
 	return outer, err

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 const maxNodesPerRule = 10
@@ -61,14 +63,14 @@ func (rd Reader) Accessibility(ctx context.Context, source, selector string, tag
 	root := Element{Frame: rd.tab.main}
 	if selector != "" {
 		var err error
-		if root, err = rd.tab.CallOn(ctx, Target{Selector: selector}, "identify", nil, nil); err != nil {
+		if root, err = rd.tab.CallOn(ctx, Target{Selector: selector}, js.Identify, nil, nil); err != nil {
 			return verdict, err
 		}
 	}
 	if err := run.visit(ctx, root, Args{"selector": selector}); err != nil {
 		return verdict, err
 	}
-	if err := root.Frame.Patient(limit).Call(ctx, "finishAxe", Args{"tags": tags, "parts": run.parts, "maxNodes": maxNodesPerRule}, &verdict); err != nil {
+	if err := root.Frame.Patient(limit).Call(ctx, js.FinishAxe, Args{"tags": tags, "parts": run.parts, "maxNodes": maxNodesPerRule}, &verdict); err != nil {
 		return verdict, err
 	}
 	place, err := root.Frame.Placement(ctx)
@@ -91,7 +93,7 @@ func (r *axeRun) visit(ctx context.Context, root Element, args Args) error {
 	root.Frame = root.Frame.Patient(r.limit)
 	part, document, err := runAxePart(ctx, root, args)
 	if err == nil && part.Unloaded {
-		if err = root.Frame.Call(ctx, "loadAxe", Args{"name": r.name, "source": r.source}, nil); err == nil {
+		if err = root.Frame.Call(ctx, js.LoadAxe, Args{"name": r.name, "source": r.source}, nil); err == nil {
 			part, document, err = runAxePart(ctx, root, args)
 		}
 	}
@@ -117,9 +119,9 @@ func (r *axeRun) visit(ctx context.Context, root Element, args Args) error {
 
 func runAxePart(ctx context.Context, root Element, args Args) (part axePart, document string, err error) {
 	if root.id != 0 {
-		err = root.Call(ctx, "runAxePart", args, &part)
+		err = root.Call(ctx, js.RunAxePart, args, &part)
 	} else {
-		root, err = root.Frame.CallForElements(ctx, "runAxePart", args, &part)
+		root, err = root.Frame.CallForElements(ctx, js.RunAxePart, args, &part)
 	}
 	return part, root.document, err
 }

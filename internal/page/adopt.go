@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // adopt gives the page scripts to the documents that are older than the attachment, so that their dialogs are caught.
@@ -16,7 +17,7 @@ func (tab *Tab) adopt(ctx context.Context) error {
 	go func() {
 		// The wait ends with the session at the latest.
 		ctx := context.WithoutCancel(ctx)
-		err := tab.main.Patient(24*time.Hour).Call(ctx, "tellShown", nil, nil)
+		err := tab.main.Patient(24*time.Hour).Call(ctx, js.TellShown, nil, nil)
 		tab.answered.Store(true)
 		// By the first answer every frame has been announced.
 		if err == nil && tab.hasIframes() {

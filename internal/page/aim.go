@@ -11,6 +11,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -83,7 +84,7 @@ func (aimer Aimer) Aim(ctx context.Context, t Target, scroll bool) (*Aim, error)
 	a, args := aimer.newAim(scroll)
 	var r aimReply
 	var err error
-	if a.Element, err = aimer.tab.CallOn(ctx, t, "aim", args, &r); err != nil {
+	if a.Element, err = aimer.tab.CallOn(ctx, t, js.Aim, args, &r); err != nil {
 		a.Release()
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func (aimer Aimer) Aim(ctx context.Context, t Target, scroll bool) (*Aim, error)
 	onFrame := r.OnFrame
 	for owner, nested := a.Element.Frame.Owner(); nested; owner, nested = owner.Frame.Owner() {
 		args["point"] = r.Point
-		if err := owner.Call(ctx, "aimThrough", args, &r); err != nil {
+		if err := owner.Call(ctx, js.AimThrough, args, &r); err != nil {
 			a.Release()
 			return nil, err
 		}
@@ -113,7 +114,7 @@ func (aimer Aimer) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error
 		var r aimReply
 		var err error
 		args["point"] = point
-		if a.Element, err = frame.CallForElements(ctx, "aimAtPoint", args, &r); err != nil {
+		if a.Element, err = frame.CallForElements(ctx, js.AimAtPoint, args, &r); err != nil {
 			a.Release()
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // ErrStillLoading is in the error for a page that shows, but whose load event did not come in time.
@@ -163,7 +164,7 @@ func (n Navigator) giveUp(ctx context.Context, attempt load, cause error) error 
 // readErrorPage takes the cause from the page that Safari shows, if the protocol gave none.
 func (n Navigator) readErrorPage(ctx context.Context, attempt load) error {
 	var words string
-	if attempt.canceled && n.tab.main.Call(ctx, "firstWords", nil, &words) == nil {
+	if attempt.canceled && n.tab.main.Call(ctx, js.FirstWords, nil, &words) == nil {
 		attempt.failure = cmp.Or(words, attempt.failure)
 	}
 	return attempt.failed()

@@ -60,7 +60,7 @@ func (r reply) decode(out any) error {
 
 // Call runs a command of the page scripts in this frame and decodes its result into out, which may be nil. It costs
 // one round trip, and a second if the command returns a promise.
-func (f *Frame) Call(ctx context.Context, command string, args, out any) error {
+func (f *Frame) Call(ctx context.Context, command js.Command, args, out any) error {
 	r, err := f.invoke(ctx, command, args, nil)
 	if err != nil {
 		return err
@@ -68,22 +68,21 @@ func (f *Frame) Call(ctx context.Context, command string, args, out any) error {
 	return r.decode(out)
 }
 
-func (f *Frame) invoke(ctx context.Context, command string, args, target any) (reply, error) {
+func (f *Frame) invoke(ctx context.Context, command js.Command, args, target any) (reply, error) {
 	// JSON is valid JavaScript, so text in the arguments stays text.
 	arguments, err := json.Marshal([]any{args, target})
 	if err != nil {
 		return reply{}, err
 	}
-	declared := js.Named(command)
-	call := declared.Call(arguments[1 : len(arguments)-1])
+	call := command.Call(arguments[1 : len(arguments)-1])
 	value, err := f.evaluate(ctx, call)
 	switch {
 	case err != nil:
 	case value.Type == "boolean":
 		// The document is older than our attachment, so the bootstrap script never ran in it.
-		value, err = f.evaluate(ctx, js.Install()+declared.Load()+call)
+		value, err = f.evaluate(ctx, js.Install()+command.Load()+call)
 	case value.Type == "number":
-		value, err = f.evaluate(ctx, declared.Load()+call)
+		value, err = f.evaluate(ctx, command.Load()+call)
 	}
 	if err == nil && value.ObjectID != "" {
 		value, err = f.await(ctx, value)

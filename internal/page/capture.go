@@ -13,6 +13,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/picture"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -21,7 +22,7 @@ type Painter struct{ tab *Tab }
 
 // Painted waits, briefly, until what the document holds now has been drawn on the screen.
 func (p Painter) Painted(ctx context.Context) error {
-	return p.tab.main.Call(ctx, "painted", Args{"ms": 3 * p.tab.timing.Quiet.Milliseconds()}, nil)
+	return p.tab.main.Call(ctx, js.Painted, Args{"ms": 3 * p.tab.timing.Quiet.Milliseconds()}, nil)
 }
 
 // tileArea is how many CSS pixels WebKit paints at a time. It paints nine device pixels for each, and sets no limit.
@@ -31,7 +32,7 @@ const tileArea = 375 * 600
 // set if a scrolling box or an iframe hides some of the element.
 func (p Painter) Area(ctx context.Context, t Target) (area image.Rectangle, partly bool, err error) {
 	var document keyboard.Rect
-	if err := p.tab.main.Call(ctx, "documentBox", nil, &document); err != nil {
+	if err := p.tab.main.Call(ctx, js.DocumentBox, nil, &document); err != nil {
 		return area, false, err
 	}
 	box := document
@@ -50,7 +51,7 @@ func (p Painter) Area(ctx context.Context, t Target) (area image.Rectangle, part
 
 func (p Painter) drawnBox(ctx context.Context, t Target) (box keyboard.Rect, partly bool, err error) {
 	var boxes struct{ Whole, Drawn keyboard.Rect }
-	element, err := p.tab.CallOn(ctx, t, "drawnBox", nil, &boxes)
+	element, err := p.tab.CallOn(ctx, t, js.DrawnBox, nil, &boxes)
 	if err != nil {
 		return box, false, err
 	}

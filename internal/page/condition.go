@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // Condition is a state of the page to wait for. Every part that is set must hold.
@@ -52,7 +54,7 @@ func (rd Reader) unmet(ctx context.Context, c Condition) (string, error) {
 
 func (rd Reader) missingElement(ctx context.Context, c Condition) (string, error) {
 	var found struct{ Displayed, HasText bool }
-	_, err := rd.tab.CallOn(ctx, Target{Selector: c.Selector}, "inspectMatches", Args{"selector": c.Selector, "text": c.Text}, &found)
+	_, err := rd.tab.CallOn(ctx, Target{Selector: c.Selector}, js.InspectMatches, Args{"selector": c.Selector, "text": c.Text}, &found)
 	switch {
 	case errors.Is(err, ErrNoMatch), errors.Is(err, ErrUnreadableFrame), c.Gone && errors.Is(err, ErrGone):
 		return err.Error(), nil
@@ -73,7 +75,7 @@ func (rd Reader) missingText(ctx context.Context, c Condition) (missing string, 
 	}
 	for _, frame := range frames {
 		var shows bool
-		if err := frame.Call(ctx, "pageShowsText", c.Text, &shows); err != nil || shows {
+		if err := frame.Call(ctx, js.PageShowsText, c.Text, &shows); err != nil || shows {
 			return "", err
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // Element is one element of one document. It never comes to mean another.
@@ -23,7 +25,7 @@ type Target struct {
 }
 
 // Call runs a command of the page scripts on the element.
-func (e Element) Call(ctx context.Context, command string, args, out any) error {
+func (e Element) Call(ctx context.Context, command js.Command, args, out any) error {
 	r, err := e.Frame.invoke(ctx, command, args, Args{"document": e.document, "id": e.id})
 	if err != nil {
 		return err
@@ -40,7 +42,7 @@ func (e Element) Same(other Element) bool { return e.document == other.document 
 // Selector is a selector that finds the element from the top frame.
 func (e Element) Selector(ctx context.Context) (string, error) {
 	var selector string
-	if err := e.Call(ctx, "selectorOf", nil, &selector); err != nil {
+	if err := e.Call(ctx, js.UniqueSelector, nil, &selector); err != nil {
 		return "", err
 	}
 	placement, err := e.Frame.Placement(ctx)
@@ -49,7 +51,7 @@ func (e Element) Selector(ctx context.Context) (string, error) {
 
 // CallForElements is Call for a command whose result holds ids from idOf. Sibling on the returned element, which
 // stands for the document, turns each id into an Element.
-func (f *Frame) CallForElements(ctx context.Context, command string, args, out any) (Element, error) {
+func (f *Frame) CallForElements(ctx context.Context, command js.Command, args, out any) (Element, error) {
 	r, err := f.invoke(ctx, command, args, nil)
 	if err != nil {
 		return Element{}, err
@@ -58,7 +60,7 @@ func (f *Frame) CallForElements(ctx context.Context, command string, args, out a
 }
 
 // CallOn finds the target and runs a command on it, in one round trip unless iframes are involved.
-func (tab *Tab) CallOn(ctx context.Context, t Target, command string, args, out any) (Element, error) {
+func (tab *Tab) CallOn(ctx context.Context, t Target, command js.Command, args, out any) (Element, error) {
 	selector := strings.TrimSpace(t.Selector)
 	switch {
 	case t.Element.Frame != nil:
@@ -78,7 +80,7 @@ func (tab *Tab) CallOn(ctx context.Context, t Target, command string, args, out 
 	return element, err
 }
 
-func (tab *Tab) callOnRef(ctx context.Context, ref, command string, args, out any) (Element, error) {
+func (tab *Tab) callOnRef(ctx context.Context, ref string, command js.Command, args, out any) (Element, error) {
 	element, err := tab.refs.element(ref)
 	switch {
 	case err != nil:
@@ -95,7 +97,7 @@ func (tab *Tab) callOnRef(ctx context.Context, ref, command string, args, out an
 	return element, err
 }
 
-func (f *Frame) callOnMatch(ctx context.Context, selector string, index int, command string, args, out any) (Element, error) {
+func (f *Frame) callOnMatch(ctx context.Context, selector string, index int, command js.Command, args, out any) (Element, error) {
 	r, err := f.invoke(ctx, command, args, Args{"selector": selector, "index": index})
 	if err != nil {
 		return Element{}, err
@@ -116,7 +118,7 @@ func (tab *Tab) hasIframes() bool {
 	return len(tab.contexts) > 1
 }
 
-func (tab *Tab) callInIframes(ctx context.Context, selector string, index int, command string, args, out any) (Element, error) {
+func (tab *Tab) callInIframes(ctx context.Context, selector string, index int, command js.Command, args, out any) (Element, error) {
 	frames, _, err := tab.Frames(ctx)
 	if err != nil {
 		return Element{}, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -26,7 +27,7 @@ type Focus struct {
 
 // Viewport reads the top frame's viewports.
 func (tab *Tab) Viewport(ctx context.Context) (v keyboard.Viewport, err error) {
-	err = tab.main.Call(ctx, "viewport", nil, &v)
+	err = tab.main.Call(ctx, js.Viewport, nil, &v)
 	return v, err
 }
 
@@ -39,7 +40,7 @@ func (k Keyboard) Focused(ctx context.Context) (*Focus, error) {
 			Inside *childFrame
 			Up     bool
 		}
-		document, err := frame.CallForElements(ctx, "focused", nil, &found)
+		document, err := frame.CallForElements(ctx, js.Focused, nil, &found)
 		if err != nil || found == nil {
 			return nil, err
 		}
@@ -67,10 +68,10 @@ func (k Keyboard) Await(ctx context.Context, up bool, limit time.Duration) (keyb
 	}
 	args := Args{"up": up, "ms": limit.Milliseconds(), "quietMs": k.tab.timing.Quiet.Milliseconds()}
 	main := k.tab.main.Patient(limit + k.tab.timing.Answer)
-	err := main.Call(ctx, "awaitKeyboard", args, &seen)
+	err := main.Call(ctx, js.AwaitKeyboard, args, &seen)
 	if errors.Is(err, ErrNavigated) {
 		// The return key submits a form: the question then goes to the next document.
-		err = main.Call(ctx, "awaitKeyboard", args, &seen)
+		err = main.Call(ctx, js.AwaitKeyboard, args, &seen)
 	}
 	return seen.Viewport, time.Duration(seen.WaitedMs * float64(time.Millisecond)), err
 }
@@ -78,7 +79,7 @@ func (k Keyboard) Await(ctx context.Context, up bool, limit time.Duration) (keyb
 // InertPoint is a visible point of the page at which a tap reaches nothing that reacts.
 func (k Keyboard) InertPoint(ctx context.Context) (keyboard.Point, error) {
 	var point *keyboard.Point
-	if err := k.tab.main.Call(ctx, "inertPoint", nil, &point); err != nil {
+	if err := k.tab.main.Call(ctx, js.InertPoint, nil, &point); err != nil {
 		return keyboard.Point{}, err
 	}
 	if point == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -51,7 +52,7 @@ func (f *Frame) Patient(limit time.Duration) *Frame {
 }
 
 // Undo runs a command that takes something of ours out of the page, even if ctx has ended.
-func (f *Frame) Undo(ctx context.Context, command string) error {
+func (f *Frame) Undo(ctx context.Context, command js.Command) error {
 	return deadline.Undo(ctx, 0, func(ctx context.Context) error { return f.Call(ctx, command, nil, nil) })
 }
 
@@ -133,7 +134,7 @@ func (tab *Tab) windowOf(token string) (found *jsWindow, strangers []*jsWindow) 
 }
 
 // identify runs a command in each context at once, and notes the token that comes with the answer.
-func (tab *Tab) identify(ctx context.Context, windows []*jsWindow, command string) {
+func (tab *Tab) identify(ctx context.Context, windows []*jsWindow, command js.Command) {
 	var all sync.WaitGroup
 	for _, window := range windows {
 		all.Go(func() {
@@ -155,11 +156,11 @@ func (f *Frame) enter(ctx context.Context, document string, child childFrame) (*
 	owner := Element{f, document, child.Owner}
 	window, strangers := f.tab.windowOf(child.Token)
 	if window == nil && len(strangers) > 0 {
-		f.tab.identify(ctx, strangers, "identify")
+		f.tab.identify(ctx, strangers, js.Identify)
 		if window, _ = f.tab.windowOf(child.Token); window == nil {
 			// Frames older than our attachment have only now got the scripts.
-			f.tab.identify(ctx, strangers, "reintroduce")
-			if err := owner.Call(ctx, "childFrame", nil, &child); err != nil {
+			f.tab.identify(ctx, strangers, js.Reintroduce)
+			if err := owner.Call(ctx, js.FrameInside, nil, &child); err != nil {
 				return nil, err
 			}
 			window, _ = f.tab.windowOf(child.Token)
@@ -177,7 +178,7 @@ func (tab *Tab) Frames(ctx context.Context) (frames []*Frame, unreadable []Eleme
 	for i := 0; i < len(frames); i++ {
 		parent := frames[i]
 		var children []childFrame
-		r, err := parent.invoke(ctx, "childFrames", nil, nil)
+		r, err := parent.invoke(ctx, js.ChildFrames, nil, nil)
 		if err == nil {
 			err = r.decode(&children)
 		}
@@ -213,7 +214,7 @@ func (f *Frame) Placement(ctx context.Context) (Placement, error) {
 		Scale    float64
 		Selector string
 	}
-	if err := owner.Call(ctx, "placeFrame", nil, &box); err != nil {
+	if err := owner.Call(ctx, js.PlaceFrame, nil, &box); err != nil {
 		return Placement{}, err
 	}
 	outer, err := owner.Frame.Placement(ctx)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 var (
@@ -51,7 +52,7 @@ func (n Navigator) Request() string { return n.tab.loads.state().current.request
 
 // Whereabouts is the tab's address and title now.
 func (tab *Tab) Whereabouts(ctx context.Context) (here Navigation, err error) {
-	err = tab.main.Call(ctx, "whereabouts", nil, &here)
+	err = tab.main.Call(ctx, js.Whereabouts, nil, &here)
 	return here, err
 }
 
@@ -68,7 +69,7 @@ func (n Navigator) Navigate(ctx context.Context, url string) (Navigation, error)
 	mark, err := n.start(ctx, func(ctx context.Context) error {
 		if strings.Contains(url, "#") {
 			// A page whose scripts are off cannot say, and is then taken to be replaced.
-			_ = n.tab.main.Call(ctx, "isSameDocument", url, &sameDocument)
+			_ = n.tab.main.Call(ctx, js.IsSameDocument, url, &sameDocument)
 		}
 		return n.tab.session.Call(ctx, "Page.navigate", inspector.Params{"url": url}, nil)
 	})
@@ -106,7 +107,7 @@ func (n Navigator) Reload(ctx context.Context, ignoreCache bool) (Navigation, er
 func (n Navigator) Go(ctx context.Context, steps int) (Navigation, error) {
 	// At either end of the history nothing at all happens, so only a wait can tell.
 	nav, err := n.Follow(ctx, 10*n.tab.timing.Quiet, func(ctx context.Context) error {
-		_, err := n.start(ctx, func(ctx context.Context) error { return n.tab.main.Call(ctx, "goInHistory", steps, nil) })
+		_, err := n.start(ctx, func(ctx context.Context) error { return n.tab.main.Call(ctx, js.GoInHistory, steps, nil) })
 		return err
 	})
 	if errors.Is(err, ErrNotStarted) {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // Run evaluates the user's JavaScript in the frame and gives its value as JSON. A value of over maxChars is cut
@@ -17,7 +19,7 @@ func (f *Frame) Run(ctx context.Context, source string, await bool, maxChars int
 	}
 	// Quoting the start of a cut value can make it half as long again.
 	args := Args{"source": source, "await": await, "maxChars": maxChars, "keep": maxChars / 2}
-	switch err := f.Call(ctx, "run", args, &out); {
+	switch err := f.Call(ctx, js.Run, args, &out); {
 	case err != nil:
 		return "", err
 	case out.Thrown != nil:

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -17,13 +18,13 @@ type Scrolled struct {
 func (aimer Aimer) ScrollIntoView(ctx context.Context, t Target, block string) (Scrolled, error) {
 	args := Args{"block": block, "quietMs": aimer.tab.timing.Quiet.Milliseconds(), "ms": aimer.tab.timing.React.Milliseconds()}
 	var box keyboard.Rect
-	element, err := aimer.tab.CallOn(ctx, t, "scrollElementIntoView", args, &box)
+	element, err := aimer.tab.CallOn(ctx, t, js.ScrollElementIntoView, args, &box)
 	if err != nil {
 		return Scrolled{}, err
 	}
 	args["block"] = "nearest"
 	for owner, nested := element.Frame.Owner(); nested; owner, nested = owner.Frame.Owner() {
-		if err := owner.Call(ctx, "scrollElementIntoView", args, nil); err != nil {
+		if err := owner.Call(ctx, js.ScrollElementIntoView, args, nil); err != nil {
 			return Scrolled{}, err
 		}
 	}

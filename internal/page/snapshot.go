@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/page/outline"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -42,9 +43,9 @@ func (rd Reader) Snapshot(ctx context.Context, options SnapshotOptions) (outline
 	var err error
 	args := Args{"query": strings.TrimSpace(options.Query), "all": options.All}
 	if options.Selector == "" {
-		document, err = rd.tab.main.CallForElements(ctx, "snapshot", args, &top)
+		document, err = rd.tab.main.CallForElements(ctx, js.Snapshot, args, &top)
 	} else {
-		document, err = rd.tab.CallOn(ctx, Target{Selector: options.Selector}, "snapshot", args, &top)
+		document, err = rd.tab.CallOn(ctx, Target{Selector: options.Selector}, js.Snapshot, args, &top)
 	}
 	if err != nil {
 		return outline.Outline{}, err
@@ -91,7 +92,7 @@ func (rd Reader) addChildFrame(ctx context.Context, whole *outline.Outline, pare
 		return err
 	}
 	var part frameOutline
-	document, err := frame.CallForElements(ctx, "snapshot", args, &part)
+	document, err := frame.CallForElements(ctx, js.Snapshot, args, &part)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -64,7 +65,7 @@ func (k Keyboard) WatchKeys(ctx context.Context, field Element, text string, pau
 		}
 	})
 	args := Args{"ticket": ticket, "whole": text, "quietMs": k.tab.timing.Quiet.Milliseconds(), "ms": (pause + 4*k.tab.timing.React).Milliseconds()}
-	if err := field.Call(ctx, "startTyping", args, w); err != nil {
+	if err := field.Call(ctx, js.StartTyping, args, w); err != nil {
 		w.stop()
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func (w *KeyWatch) Allow(ctx context.Context, key string) error {
 		return nil
 	}
 	w.allowed = key
-	return w.frame.Call(ctx, "allowKey", key, nil)
+	return w.frame.Call(ctx, js.AllowKey, key, nil)
 }
 
 // Next waits for a key. One that does not come within the device's time is an empty report.
@@ -110,7 +111,7 @@ func (w *KeyWatch) End(ctx context.Context) error {
 	if w.document.alive.Err() != nil {
 		return nil
 	}
-	if err := w.frame.Undo(ctx, "endTyping"); !errors.Is(err, ErrNavigated) {
+	if err := w.frame.Undo(ctx, js.EndTyping); !errors.Is(err, ErrNavigated) {
 		return err
 	}
 	return nil

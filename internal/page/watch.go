@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/iossafari/ios-safari/internal/page/diff"
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 // maxWatchedFrames keeps a page full of adverts from making every action slow.
@@ -35,9 +36,9 @@ func (rd Reader) Watch(ctx context.Context) (*Watch, error) {
 	return w, w.eachFrame(func(_ int, frame *Frame) error {
 		args := Args{"lifeMs": (rd.tab.timing.Load + rd.tab.timing.React).Milliseconds()}
 		if frame == rd.tab.main {
-			return frame.Call(ctx, "beginWatch", args, &w.URL)
+			return frame.Call(ctx, js.BeginWatch, args, &w.URL)
 		}
-		if err := frame.Call(ctx, "beginWatch", args, nil); !errors.Is(err, ErrNavigated) {
+		if err := frame.Call(ctx, js.BeginWatch, args, nil); !errors.Is(err, ErrNavigated) {
 			return err
 		}
 		return nil
@@ -86,7 +87,7 @@ func (f *Frame) changes(ctx context.Context) (diff.Diff, error) {
 	}
 	timing := f.tab.timing
 	args := Args{"quietMs": timing.Quiet.Milliseconds(), "slideMs": timing.Slide.Milliseconds(), "ms": 20 * timing.Quiet.Milliseconds()}
-	document, err := f.CallForElements(ctx, "watchedChanges", args, &seen)
+	document, err := f.CallForElements(ctx, js.WatchedChanges, args, &seen)
 	if errors.Is(err, ErrGone) {
 		err = ErrNavigated
 	}

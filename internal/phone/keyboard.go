@@ -9,6 +9,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -104,5 +105,5 @@ func (k Keys) dismiss(ctx context.Context, tab *page.Tab, how Dismissal) error {
 	if err != nil || focus == nil {
 		return err
 	}
-	return focus.Element.Call(ctx, "blur", nil, nil)
+	return focus.Element.Call(ctx, js.Blur, nil, nil)
 }

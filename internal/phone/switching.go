@@ -11,6 +11,7 @@ import (
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
@@ -64,7 +65,7 @@ func (l *link) addressOfOnly(ctx context.Context, tab *page.Tab) (url string, re
 	base, _, _ := strings.Cut(here.URL, "#")
 	url = base + "#" + rand.Text()
 	// Should the page have gone meanwhile, so has the borrowed address.
-	show := func(ctx context.Context, url string) error { return tab.Main().Call(ctx, "showAddress", url, nil) }
+	show := func(ctx context.Context, url string) error { return tab.Main().Call(ctx, js.ShowAddress, url, nil) }
 	restore = func() { _ = deadline.Undo(ctx, 0, func(ctx context.Context) error { return show(ctx, here.URL) }) }
 	return url, restore, show(ctx, url)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/axe"
+	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
 func auditTool() Tool {
@@ -47,16 +48,16 @@ func audit(ctx context.Context, c *call, tab *page.Tab, args auditArgs) (any, er
 	var tree json.RawMessage
 	var err error
 	if room := (page.Args{"maxChars": c.room()}); args.Selector == "" {
-		err = tab.Main().Patient(c.timeout).Call(ctx, "reactTree", room, &tree)
+		err = tab.Main().Patient(c.timeout).Call(ctx, js.ReactTree, room, &tree)
 	} else {
-		_, err = tab.CallOn(ctx, page.Target{Selector: args.Selector}, "reactTree", room, &tree)
+		_, err = tab.CallOn(ctx, page.Target{Selector: args.Selector}, js.ReactTree, room, &tree)
 	}
 	return tree, err
 }
 
 func (c *call) auditVitals(ctx context.Context, tab *page.Tab) (any, error) {
 	var vitals map[string]any
-	if err := tab.Main().Patient(c.timeout).Call(ctx, "vitals", nil, &vitals); err != nil {
+	if err := tab.Main().Patient(c.timeout).Call(ctx, js.Vitals, nil, &vitals); err != nil {
 		return nil, err
 	}
 	vitals["device"], vitals["note"] = c.keeper.Spec.Name, "These are this device's times, not those of an iPhone on a mobile network."

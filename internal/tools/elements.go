@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -80,7 +81,7 @@ type fillArgs struct {
 func fill(ctx context.Context, c *call, tab *page.Tab, args fillArgs) (any, error) {
 	return c.act(ctx, tab, func() (any, error) {
 		var filled json.RawMessage
-		_, err := tab.CallOn(ctx, args.target(), "fill", page.Args{"value": args.Value, "change": args.Change}, &filled)
+		_, err := tab.CallOn(ctx, args.target(), js.Fill, page.Args{"value": args.Value, "change": args.Change}, &filled)
 		return filled, err
 	})
 }

@@ -16,7 +16,7 @@ func inspectorTools() []Tool {
 			Description: "Evaluate JavaScript in the page and return its value as JSON. A throw is an error with its stack.",
 			Details: "What JSON lacks comes as text: \"undefined\", \"NaN\", \"12n\", \"[Circular]\", and an element as its tag. " +
 				"Top-level await is not available: return a promise and set await_promise.",
-		}, tabHandler(js)),
+		}, tabHandler(runScript)),
 		define(Tool{
 			Name: "inspector_pages", Effect: Reads, outOfTurn: true,
 			Description: "List Safari's tabs.",
@@ -40,7 +40,7 @@ type jsArgs struct {
 	onPage
 }
 
-func js(ctx context.Context, c *call, tab *page.Tab, args jsArgs) (any, error) {
+func runScript(ctx context.Context, c *call, tab *page.Tab, args jsArgs) (any, error) {
 	value, err := tab.Main().Patient(c.timeout).Run(ctx, args.Expression, args.AwaitPromise, cmp.Or(args.MaxChars, maxResultChars))
 	return Result{Text: value}, err
 }

@@ -1,10 +1,5 @@
 package js
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Command is a function of the scripts that the host can call. It takes the call's arguments and, if the call has a
 // target, the element.
 type Command struct{ module, name string }
@@ -15,12 +10,6 @@ var declared []Command
 func declare(module, name string) Command {
 	declared = append(declared, Command{module, name})
 	return Command{module, name}
-}
-
-// Named is the command of that name.
-func Named(name string) Command {
-	name = cmp.Or(map[string]string{"selectorOf": "uniqueSelector", "childFrame": "frameInside"}[name], name)
-	return declared[slices.IndexFunc(declared, func(c Command) bool { return c.name == name })]
 }
 
 // The document and its frames.
