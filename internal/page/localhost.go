@@ -38,20 +38,22 @@ func serveLocalhost(ctx context.Context, tab *Tab, forwarder device.Forwarder) {
 	h.forward(ctx, tab.Listed().URL)
 	tab.Listen(func(event inspector.Event) {
 		switch event.Method {
-		case "Target.targetCreated", "Target.targetDestroyed", "Network.requestIntercepted", "Network.webSocketCreated":
+		case "Target.targetCreated", "Target.targetDestroyed", "Network.webSocketCreated":
 			go h.handle(context.WithoutCancel(ctx), event)
 		}
 	})
-	h.startHolding(ctx, "")
+	tab.Requests.mu.Lock()
+	tab.Requests.before = h.prepare
+	tab.Requests.mu.Unlock()
+	h.hold(ctx, "", nil)
 }
 
 func (h *localhost) handle(ctx context.Context, event inspector.Event) {
 	ctx, cancel := context.WithTimeout(ctx, h.limit)
 	defer cancel()
 	var e struct {
-		TargetInfo               struct{ TargetID, Type string }
-		TargetID, RequestID, URL string
-		Request                  struct{ URL string }
+		TargetInfo    struct{ TargetID, Type string }
+		TargetID, URL string
 	}
 	if json.Unmarshal(event.Params, &e) != nil {
 		return
@@ -59,7 +61,7 @@ func (h *localhost) handle(ctx context.Context, event inspector.Event) {
 	switch event.Method {
 	case "Target.targetCreated":
 		if e.TargetInfo.Type == "page" {
-			h.startHolding(ctx, e.TargetInfo.TargetID)
+			h.hold(ctx, e.TargetInfo.TargetID, nil)
 		}
 	case "Target.targetDestroyed":
 		h.mu.Lock()
@@ -67,11 +69,14 @@ func (h *localhost) handle(ctx context.Context, event inspector.Event) {
 		delete(h.served, e.TargetID)
 	case "Network.webSocketCreated": // these cannot be held, so a first attempt may come too soon
 		h.forward(ctx, e.URL)
-	case "Network.requestIntercepted":
-		if h.forward(ctx, e.Request.URL) {
-			h.stopHolding(ctx, event.Target, e.Request.URL)
-		}
-		_ = h.session.NotifyTarget(ctx, event.Target, "Network.interceptContinue", inspector.Params{"requestId": e.RequestID, "stage": "request"})
+	}
+}
+
+func (h *localhost) prepare(ctx context.Context, request Held) {
+	ctx, cancel := context.WithTimeout(ctx, h.limit)
+	defer cancel()
+	if h.forward(ctx, request.URL) {
+		h.stopHolding(ctx, request.key.target, request.URL)
 	}
 }
 
@@ -82,11 +87,6 @@ func (h *localhost) forward(ctx context.Context, rawURL string) bool {
 		_ = h.forwarder.Forward(ctx, port)
 	}
 	return ok
-}
-
-func (h *localhost) startHolding(ctx context.Context, target string) {
-	_ = h.session.NotifyTarget(ctx, target, "Network.setInterceptionEnabled", inspector.Params{"enabled": true})
-	h.hold(ctx, target, nil)
 }
 
 func (h *localhost) stopHolding(ctx context.Context, target, rawURL string) {

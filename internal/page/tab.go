@@ -31,6 +31,7 @@ type Tab struct {
 	Keyboard  Keyboard
 	Painter   Painter
 	Cookies   Cookies
+	Requests  *Interceptor
 
 	session  *inspector.Session
 	timing   device.Timing
@@ -83,7 +84,9 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	tab.main = &Frame{tab: tab}
 	tab.Navigator, tab.Reader, tab.Aimer = Navigator{tab, config.Timing.Load}, Reader{tab}, Aimer{tab}
 	tab.Keyboard, tab.Painter, tab.Cookies = Keyboard{tab}, Painter{tab}, Cookies{tab}
+	tab.Requests = &Interceptor{tab: tab, documents: map[requestKey]bool{}}
 	tab.Listen(config.Listener)
+	tab.Listen(tab.Requests.note)
 	var err error
 	tab.session, err = client.Attach(ctx, listed, inspector.Options{
 		// Page comes before Runtime, or the contexts that exist already are never reported. Console comes before it
@@ -94,6 +97,8 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 			{Method: "Console.enable"},
 			{Method: "Runtime.enable"},
 			{Method: "Network.enable"},
+			{Method: "Network.setInterceptionEnabled", Params: inspector.Params{"enabled": true}},
+			{Method: "Network.addInterception", Params: inspector.Params{"url": heldNow{tab.Requests}, "stage": "request", "isRegex": true}},
 		},
 		OnEvent: tab.handleEvent,
 	})
