@@ -96,3 +96,40 @@ func TestAZoomedPageIsDrawnReadAndTappedAlike(t *testing.T) {
 	a.call("keyboard_show", args{"selector": "#large"})
 	a.js("[visualViewport.scale, scrollX]").is("[1,0]")
 }
+
+func TestPinchAndDoubleTap(t *testing.T) {
+	onlyOnSim(t)
+	a := sharedPhone(t).open(serveWhole(t, viewportTag("width=device-width, initial-scale=1")+`<body style="margin: 0">
+		<p id="text" style="margin: 200px 0 0 200px; width: 100px">Some text</p><button ondblclick="seen.push('twice')">Button</button>
+		<div id="map" style="height: 100px; touch-action: none" ontouchmove="fingers = event.touches.length"></div>
+		<div style="width: 750px; height: 2000px"></div><script>seen = []; addEventListener("gestureend", (event) => spread = event.scale)</script>`))
+	gesture := func(kind, selector string, more ...any) answer {
+		arguments := args{"kind": kind, "selector": selector}
+		if len(more) > 0 {
+			arguments["scale"] = more[0]
+		}
+		return a.call("gesture", arguments)
+	}
+	gesture("pinch", "#map", 3).has(`"scale":1,`)
+	a.js("[fingers, Math.round(spread)]").is("[2,3]")
+	gesture("pinch", "#text", 2).has(`"scale":2,`)
+	a.js("Math.round(text.getBoundingClientRect().x + 50)").is("125") // its middle has stayed under the fingers
+	gesture("pinch", "#text", 10).has(`"scale":5,`)
+	a.tap("#text")
+	gesture("pinch", "#text", 0.1).has(`"scale":0.5,`)
+	a.js("[innerWidth, document.documentElement.clientWidth, document.body.offsetWidth]").is("[750,375,375]")
+	gesture("pinch", "#text", 2).has(`"scale":1,`)
+
+	gesture("double_tap", "button").has(`"scale":1,`)
+	a.js("[seen, getSelection().toString()]").is(`[["twice"],""]`)
+	gesture("double_tap", "#text").has(`"scale":1.6,`)
+	gesture("double_tap", "#text").has(`"scale":1,`)
+	a.tap("#text")
+	a.tap("#text")
+	a.js(readScale).is("1")
+	a.fails("gesture", args{"kind": "double_tap", "scale": 2}, "only for a pinch")
+
+	a.open(serveWhole(t, viewportTag("width=device-width, user-scalable=no, maximum-scale=1")+"<p>Text"))
+	gesture("double_tap", "p").has(`"scale":1,`)
+	gesture("pinch", "").has(`"scale":2,`)
+}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/daemon"
@@ -33,6 +35,8 @@ func flagsOf(s *device.Settings) []phoneFlag {
 		{&s.State, "state", "IOS_SAFARI_STATE", "the folder for logs, sockets, images and snapshots"},
 		{&s.Name, "name", "IOS_SAFARI_NAME", "which phone, when several run side by side"},
 		{&s.Phone, "phone", "IOS_SAFARI_PHONE", "the simulator's handset"},
+		{&s.Orientation, "orientation", "IOS_SAFARI_ORIENTATION", "portrait or landscape: how the simulator is held at its start"},
+		{(*string)(&s.Standalone), "standalone", "IOS_SAFARI_STANDALONE", "the simulator shows pages as a home-screen app, with no bars"},
 		{&s.Profile, "profile", "IOS_SAFARI_PROFILE", "a folder in which the simulator keeps cookies and storage"},
 		{&s.Snapshot, "snapshot", "IOS_SAFARI_SNAPSHOT", "the snapshot to restore when a tool needs a VM and none runs"},
 		{&s.Relay, "relay", "IOS_SAFARI_RELAY", "HOST:PORT of the relay of a guest that something else started"},
@@ -41,14 +45,27 @@ func flagsOf(s *device.Settings) []phoneFlag {
 	}
 }
 
+// switches are the flags that take no value.
+var switches = []string{"standalone"}
+
+// switchValue has the help show a device.Switch as any other flag that is on or off.
+type switchValue struct{ pflag.Value }
+
+func (switchValue) Type() string { return "bool" }
+
 func addPhoneFlags(root *cobra.Command) *phoneFlags {
 	flags := &phoneFlags{}
 	for _, flag := range flagsOf(&flags.given) {
 		root.PersistentFlags().StringVar(flag.value, flag.name, "", flag.usage+" ($"+flag.env+")")
+		if slices.Contains(switches, flag.name) {
+			added := root.PersistentFlags().Lookup(flag.name)
+			added.Value, added.NoOptDefVal, added.DefValue = switchValue{added.Value}, "true", "false"
+		}
 	}
 	root.PersistentFlags().StringVar(&flags.idleExit, "idle-exit", "",
 		"end the phone after this `time` with no client; 10m for sim, 2h for a VM, 0 for never ($IOS_SAFARI_IDLE_EXIT)")
 	suggest(root, "device", device.IOS, device.Sim, device.SimVM)
+	suggest(root, "orientation", device.Portrait, device.Landscape)
 	var handsets []string
 	for _, handset := range keyboard.Handsets() {
 		handsets = append(handsets, handset.Name)
@@ -119,7 +136,11 @@ func (f *phoneFlags) arguments() ([]string, error) {
 	var arguments []string
 	chosen := flagsOf(new(f.unresolved()))
 	for i, flag := range flagsOf(&settings) {
-		if *chosen[i].value != "" {
+		switch {
+		case *chosen[i].value == "":
+		case slices.Contains(switches, flag.name):
+			arguments = append(arguments, "--"+flag.name+"="+*flag.value)
+		default:
 			arguments = append(arguments, "--"+flag.name, *flag.value)
 		}
 	}

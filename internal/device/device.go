@@ -45,6 +45,8 @@ type Run struct {
 	Connector Connector // Pages
 	Pictures  Pictures  // Screen
 	Gestures  Gestures  // Screen
+	Turner    Turner    // Turning
+	Pincher   Pincher   // Pinching
 	Presser   Presser   // Buttons
 	Machine   Machine   // Snapshots and Processes
 }
@@ -101,6 +103,17 @@ type Gestures interface {
 	// Drag presses at one point, moves to another over a time, and lifts, even if ctx ends first. A tap is a drag that
 	// does not move.
 	Drag(ctx context.Context, from, to keyboard.Point, over time.Duration) error
+}
+
+// Turner turns the phone. Its geometry, pictures and touches follow.
+type Turner interface {
+	Turn(ctx context.Context, landscape bool) error
+}
+
+// Pincher adds a second finger.
+type Pincher interface {
+	// Mirrored gives each drag that is made meanwhile a twin, opposite it through a point of the screen.
+	Mirrored(ctx context.Context, through keyboard.Point, meanwhile func() error) error
 }
 
 // Presser presses the hardware buttons: lock, home, volup and voldown.

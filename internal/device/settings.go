@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/iossafari/ios-safari/keyboard"
@@ -15,18 +16,44 @@ import (
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$`)
 
+// The orientations.
+const (
+	Portrait  = "portrait"
+	Landscape = "landscape"
+)
+
+// Switch is a setting that is on, off or not given. Once resolved it is "true", "false" or "".
+type Switch string
+
+// On is for a switch that has been resolved.
+func (s Switch) On() bool { return s == "true" }
+
+func (s Switch) resolve(flag string) (Switch, error) {
+	switch strings.ToLower(strings.TrimSpace(string(s))) {
+	case "":
+		return "", nil
+	case "true", "1", "yes", "on":
+		return "true", nil
+	case "false", "0", "no", "off":
+		return "false", nil
+	}
+	return s, fmt.Errorf("--%s is true or false, not %q", flag, s)
+}
+
 // Settings says which phone is meant. Two clients mean the same phone when their resolved settings are equal.
 type Settings struct {
-	Device     string
-	HackiOS    string // the tree
-	State      string // the folder for logs, sockets, images and snapshots
-	Name       string
-	Phone      string // the simulator's handset
-	Profile    string // a folder that keeps the simulator's cookies and storage
-	Snapshot   string // what a VM starts from when a tool needs it
-	Relay      string // of a guest that something else started
-	RelayToken string
-	QMP        string // of that guest
+	Device      string
+	HackiOS     string // the tree
+	State       string // the folder for logs, sockets, images and snapshots
+	Name        string
+	Phone       string // the simulator's handset
+	Orientation string // how the simulator is held at its start; "" is Portrait
+	Standalone  Switch // the simulator shows pages as a home-screen app
+	Profile     string // a folder that keeps the simulator's cookies and storage
+	Snapshot    string // what a VM starts from when a tool needs it
+	Relay       string // of a guest that something else started
+	RelayToken  string
+	QMP         string // of that guest
 }
 
 // Resolve fills in the defaults, makes the paths absolute, and refuses what does not fit together.
@@ -48,12 +75,11 @@ func (s Settings) Resolve() (Settings, error) {
 		return s, fmt.Errorf("there is no device %q: use ios, sim or sim-vm", s.Device)
 	case !validName.MatchString(s.Name):
 		return s, fmt.Errorf("the name %q must be 1 to 64 letters, digits, _ . or -, and not start with . or -", s.Name)
-	case s.Phone != keyboard.IPhoneX().Name && s.Device != Sim:
-		return s, errors.New("--phone is for the sim device; a VM is always an iPhone X")
-	case s.Profile != "" && s.Device != Sim:
-		return s, errors.New("--profile is for the sim device; a VM keeps its logins in a snapshot")
 	case s.Snapshot != "" && (s.Device == Sim || s.Attached()):
 		return s, errors.New("--snapshot is for a VM that is started here: --device sim-vm or ios, without --relay or --qmp")
+	}
+	if err := s.resolveSimulator(); err != nil {
+		return s, err
 	}
 	if s.State == "" {
 		home, err := os.UserHomeDir()
@@ -71,6 +97,31 @@ func (s Settings) Resolve() (Settings, error) {
 		}
 	}
 	return s, nil
+}
+
+// resolveSimulator tidies the settings that only the simulator can have, and refuses them for another device.
+func (s *Settings) resolveSimulator() (err error) {
+	if s.Orientation = strings.ToLower(strings.TrimSpace(s.Orientation)); !slices.Contains([]string{"", Portrait, Landscape}, s.Orientation) {
+		return fmt.Errorf("--orientation takes portrait or landscape, not %q", s.Orientation)
+	}
+	if s.Standalone, err = s.Standalone.resolve("standalone"); err != nil {
+		return err
+	}
+	for _, setting := range []struct {
+		flag   string
+		chosen bool
+		why    string
+	}{
+		{"phone", s.Phone != keyboard.IPhoneX().Name, "a VM is always an iPhone X"},
+		{"profile", s.Profile != "", "a VM keeps its logins in a snapshot"},
+		{"orientation", s.Orientation == Landscape, "a VM has no sensor to tell it that it has turned"},
+		{"standalone", s.Standalone.On(), "on other devices pages open in Safari, and not from the home screen"},
+	} {
+		if setting.chosen && s.Device != Sim {
+			return fmt.Errorf("--%s is for the sim device; %s", setting.flag, setting.why)
+		}
+	}
+	return nil
 }
 
 // PhoneDir holds the logs and sockets of the phone of this name.

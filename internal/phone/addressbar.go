@@ -55,6 +55,9 @@ func (k Keys) openAddressBar(ctx context.Context, tab *page.Tab) error {
 		_, err = k.Hide(ctx, tab, Dismissal{Method: "blur"})
 	}
 	if err == nil {
+		err = k.finger.ShowBars(ctx, tab)
+	}
+	if err == nil {
 		_, err = screen.Calibrate(ctx, tab) // so that the next picture is of the screen as it is now
 	}
 	if err != nil {

@@ -61,16 +61,16 @@ func (f Finger) Wake(ctx context.Context) error {
 // TapElement touches an element, scrolling to it first if allowed. It fails if something covers the element, or if
 // no trusted event reached it; a touch is never repeated.
 func (f Finger) TapElement(ctx context.Context, tab *page.Tab, target page.Target, scroll bool) (Tap, error) {
-	return f.tapAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) })
+	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) }, f.Tap)
 }
 
 // TapClient touches whatever is at a point in the page's client coordinates, and confirms it as TapElement does.
 func (f Finger) TapClient(ctx context.Context, tab *page.Tab, at keyboard.Point) (Tap, error) {
-	return f.tapAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) })
+	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) }, f.Tap)
 }
 
-// tapAimed touches where takeAim says, and confirms the touch.
-func (f Finger) tapAimed(ctx context.Context, tab *page.Tab, takeAim func() (*page.Aim, error)) (Tap, error) {
+// touchAimed touches where takeAim says, and confirms the touch.
+func (f Finger) touchAimed(ctx context.Context, tab *page.Tab, takeAim func() (*page.Aim, error), touch func(context.Context, keyboard.Point) error) (Tap, error) {
 	if tab.Hidden() {
 		return Tap{}, errHiddenTab
 	}
@@ -90,7 +90,7 @@ func (f Finger) tapAimed(ctx context.Context, tab *page.Tab, takeAim func() (*pa
 		}
 	}
 	defer aim.Release()
-	if err := f.Tap(ctx, mapping.Point(aim.Point)); err != nil {
+	if err := touch(ctx, mapping.Point(aim.Point)); err != nil {
 		return Tap{}, fmt.Errorf("touching %s: %w", aim.Selector, err)
 	}
 	err = aim.Confirm(ctx)

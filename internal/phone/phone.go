@@ -29,7 +29,7 @@ type Phone struct {
 	Machine device.Machine // with the capabilities Snapshots and Processes
 
 	run     *device.Run
-	typists sync.Map // a *keyboard.Typist for each keyboard.Kind
+	typists sync.Map // a *keyboard.Typist for each keysOf
 
 	mu sync.Mutex
 	// unharmed ends with the run, or when the tab on screen is lost. It is then replaced, for the calls that come later.

@@ -38,6 +38,12 @@ type Typed struct {
 	Note       string        `json:"note,omitempty"`
 }
 
+// keysOf is what a typist has learnt about: the keys lie elsewhere once the phone has turned.
+type keysOf struct {
+	kind keyboard.Kind
+	area keyboard.Rect
+}
+
 // typing is one call of Type while it runs.
 type typing struct {
 	Typing
@@ -73,7 +79,7 @@ func (k Keys) Type(ctx context.Context, tab *page.Tab, job Typing) (typed Typed,
 		return Typed{}, fmt.Errorf("nothing was typed in %s: %w", focus.Selector, err)
 	}
 	if err := t.run(ctx); err != nil {
-		k.phone.typists.Delete(t.result.Keys)
+		k.phone.typists.Delete(keysOf{t.result.Keys, k.phone.Screen.Handset().Keys})
 		return Typed{}, fmt.Errorf("typing in %s stopped after %d of %d characters: %w",
 			focus.Selector, t.result.Characters, utf8.RuneCountInString(job.Text), err)
 	}
@@ -96,10 +102,11 @@ func typingFocus(ctx context.Context, tab *page.Tab) (*page.Focus, error) {
 func (t *typing) open(field page.KeyboardOpening) {
 	state := field.State()
 	t.secret = t.secret || field.Secret
-	known, ok := t.keys.phone.typists.Load(state.Traits.Kind)
+	handset := t.keys.phone.Screen.Handset()
+	known, ok := t.keys.phone.typists.Load(keysOf{state.Traits.Kind, handset.Keys})
 	if !ok {
-		known = keyboard.NewTypist(t.keys.phone.Screen.Handset(), state)
-		t.keys.phone.typists.Store(state.Traits.Kind, known)
+		known = keyboard.NewTypist(handset, state)
+		t.keys.phone.typists.Store(keysOf{state.Traits.Kind, handset.Keys}, known)
 	}
 	t.typist = known.(*keyboard.Typist)
 	t.typist.Reopen(state, field.Resumed)

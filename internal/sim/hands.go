@@ -2,7 +2,9 @@ package sim
 
 import (
 	"context"
+	"errors"
 	"image"
+	"math"
 
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/view"
@@ -15,8 +17,8 @@ func (s *Sim) pose() view.Pose {
 	return pose
 }
 
-// Geometry is where the page, the keys and Safari's controls are as the phone is held now.
-func (s *Sim) Geometry() keyboard.Handset { return s.pose().Geometry() }
+// Handset says where the page, the keys and Safari's controls are as the phone is held now.
+func (s *Sim) Handset() keyboard.Handset { return s.pose().Geometry() }
 
 // Grab returns the whole screen in device pixels, as the phone is held.
 func (s *Sim) Grab(ctx context.Context) (*image.RGBA, error) {
@@ -26,12 +28,16 @@ func (s *Sim) Grab(ctx context.Context) (*image.RGBA, error) {
 
 // Touch puts the finger at a fraction of the screen's width and height: pressed when down, else lifted.
 func (s *Sim) Touch(ctx context.Context, x, y float64, down bool) error {
-	return s.hold(ctx, x, y, gtk.FingerButton, down)
+	screen := s.pose().Screen()
+	return s.hold(ctx, keyboard.Point{X: x * screen.Width, Y: y * screen.Height}, gtk.FingerButton, down)
 }
 
-// Mirror gives each touch a second finger, opposite the first through a point, until it is turned off.
-func (s *Sim) Mirror(ctx context.Context, x, y float64, on bool) error {
-	return s.hold(ctx, x, y, gtk.MirrorButton, on)
+// Mirrored gives each touch that is made meanwhile a twin, opposite it through a point of the screen.
+func (s *Sim) Mirrored(ctx context.Context, through keyboard.Point, meanwhile func() error) error {
+	if err := s.hold(ctx, through, gtk.MirrorButton, true); err != nil {
+		return err
+	}
+	return errors.Join(meanwhile(), s.hold(context.WithoutCancel(ctx), through, gtk.MirrorButton, false))
 }
 
 // Turn holds the phone on its side, or upright.
@@ -40,18 +46,18 @@ func (s *Sim) Turn(ctx context.Context, landscape bool) error {
 	if landscape {
 		button = gtk.LandscapeButton
 	}
-	if err := s.hold(ctx, 0, 0, button, true); err != nil {
+	if err := s.hold(ctx, keyboard.Point{}, button, true); err != nil {
 		return err
 	}
 	s.landscape.Store(landscape)
-	return s.hold(context.WithoutCancel(ctx), 0, 0, button, false)
+	return s.hold(context.WithoutCancel(ctx), keyboard.Point{}, button, false)
 }
 
-func (s *Sim) hold(ctx context.Context, x, y float64, button byte, down bool) error {
+func (s *Sim) hold(ctx context.Context, at keyboard.Point, button byte, down bool) error {
 	pose := s.pose()
-	at := pose.Upright(keyboard.Point{X: x * pose.Screen().Width, Y: y * pose.Screen().Height})
-	ratio := float64(pose.Handset.PixelRatio)
-	return s.explain(s.screen.Hold(ctx, image.Pt(int(at.X*ratio), int(at.Y*ratio)), button, down))
+	at = pose.Upright(at)
+	pixel := func(points float64) int { return int(math.Round(points * float64(pose.Handset.PixelRatio))) }
+	return s.explain(s.screen.Hold(ctx, image.Pt(pixel(at.X), pixel(at.Y)), button, down))
 }
 
 // explain prefers the death of a part to the broken connection that it caused.

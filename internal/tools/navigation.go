@@ -153,6 +153,8 @@ func (c *call) backByTouch(ctx context.Context, tab *page.Tab, args backArgs) (p
 	if args.Method == "swipe" {
 		y := handset.Page.Y + handset.Band/2
 		from, to, over = keyboard.Point{X: 1, Y: y}, keyboard.Point{X: handset.Screen.Width * 0.8, Y: y}, 300*time.Millisecond
+	} else if err := c.hands.Finger.ShowBars(ctx, tab); err != nil {
+		return page.Navigation{}, err
 	}
 	nav, err := tab.Navigator.Patient(c.timeout).Follow(ctx, spec.React/2, func(ctx context.Context) error {
 		return c.hands.Finger.Drag(ctx, from, to, cmp.Or(time.Duration(args.Ms)*time.Millisecond, over))

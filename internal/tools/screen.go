@@ -27,6 +27,8 @@ func screenTools() []Tool {
 			Name: "scroll", Effect: Acts, Core: true,
 			Description: "Scroll with a drag. down shows what is further down.",
 		}, scroll),
+		gestureTool(),
+		emulateTool(),
 		define(Tool{
 			Name: "settle", Effect: Reads, outOfTurn: true,
 			Description: "Wait until the screen holds still, ignoring the clock.",
@@ -160,8 +162,8 @@ type scrollArgs struct {
 func scroll(ctx context.Context, c *call, args scrollArgs) (any, error) {
 	// The finger goes down where the page shows even with the keyboard up, and travels as far as the screen allows.
 	handset := c.phone.Screen.Handset()
-	top := (handset.Page.Y + 60) / handset.Screen.Height
-	bottom := (handset.Page.Y + handset.Band - 16) / handset.Screen.Height
+	top := (handset.Page.Y + min(60, handset.Band/3)) / handset.Screen.Height
+	bottom := (handset.Page.Y + handset.Band - min(16, handset.Band/3)) / handset.Screen.Height
 	middle := (top + bottom) / 2
 	low := max(bottom, min(args.Amount+0.02, handset.Page.Bottom()/handset.Screen.Height-0.02))
 	half := args.Amount / 2

@@ -42,12 +42,15 @@ func Open(settings device.Settings) (device.Device, error) {
 // OpenAs is Open for a simulator that is really shaped as another handset than the host is told of.
 func OpenAs(settings device.Settings, shape keyboard.Handset) (device.Device, error) {
 	lag, err := parseLag(os.Getenv(lagVariable))
-	config := sim.Config{Dir: settings.PhoneDir(), CacheDir: settings.CacheDir(), Handset: shape, ProfileDir: settings.Profile}
+	config := sim.Config{
+		Dir: settings.PhoneDir(), CacheDir: settings.CacheDir(), Handset: shape, ProfileDir: settings.Profile,
+		Landscape: settings.Orientation == device.Landscape, Standalone: settings.Standalone.On(),
+	}
 	return &simulated{settings: settings, config: config, lag: lag, changing: semaphore.NewWeighted(1)}, err
 }
 
 func (s *simulated) Spec() device.Spec {
-	spec := s.settings.Spec(device.Pages, device.Screen, device.Lifecycle, device.SystemLog)
+	spec := s.settings.Spec(device.Pages, device.Screen, device.Lifecycle, device.SystemLog, device.Turning, device.Pinching)
 	spec.StartsOnDemand, spec.Disposable = true, true
 	s.lag.allowFor(&spec.Timing)
 	return spec
@@ -76,9 +79,12 @@ func (s *simulated) Start(ctx context.Context, _ device.StartOptions) (bool, err
 	if r.Sim, err = sim.Start(ctx, s.config); err != nil {
 		return false, err
 	}
-	geometry := device.Fixed(s.settings.Handset())
+	var geometry device.Geometry = r.Sim
+	if s.config.Handset != s.settings.Handset() {
+		geometry = device.Fixed(s.settings.Handset())
+	}
 	r.run = device.Run{
-		Boot: r, Geometry: geometry, Connector: r, Pictures: r,
+		Boot: r, Geometry: geometry, Connector: r, Pictures: r, Turner: r, Pincher: r,
 		Gestures: device.Panel{Touch: r.Touch, Geometry: geometry, Limit: s.Spec().Answer},
 	}
 	r.run.Life, r.end = context.WithCancelCause(context.Background())

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -13,8 +14,14 @@ import (
 // choices are the settings in which two clients of one phone can disagree, by the names of their flags.
 type choices map[string]string
 
+// unsaid is what a choice that was not made comes to.
+var unsaid = choices{"orientation": device.Portrait, "standalone": "false"}
+
 func choicesOf(s device.Settings) choices {
-	c := choices{"device": s.Device, "phone": s.Phone, "profile": s.Profile, "relay": s.Relay, "qmp": s.QMP}
+	c := choices{
+		"device": s.Device, "phone": s.Phone, "profile": s.Profile, "relay": s.Relay, "qmp": s.QMP,
+		"orientation": s.Orientation, "standalone": string(s.Standalone),
+	}
 	if s.Device == device.IOS {
 		c["hackios"] = s.HackiOS
 	}
@@ -47,7 +54,7 @@ func statedIn(given, resolved device.Settings) []string {
 func conflict(running device.Settings, req request) error {
 	wanted, has, unmet := choicesOf(req.Settings), choicesOf(running), choices{}
 	for _, name := range req.Stated {
-		if wanted[name] != has[name] {
+		if wanted[name] != cmp.Or(has[name], unsaid[name]) {
 			unmet[name] = wanted[name]
 		}
 	}

@@ -1,0 +1,125 @@
+package phone
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+// The gestures that change how much of a page shows: zooming, turning the phone, and bringing Safari's bars back.
+
+// AwaitViewport gives the viewport once it is as wanted and holds still.
+func (s *Screen) AwaitViewport(ctx context.Context, tab *page.Tab, wanted func(keyboard.Viewport) bool) (keyboard.Viewport, error) {
+	spec := s.phone.Spec
+	ctx, cancel := deadline.Within(ctx, spec.React)
+	defer cancel()
+	var last keyboard.Viewport
+	err := deadline.Poll(ctx, 2*spec.Quiet, func() (bool, error) {
+		now, err := tab.Viewport(ctx)
+		still := mappingKey(now) == mappingKey(last)
+		last = now
+		return still && wanted(now), err
+	})
+	return last, err
+}
+
+// Turn holds the phone on its side or upright, and waits for the page to follow.
+func (f Finger) Turn(ctx context.Context, tab *page.Tab, landscape bool) (keyboard.Viewport, error) {
+	if err := f.phone.Spec.Need(device.Turning); err != nil {
+		return keyboard.Viewport{}, err
+	}
+	if err := f.phone.run.Turner.Turn(ctx, landscape); err != nil {
+		return keyboard.Viewport{}, err
+	}
+	viewport, err := f.phone.Screen.AwaitViewport(ctx, tab, func(v keyboard.Viewport) bool {
+		return v.Layout.Width > v.Layout.Height == landscape
+	})
+	if err != nil {
+		err = fmt.Errorf("the phone was turned, but the page did not follow: %w", err)
+	}
+	return viewport, err
+}
+
+// aimAt aims at an element, or at the middle of what shows if the target names none.
+func aimAt(ctx context.Context, tab *page.Tab, target page.Target) (*page.Aim, error) {
+	if target.Selector != "" {
+		return tab.Aimer.Aim(ctx, target, true)
+	}
+	viewport, err := tab.Viewport(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tab.Aimer.AimAt(ctx, viewport.Band().Center())
+}
+
+// DoubleTap taps twice at a finger's pace.
+func (f Finger) DoubleTap(ctx context.Context, tab *page.Tab, target page.Target) (Tap, error) {
+	const beat = 60 * time.Millisecond
+	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return aimAt(ctx, tab, target) }, func(ctx context.Context, at keyboard.Point) error {
+		if err := f.Drag(ctx, at, at, beat); err != nil {
+			return err
+		}
+		if err := deadline.Pause(ctx, beat); err != nil {
+			return err
+		}
+		return f.Drag(ctx, at, at, beat)
+	})
+}
+
+// Pinch puts two fingers on either side of a target, and moves them until they are so many times as far apart.
+func (f Finger) Pinch(ctx context.Context, tab *page.Tab, target page.Target, spread float64) (Tap, error) {
+	if err := f.phone.Spec.Need(device.Pinching); err != nil {
+		return Tap{}, err
+	}
+	middle, err := aimAt(ctx, tab, target)
+	if err != nil {
+		return Tap{}, err
+	}
+	middle.Release()
+	// The finger that is followed goes towards the wider side, where ten times this is still on the screen.
+	reach := 15.0
+	if middle.Point.X > middle.Viewport.Visual.Width/2 {
+		reach = -reach
+	}
+	from, to := reach/min(spread, 1), reach*max(spread, 1)
+	start := keyboard.Point{X: middle.Point.X + from/middle.Viewport.Visual.Scale, Y: middle.Point.Y}
+	_, err = f.touchAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, start) }, func(ctx context.Context, at keyboard.Point) error {
+		centre := keyboard.Point{X: math.Round(at.X - from), Y: math.Round(at.Y)}
+		beside := func(by float64) keyboard.Point { return keyboard.Point{X: centre.X + by, Y: centre.Y} }
+		return f.phone.run.Pincher.Mirrored(ctx, centre, func() error { return f.Drag(ctx, beside(from), beside(to), 150*time.Millisecond) })
+	})
+	return Tap{middle.Element, middle.Selector, middle.Point}, err
+}
+
+// ShowBars brings Safari's bars back if a swipe has collapsed them, since the page then lies where their controls were.
+func (f Finger) ShowBars(ctx context.Context, tab *page.Tab) error {
+	handset := f.phone.Screen.Handset()
+	if handset.AddressBar == (keyboard.Point{}) {
+		return errors.New("a home-screen app has no address bar or back arrow: start the phone without --standalone")
+	}
+	height := func(v keyboard.Viewport) float64 { return v.Visual.Height * v.Visual.Scale }
+	shown := func(v keyboard.Viewport) bool { return height(v) < handset.Page.Height+20 }
+	viewport, err := tab.Viewport(ctx)
+	if err != nil || shown(viewport) {
+		return err
+	}
+	if x, below := handset.Screen.Width/2, handset.Page.Y+height(viewport)+12; below < handset.Screen.Height {
+		err = f.Tap(ctx, keyboard.Point{X: x, Y: below})
+	} else { // in landscape nothing is left of them to tap
+		err = f.Drag(ctx, keyboard.Point{X: x, Y: 100}, keyboard.Point{X: x, Y: 160}, 150*time.Millisecond)
+	}
+	if err == nil {
+		_, err = f.phone.Screen.AwaitViewport(ctx, tab, shown)
+	}
+	if err != nil {
+		return fmt.Errorf("bringing back Safari's collapsed bars: %w", err)
+	}
+	return nil
+}
