@@ -365,10 +365,10 @@ func TestOtherSettingsNeverSilentlyGetTheRunningPhone(t *testing.T) {
 	b.call(b.client(device.Settings{Device: " SIM-VM", HackiOS: "/tree"}), "start")
 
 	for want, given := range map[string]device.Settings{
-		"--device sim,":   {Device: "sim"},
-		"--device ios":    {HackiOS: "/tree"},
-		"--profile /mine": {Profile: "/mine"},
-		"--relay":         {Relay: "127.0.0.1:1", RelayToken: "secret"},
+		"--device sim,":        {Device: "sim"},
+		"--device ios":         {HackiOS: "/tree"},
+		"--profile /mine":      {Profile: "/mine"},
+		"--device ios --relay": {Relay: "127.0.0.1:1", RelayToken: "secret"},
 	} {
 		_, err := b.client(given).Call(t.Context(), tools.Request{Tool: "pid"}, nil)
 		b.wantError(err, "asked for "+want, "running with --device sim-vm", "ios-safari stop")

@@ -45,24 +45,24 @@ func TestEachListenerReadsTheStreamByItsOwnCursor(t *testing.T) {
 
 func TestAReplyShorterThanItsLengthHasFailed(t *testing.T) {
 	for name, row := range map[string]struct {
-		source, headers   string
+		protocol, headers string
 		decoded, received int
 		cut               bool
 	}{
-		"whole":               {"network", `"Content-Length":"100"`, 100, 100, false},
-		"short":               {"network", `"content-length":"100"`, 40, 40, true},
-		"empty":               {"network", `"Content-Length":"100"`, 0, 0, true},
-		"no length":           {"network", "", 40, 40, false},
-		"packed":              {"network", `"Content-Length":"100","Content-Encoding":"gzip"`, 80, 100, false},
-		"packed and short":    {"network", `"Content-Length":"100","Content-Encoding":"gzip"`, 500, 60, true},
-		"kept for going back": {"unknown", `"Content-Length":"100"`, 0, 0, false},
+		"whole":               {"h2", `"Content-Length":"100"`, 100, 100, false},
+		"short":               {"h2", `"content-length":"100"`, 40, 40, true},
+		"empty":               {"h2", `"Content-Length":"100"`, 0, 0, true},
+		"no length":           {"h2", "", 40, 40, false},
+		"packed":              {"h2", `"Content-Length":"100","Content-Encoding":"gzip"`, 80, 100, false},
+		"packed and short":    {"h2", `"Content-Length":"100","Content-Encoding":"gzip"`, 500, 60, true},
+		"kept for going back": {"", `"Content-Length":"100"`, 0, 0, false},
 	} {
 		j := New()
 		r := j.Recorder(tab)
 		request(r, "1", "Document")
-		tell(r, "Network.responseReceived", `{"requestId":"1","response":{"status":200,"source":%q,"headers":{%s}}}`, row.source, row.headers)
+		tell(r, "Network.responseReceived", `{"requestId":"1","response":{"status":200,"source":"network","headers":{%s}}}`, row.headers)
 		tell(r, "Network.dataReceived", `{"requestId":"1","dataLength":%d}`, row.decoded)
-		tell(r, "Network.loadingFinished", `{"requestId":"1","metrics":{"responseBodyBytesReceived":%d}}`, row.received)
+		tell(r, "Network.loadingFinished", `{"requestId":"1","metrics":{"protocol":%q,"responseBodyBytesReceived":%d}}`, row.protocol, row.received)
 		if failed := j.Since(0, tab).Failed; (len(failed) == 1) != row.cut {
 			t.Errorf("%s: failed are %v", name, failed)
 		}

@@ -172,7 +172,7 @@ func (r *Recorder) answered(request *Request, answer response) {
 	if len(answer.RequestHeaders) > 0 {
 		request.Detail.RequestHeaders = answer.RequestHeaders.bounded()
 	}
-	if request.fetched = answer.Source == "network"; !request.fetched && answer.Source != "unknown" {
+	if answer.Source != "network" && answer.Source != "unknown" {
 		request.Cache = answer.Source
 	}
 }

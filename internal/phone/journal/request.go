@@ -44,7 +44,6 @@ type Request struct {
 	began    float64 // by the page's stopwatch
 	judged   Mark    // when it got its status, or failed
 	timing   timing
-	fetched  bool // from the network, and not from a cache or a page kept for going back
 }
 
 // Detail is what a list of requests leaves out. Nothing in it is changed in place, so copies may share it.
@@ -90,8 +89,9 @@ func (r Request) shortfall() string {
 	if r.Detail.ResponseHeaders.Get("Content-Encoding") == "" {
 		got = max(got, r.Bytes)
 	}
-	// WebKit counts no bytes of a body that it has from elsewhere, or that it keeps from the page.
-	if !r.fetched || r.Method == http.MethodHead || got >= stated || got == 0 && (r.Type != "Document" || r.Bytes > 0 || r.Status != http.StatusOK) {
+	// WebKit counts no bytes of a body that it keeps from the page, or that it has from elsewhere. A page that it kept
+	// for going back claims to be from the network, but names no protocol.
+	if r.Cache != "" || r.Detail.Protocol == "" || r.Method == http.MethodHead || got >= stated || got == 0 && (r.Type != "Document" || r.Bytes > 0 || r.Status != http.StatusOK) {
 		return ""
 	}
 	return fmt.Sprintf("the reply was cut short: %d of its %d bytes arrived", got, stated)
