@@ -1,6 +1,9 @@
 package keyboard
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Observation is what was seen of one field while the keyboard came and went. Every rectangle in it is in the client
 // coordinates of the top page, whichever frame the element is in.
@@ -158,6 +161,39 @@ func (s Scene) laidOut(r Rect) Rect {
 	return r.Offset(Point{s.Viewport.Visual.OffsetLeft, s.pan()})
 }
 
+// fit is the scale at which the layout just fills the screen's width.
+func (s Scene) fit() float64 {
+	v := s.Viewport
+	if v.Layout.Width == 0 {
+		return 1
+	}
+	return v.Visual.Scale * v.Visual.Width / v.Layout.Width
+}
+
+// isOneLargeScreen tells a document that is 100vh high. It scrolls, but only by the height of Safari's bars, and a
+// swipe that collapses those shows all of it.
+func (s Scene) isOneLargeScreen() bool {
+	beyond := s.DocumentHeight - s.Viewport.Layout.Height
+	return beyond > slack && beyond*s.fit() < leastKeyboardPoints
+}
+
+// offers reports whether b shows, or is a part of a 100vh shell that only Safari's bars keep out of view.
+func (s Scene) offers(b Box) bool {
+	middle := b.Rect.Center().Y + s.Viewport.Visual.PageTop
+	return s.shows(b.Rect) || b.Pinned && s.isOneLargeScreen() && b.Rect.Height > 0 && middle > 0 && middle < s.DocumentHeight
+}
+
+// pinnedAt is where a pinned box of s is, to compare with laidOut of where it was before. A 100vh shell scrolls with
+// its document and a fixed box does not, so the reading by which it has moved less is taken.
+func (o Observation) pinnedAt(s Scene, now, before Rect) Rect {
+	scrolled := s.Viewport.Visual.PageTop - s.pan() - (o.Before.Viewport.Visual.PageTop - o.Before.pan())
+	was, fixed := o.Before.laidOut(before), s.laidOut(now)
+	if carried := fixed.Offset(Point{Y: scrolled}); o.Before.isOneLargeScreen() && math.Abs(carried.Y-was.Y) < math.Abs(fixed.Y-was.Y) {
+		return carried
+	}
+	return fixed
+}
+
 // reach is how far the user can move b by dragging its scrollers and the page.
 func (o Observation) reach(s Scene, b Box) Travel {
 	if o.PanLocked {
@@ -165,7 +201,7 @@ func (o Observation) reach(s Scene, b Box) Travel {
 	}
 	v := s.Viewport.Visual
 	passed, whole := v.PageTop, s.DocumentHeight
-	if b.Pinned {
+	if b.Pinned && !s.isOneLargeScreen() {
 		passed, whole = v.OffsetTop, s.Viewport.Layout.Height
 	}
 	return Travel{b.Travel.Up + max(whole-passed-v.Height, 0), b.Travel.Down + passed}

@@ -20,10 +20,11 @@ func (o Observation) strandedBars(s Scene) []Surface {
 	var bars []Surface
 	for _, bar := range s.Surfaces {
 		before, ok := same(o.Before.Surfaces, bar.Box)
-		if !ok || !before.Exposed || bar.HoldsField || !s.isBar(before.Rect) || !o.Before.shows(before.Rect) {
+		covered := !before.Exposed && o.Before.shows(before.Rect)
+		if !ok || covered || bar.HoldsField || !s.isBar(before.Rect) || !o.Before.offers(before.Box) {
 			continue
 		}
-		if !s.shows(bar.Rect) && math.Abs(s.laidOut(bar.Rect).Y-o.Before.laidOut(before.Rect).Y) <= slack {
+		if !s.shows(bar.Rect) && math.Abs(o.pinnedAt(s, bar.Rect, before.Rect).Y-o.Before.laidOut(before.Rect).Y) <= slack {
 			bars = append(bars, bar)
 		}
 	}
@@ -65,7 +66,7 @@ func (o Observation) coveredActions(s Scene) []Button {
 			continue
 		}
 		// One that was not there before came with the focus or the text, and is surely meant to be seen.
-		if before, ok := same(o.Before.Actions, action.Box); !ok || o.Before.shows(before.Rect) {
+		if before, ok := same(o.Before.Actions, action.Box); !ok || o.Before.offers(before.Box) {
 			covered = append(covered, action)
 		}
 	}

@@ -13,7 +13,7 @@ func gapAboveKeyboard(o Observation, s Scene) []Finding {
 	bottom := s.Viewport.Band().Bottom()
 	for _, surface := range s.Surfaces {
 		before, ok := same(o.Before.Surfaces, surface.Box)
-		if !ok || !surface.HoldsField || math.Abs(before.Rect.Bottom()-o.Before.Viewport.Band().Bottom()) > slack {
+		if !ok || !surface.HoldsField || !o.Before.restsOnBottom(before.Rect) {
 			continue
 		}
 		gap := bottom - surface.Rect.Bottom() + max(surface.PaddingBottom-before.PaddingBottom, 0)
@@ -30,6 +30,13 @@ func gapAboveKeyboard(o Observation, s Scene) []Finding {
 		}
 	}
 	return nil
+}
+
+// restsOnBottom reports whether r ends with the screen, or would once Safari's bars were collapsed or the zoom undone.
+func (s Scene) restsOnBottom(r Rect) bool {
+	v := s.Viewport
+	return math.Abs(r.Bottom()-v.Band().Bottom()) <= slack || math.Abs(s.laidOut(r).Bottom()-v.Layout.Height) <= slack ||
+		s.isOneLargeScreen() && math.Abs(r.Bottom()+v.Visual.PageTop-s.DocumentHeight) <= slack
 }
 
 // filled reports whether another bar, such as a toolbar shown for typing, takes up the room under surface.
@@ -81,7 +88,7 @@ func layoutNotRestored(o Observation, s Scene) []Finding {
 
 // leftover describes how a surface differs from what it was, or is empty if something innocent explains that.
 func (o Observation) leftover(before, after Surface) string {
-	was, now := o.Before.laidOut(before.Rect), o.After.laidOut(after.Rect)
+	was, now := o.Before.laidOut(before.Rect), o.pinnedAt(*o.After, after.Rect, before.Rect)
 	scrolled := math.Abs(o.After.Viewport.Scroll.Y-o.After.pan()-o.Before.Viewport.Scroll.Y+o.Before.pan()) > slack
 	least := float64(slack)
 	if before.TextLength != after.TextLength || (scrolled && !after.HoldsField) {

@@ -12,39 +12,50 @@ const (
 	desktopWidth    = 980
 )
 
-// inputZoom predicts Safari's focus zoom from the styles, so it says the same on a device that does not zoom.
+// inputZoom gives the zoom that was seen. Where there was none, as on the simulator in an old snapshot, it predicts
+// Safari's from the styles.
 func inputZoom(o Observation, s Scene) []Finding {
 	font, whose := o.Field.FontSize, ""
 	if o.Field.DefaultFont {
 		font, whose = defaultFont, " (iOS's default, as the page sets none)"
 	}
-	meta := o.Document.meta()
+	meta, seen := o.Document.meta(), s.Viewport.Visual
 	if font <= 0 || !o.Document.fitsPhone() || !scalable(meta) {
 		return nil
 	}
+	unzoomed := max(number(meta["initial-scale"], 1), 1, o.Before.fit()) * 1.01
 	scale := min(unzoomedFont/font, number(meta["maximum-scale"], defaultMaxScale))
-	if scale <= max(number(meta["initial-scale"], 1), 1)*1.01 {
+	if scale <= unzoomed {
 		return nil
 	}
+	left, source := o.predictedLeft(scale), ""
+	if seen.Scale > unzoomed {
+		scale, left, source = seen.Scale, seen.OffsetLeft, " The zoom was seen, not only predicted."
+	}
 	level, crops := Warning, ""
-	if cropped, ok := o.croppedAction(scale); ok {
+	if cropped, ok := o.croppedAction(left, o.Before.Viewport.Layout.Width*o.Before.fit()/scale); ok {
 		level, crops = Error, " That crops the "+strconv.Quote(cropped.Name)+" button beside it."
 	}
 	return []Finding{finding(level, o.subject(s),
 		"Give the field font-size: 16px or more, on touch devices at least: @media (pointer: coarse). "+
 			"maximum-scale=1 also stops the zoom, but takes pinch zoom from users of other browsers.",
-		"The field's font is %.4gpx%s, so Safari zooms to %.0f%% on focus and stays zoomed afterwards.%s",
-		font, whose, scale*100, crops)}
+		"The field's font is %.4gpx%s, so Safari zooms to %.0f%% on focus and stays zoomed afterwards.%s%s",
+		font, whose, scale*100, crops, source)}
 }
 
-// croppedAction finds a button on the field's row that the zoom cuts a third or more off.
-func (o Observation) croppedAction(scale float64) (Button, bool) {
+// predictedLeft is where the part that shows would start, with the field in its middle.
+func (o Observation) predictedLeft(scale float64) float64 {
 	field, width := o.Before.laidOut(o.Before.Field.Rect), o.Before.Viewport.Layout.Width
 	view := width / scale
-	left := min(max(field.Center().X-view/2, 0), field.X, width-view)
+	return min(max(field.Center().X-view/2, 0), field.X, width-view)
+}
+
+// croppedAction finds a button on the field's row that a view of this part of the page cuts a third or more off.
+func (o Observation) croppedAction(left, width float64) (Button, bool) {
+	field := o.Before.laidOut(o.Before.Field.Rect)
 	for _, action := range o.Before.Actions {
 		r := o.Before.laidOut(action.Rect)
-		if r.Intersect(Rect{left, field.Y, view, field.Height}).Width < r.Width*2/3 && distance(field, r) == 0 {
+		if r.Intersect(Rect{left, field.Y, width, field.Height}).Width < r.Width*2/3 && distance(field, r) == 0 {
 			return action, true
 		}
 	}

@@ -133,3 +133,19 @@ func TestPinchAndDoubleTap(t *testing.T) {
 	gesture("double_tap", "p").has(`"scale":1,`)
 	gesture("pinch", "").has(`"scale":2,`)
 }
+
+func TestACheckSeesTheZoomAndUndoesIt(t *testing.T) {
+	onlyOnSim(t)
+	a := sharedPhone(t).show(`<form style="display: flex"><input style="flex: 1; font-size: 12px"><button>Send</button></form>`)
+	a.call("keyboard_check", args{"selector": "input"}).has("zooms to 133%", `crops the \"Send\" button`, "was seen")
+	a.js(`[visualViewport.scale, document.querySelectorAll("meta[name=viewport]").length]`).is("[1,1]")
+}
+
+func TestTapsLandAtTheHighestZoomOfADesktopPage(t *testing.T) {
+	onlyOnSim(t)
+	a := sharedPhone(t).open(serveWhole(t, `<p style="margin: 300px; width: 20px" onclick="this.id = 'hit'">x</p>`))
+	a.call("gesture", args{"kind": "pinch", "selector": "p", "scale": 10}).has(`"scale":3.827,`)
+	a.call("gesture", args{"kind": "pinch", "selector": "p"}).has(`"scale":5,`)
+	a.tap("p")
+	a.js("hit.id").is(`"hit"`)
+}

@@ -249,6 +249,9 @@ func (f *fieldCheck) end(ctx context.Context) error {
 		return err
 	}
 	f.seen.PanLocked, f.seen.After = ended.PanLocked, ended.Scene
+	if err := f.zoomBack(ctx); err != nil {
+		return err
+	}
 	f.result.PageChanged = f.result.PageChanged || ended.Changed || ended.Closer != ""
 	f.result.TextLeft, f.result.Events = ended.TextLeft, timeline(ended.Events)
 	if f.result.ClosedModal = ended.Closer != ""; !f.result.ClosedModal {
@@ -258,6 +261,18 @@ func (f *fieldCheck) end(ctx context.Context) error {
 		return fmt.Errorf("closing the field's modal: %w", err)
 	}
 	return f.Tab.Main().Call(ctx, js.AfterClosing, f.args(nil), &f.seen.BackgroundShift)
+}
+
+// zoomBack undoes the field's zoom, which iOS keeps, and which would colour the next field's check.
+func (f *fieldCheck) zoomBack(ctx context.Context) error {
+	scale := f.seen.Before.Viewport.Visual.Scale
+	if f.seen.After == nil || math.Abs(f.seen.After.Viewport.Visual.Scale-scale) <= 0.01 {
+		return nil
+	}
+	var back bool
+	err := f.Tab.Main().Call(ctx, js.ZoomBack, page.Args{"scale": scale, "ms": 4 * f.Phone.Spec.Quiet.Milliseconds()}, &back)
+	f.result.PageChanged = f.result.PageChanged || !back
+	return err
 }
 
 // giveUp leaves the page clean after a failure, as far as the page still answers.
@@ -294,9 +309,8 @@ func (f *fieldCheck) conclude() {
 	}
 	after := seen.After.Viewport
 	r.AfterHide = &AfterHide{viewportOf(after), after.Recovered()}
-	// iOS stays zoomed, and a page that has not recovered would colour the next field's check.
-	zoomed := math.Abs(after.Visual.Scale-seen.Before.Viewport.Visual.Scale) > 0.01
-	r.PageChanged = r.PageChanged || zoomed || !after.Recovered() ||
+	// A page that has not recovered would colour the next field's check.
+	r.PageChanged = r.PageChanged || !after.Recovered() ||
 		slices.ContainsFunc(findings, func(found keyboard.Finding) bool { return found.Rule == "layout-not-restored" })
 }
 

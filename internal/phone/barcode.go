@@ -1,6 +1,7 @@
 package phone
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -84,20 +85,23 @@ func (b barcode) match(edges []int) (left, right int, ok bool) {
 	return 0, 0, false
 }
 
-// lightEdges appends each x at which a row turns from light to dark or back. A page's filter or opacity can make
-// the marker grey on grey, so an edge is any sharp step, and not the crossing of a fixed level.
+// lightEdges appends each x at which a row turns from light to dark or back. A page's filter or opacity can make the
+// marker grey on grey, and zoom spreads an edge over many pixels. So an edge is the middle of any slope that climbs or
+// falls far enough, and not the crossing of a fixed level.
 func lightEdges(picture *image.RGBA, y int, edges []int) []int {
-	const leastStep = 48
+	const leastRise, leastSlope = 48, 4
 	row := picture.Pix[picture.PixOffset(picture.Rect.Min.X, y):][:4*picture.Rect.Dx()]
 	green := func(x int) int { return int(row[4*x+1]) }
-	previous := 0
+	start, direction := 0, 0
 	for x := 1; x < picture.Rect.Dx(); x++ {
-		step := (green(x) - green(x-1)) / leastStep
-		// A scaled edge spreads over two pixels, which both step the same way.
-		if step != 0 && step*previous <= 0 {
-			edges = append(edges, x)
+		next := cmp.Compare((green(x)-green(x-1))/leastSlope, 0)
+		if next == direction {
+			continue
 		}
-		previous = step
+		if direction*(green(x-1)-green(start)) >= leastRise {
+			edges = append(edges, (start+x)/2)
+		}
+		start, direction = x-1, next
 	}
 	return edges
 }

@@ -63,7 +63,7 @@ func (s *Screen) Calibrate(ctx context.Context, tab *page.Tab) (keyboard.Mapping
 			return keyboard.Mapping{}, fmt.Errorf("finding the page on the screen: %w", err)
 		}
 		mapping := keyboard.MappingOf(first.Rect, seen)
-		whole := math.Abs(first.Rect.Height*mapping.Scale-seen.Height) <= 2
+		whole := math.Abs(first.Rect.Height*mapping.Scale-seen.Height) <= max(2, 1.5*mapping.Scale) // zoom blurs its edges
 		if first.Rect != last.Rect || mappingKey(first.Viewport) != mappingKey(last.Viewport) || !whole {
 			continue
 		}

@@ -82,6 +82,7 @@ var (
 	RereadBefore = declare("check/session.js", "rereadBefore")
 	ObserveCheck = declare("check/session.js", "observeCheck")
 	EndCheck     = declare("check/session.js", "endCheck")
+	ZoomBack     = declare("check/zoom.js", "zoomBack")
 	AfterClosing = declare("check/session.js", "afterClosing")
 	StopChecking = declare("check/state.js", "stopChecking")
 )

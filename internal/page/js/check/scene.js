@@ -1,6 +1,6 @@
 // The page at one moment, as keyboard.Scene. This only measures: the rules are in Go.
 
-import { band, centerOf, hitTest, intersection, rectOf, viewport } from '../dom/geometry.js';
+import { band, centerOf, hitTest, intersection, largeHeight, rectOf, viewport } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';
 import { activeElement, allElements, isWithin, parentOf } from '../dom/tree.js';
 import { isFadedOut, isRendered } from '../dom/visibility.js';
@@ -27,11 +27,13 @@ export function floatingElements() {
  */
 export function fullHeightAncestors(field) {
   const { width, height } = viewport().layoutViewport;
-  const pageScrolls = document.documentElement.scrollHeight > height + 2;
+  const heights = [height, largeHeight()];
+  const { scrollHeight } = document.documentElement;
   const found = [];
   for (let box = parentOf(field); box; box = parentOf(box)) {
     const size = rectOf(box);
-    if (Math.abs(size.height - height) <= 2 && size.width >= width * 0.9 && (!pageScrolls || isPinned(box))) found.push(box);
+    const fills = heights.some((full) => Math.abs(size.height - full) <= 2) && size.width >= width * 0.9;
+    if (fills && (scrollHeight <= size.height + 2 || isPinned(box))) found.push(box);
   }
   return found;
 }

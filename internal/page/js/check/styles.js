@@ -107,7 +107,7 @@ export function padsSafeArea(element) {
   return paddings.findLast(Boolean)?.includes('safe-area-inset-bottom') ?? false;
 }
 
-function viewportMeta() {
+export function viewportMeta() {
   return [...document.querySelectorAll('meta[name="viewport" i]')].pop()?.getAttribute('content') ?? null;
 }
 

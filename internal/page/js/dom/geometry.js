@@ -22,6 +22,14 @@ export function viewport() {
   };
 }
 
+/** What 100vh is, which on iOS is the height with Safari's bars collapsed. An animation measures it with no change to the DOM. */
+export function largeHeight() {
+  const probe = document.documentElement.animate({ outlineOffset: ['100vh', '100vh'] }, { fill: 'both' });
+  const height = parseFloat(getComputedStyle(document.documentElement).outlineOffset);
+  probe.cancel();
+  return height;
+}
+
 /**
  * The visible part of this frame in client coordinates. On iOS those already include the pan.
  * @returns {Rect}

@@ -81,7 +81,9 @@ export function drawMarker({ stripes, lifeMs }) {
   if (!(document.documentElement instanceof HTMLElement)) throw new Refusal('this document is not HTML');
   const modal = topModal();
   const area = (modal && intersection(rectOf(modal), band())) ?? band();
-  const width = Math.round(area.width * 0.7);
+  // Stripes of whole pixels keep their proportions however far the page is zoomed.
+  const [room, units] = [Math.round(area.width * 0.7), stripes.reduce((sum, stripe) => sum + stripe)];
+  const width = Math.max(room - (room % units), units <= area.width ? units : room);
   const height = Math.round(Math.min(width / 12, area.height / 2));
   const drawn = buildMarker(stripes, width, height);
   insertUnnoticed(modal ?? document.documentElement, drawn);
