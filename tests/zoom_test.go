@@ -53,7 +53,6 @@ func TestTheViewportTagFollowsIOSsRules(t *testing.T) {
 
 func TestFocusZoomsUntilTheTextIs16PointsHigh(t *testing.T) {
 	onlyOnSim(t)
-	const fitting = "width=device-width, initial-scale=1"
 	for _, field := range []struct{ tag, style, want string }{
 		{fitting, "font-size: 14px", "1.144"},
 		{fitting, "", "1.453"},

@@ -49,6 +49,10 @@ func runSimulator(socket string) error {
 	if err != nil {
 		return err
 	}
-	go func() { log.Fatal(server.Serve(socket, b, func() { fmt.Println(readyLine) })) }()
+	ready := func() {
+		b.AwaitScreen()
+		fmt.Println(readyLine)
+	}
+	go func() { log.Fatal(server.Serve(socket, b, ready)) }()
 	return b.Run()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
@@ -42,6 +43,7 @@ type Browser struct {
 	lastTap    *tap
 	shown      chrome.Screen
 
+	painted   chan struct{} // closed once the screen has first been drawn
 	wantSheet func(pageID uint64, sheet string)
 	rewrite   func(css string) string // made when first needed
 }
@@ -53,6 +55,7 @@ func New(cfg Config) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{pose: cfg.Pose, engine: engine, window: gtk.Call("gtk_window_new", 0), stage: gtk.Call("gtk_layout_new", 0, 0)}
+	b.painted = make(chan struct{})
 	gtk.Call("gtk_window_set_decorated", b.window, false)
 	gtk.Call("gtk_widget_set_size_request", b.window, int(cfg.Handset.Screen.Width), int(cfg.Handset.Screen.Height))
 	gtk.Call("gtk_container_add", b.window, b.stage)
@@ -60,6 +63,16 @@ func New(cfg Config) (*Browser, error) {
 	gtk.Call("gtk_widget_add_events", b.window, allEvents)
 	b.stage.On("draw", b.drawPage)
 	b.window.After("draw", b.drawChrome)
+	announce := sync.OnceFunc(func() {
+		gtk.Post(func() {
+			gtk.Call("gdk_display_sync", gtk.Call("gdk_display_get_default"))
+			close(b.painted)
+		})
+	})
+	b.window.After("draw", func(_, _, _ gtk.Value) gtk.Value {
+		announce()
+		return gtk.Unhandled
+	})
 	gtk.TakeInput(b.touch, b.turn)
 	b.newTab(nil)
 	gtk.Call("gtk_widget_show_all", b.window)
@@ -73,6 +86,9 @@ func (b *Browser) Run() error {
 	gtk.Call("gtk_main")
 	return errors.New("GTK's main loop ended")
 }
+
+// AwaitScreen returns once the screen shows something. Any other goroutine may call it.
+func (b *Browser) AwaitScreen() { <-b.painted }
 
 // Open shows a URL in a new tab, or brings forward the tab behind that shows it already. Any goroutine may call it.
 func (b *Browser) Open(address string) error {
