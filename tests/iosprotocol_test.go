@@ -18,6 +18,8 @@ var iosCommands = map[string]struct{ needs, takes string }{
 	"Page.deleteCookie":                    {needs: "cookieName url"},
 	"Page.enable":                          {},
 	"Page.getCookies":                      {},
+	"Page.getResourceContent":              {needs: "frameId url"},
+	"Page.getResourceTree":                 {},
 	"Page.navigate":                        {needs: "url"},
 	"Page.reload":                          {takes: "ignoreCache"},
 	"Page.setBootstrapScript":              {takes: "source"},

@@ -14,7 +14,8 @@ import (
 
 var buildLibraries = sync.OnceValue(func() error {
 	steps := [][]string{{"node", "build.js"}}
-	if _, err := os.Stat("libraries/node_modules"); err != nil {
+	wanted, _ := os.Stat("libraries/package-lock.json")
+	if installed, err := os.Stat("libraries/node_modules/.package-lock.json"); err != nil || installed.ModTime().Before(wanted.ModTime()) {
 		steps = slices.Insert(steps, 0, []string{"npm", "ci", "--ignore-scripts"})
 	}
 	for _, step := range steps {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/daemon"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -37,6 +38,7 @@ func flagsOf(s *device.Settings) []phoneFlag {
 		{&s.Phone, "phone", "IOS_SAFARI_PHONE", "the simulator's handset"},
 		{&s.Orientation, "orientation", "IOS_SAFARI_ORIENTATION", "portrait or landscape: how the simulator is held at its start"},
 		{(*string)(&s.Standalone), "standalone", "IOS_SAFARI_STANDALONE", "the simulator shows pages as a home-screen app, with no bars"},
+		{&s.Safari, "safari", "IOS_SAFARI_SAFARI", "16.5, 17, 18 or 26: the simulator has that version's user agent, and lacks what it lacked"},
 		{&s.Profile, "profile", "IOS_SAFARI_PROFILE", "a folder in which the simulator keeps cookies and storage"},
 		{&s.Snapshot, "snapshot", "IOS_SAFARI_SNAPSHOT", "the snapshot to restore when a tool needs a VM and none runs"},
 		{&s.Relay, "relay", "IOS_SAFARI_RELAY", "HOST:PORT of the relay of a guest that something else started"},
@@ -66,6 +68,7 @@ func addPhoneFlags(root *cobra.Command) *phoneFlags {
 		"end the phone after this `time` with no client; 10m for sim, 2h for a VM, 0 for never ($IOS_SAFARI_IDLE_EXIT)")
 	suggest(root, "device", device.IOS, device.Sim, device.SimVM)
 	suggest(root, "orientation", device.Portrait, device.Landscape)
+	suggest(root, "safari", compat.Choices()...)
 	var handsets []string
 	for _, handset := range keyboard.Handsets() {
 		handsets = append(handsets, handset.Name)

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -49,6 +50,7 @@ type Settings struct {
 	Phone       string // the simulator's handset
 	Orientation string // how the simulator is held at its start; "" is Portrait
 	Standalone  Switch // the simulator shows pages as a home-screen app
+	Safari      string // the version that the simulator behaves as; "" takes nothing away
 	Profile     string // a folder that keeps the simulator's cookies and storage
 	Snapshot    string // what a VM starts from when a tool needs it
 	Relay       string // of a guest that something else started
@@ -107,6 +109,13 @@ func (s *Settings) resolveSimulator() (err error) {
 	if s.Standalone, err = s.Standalone.resolve("standalone"); err != nil {
 		return err
 	}
+	if s.Safari != "" {
+		version, err := compat.Choose(s.Safari)
+		if err != nil {
+			return fmt.Errorf("--safari: %w", err)
+		}
+		s.Safari = version.String()
+	}
 	for _, setting := range []struct {
 		flag   string
 		chosen bool
@@ -115,6 +124,7 @@ func (s *Settings) resolveSimulator() (err error) {
 		{"phone", s.Phone != keyboard.IPhoneX().Name, "a VM is always an iPhone X"},
 		{"profile", s.Profile != "", "a VM keeps its logins in a snapshot"},
 		{"orientation", s.Orientation == Landscape, "a VM has no sensor to tell it that it has turned"},
+		{"safari", s.Safari != "", "other devices have the Safari that they have; `call audit --kind compat --version` works on any"},
 		{"standalone", s.Standalone.On(), "on other devices pages open in Safari, and not from the home screen"},
 	} {
 		if setting.chosen && s.Device != Sim {

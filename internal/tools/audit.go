@@ -17,17 +17,19 @@ import (
 func auditTool() Tool {
 	return define(Tool{
 		Name: "audit", Effect: Reads,
-		Description: "a11y: accessibility by axe-core. vitals: load timings. react: the component tree with props and state.",
+		Description: "a11y: accessibility by axe-core. vitals: load timings. react: the component tree with props and state. " +
+			"compat: JavaScript and CSS that an older Safari lacks.",
 		Details: "The first a11y audit fetches axe-core with npm. From a shell, violations give exit status 1. " +
 			"vitals names what this WebKit cannot measure. react needs no flag or extension.",
 	}, tabHandler(audit))
 }
 
 type auditArgs struct {
-	Kind     string   `json:"kind" enum:"a11y,vitals,react" default:"a11y"`
+	Kind     string   `json:"kind" enum:"a11y,vitals,react,compat" default:"a11y"`
 	Selector string   `json:"selector" doc:"For a11y, only its matches. For react, the component around it."`
 	Tags     []string `json:"tags" doc:"For a11y, only the rules with one of these axe-core tags, such as wcag2a."`
 	AxePath  string   `json:"axe_path" doc:"An axe.min.js, or its package's folder, to use in place of npm's. Also IOS_SAFARI_AXE."`
+	Version  string   `json:"version" doc:"For compat, the Safari: 16.5, 17, 18 or 26. The default is that of --safari, or else 16.5."`
 	timed
 	sized
 	onPage
@@ -35,10 +37,14 @@ type auditArgs struct {
 
 func audit(ctx context.Context, c *call, tab *page.Tab, args auditArgs) (any, error) {
 	switch {
+	case args.Version != "" && args.Kind != "compat":
+		return nil, errors.New("version is for the kind compat")
 	case args.Kind == "a11y":
 		return c.auditAccessibility(ctx, tab, args)
 	case len(args.Tags) > 0:
 		return nil, errors.New("tags is for the kind a11y")
+	case args.Kind == "compat":
+		return c.auditCompat(ctx, tab, args)
 	case args.Kind == "vitals" && args.Selector != "":
 		return nil, errors.New("vitals are of the whole page: leave selector out")
 	}

@@ -34,13 +34,15 @@ type Caller interface {
 type Session struct {
 	keeper   *phone.Keeper
 	cacheDir string
+	safari   string // of the settings
 	diffs    diff.Store
 	cursors  cursors
 }
 
 // NewSession takes over a device, which it starts on first need.
 func NewSession(settings device.Settings, d device.Device) *Session {
-	return &Session{keeper: phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot}), cacheDir: settings.CacheDir()}
+	keeper := phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot})
+	return &Session{keeper: keeper, cacheDir: settings.CacheDir(), safari: settings.Safari}
 }
 
 // Running is whether the phone runs. It starts nothing.

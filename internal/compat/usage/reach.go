@@ -133,6 +133,9 @@ func (r reach) expression(e js.IExpr) js.IVisitor {
 	case *js.IndexExpr:
 		r.need(e.X, e.Optional, false)
 	case *js.CallExpr:
+		if k, named := r.keyOf(namedBy(e)); named && isDefinition(r.onlyValue(k)) {
+			return nil
+		}
 		r.need(e.X, e.Optional, true)
 		r.call(e.X, &e.Args)
 		js.Walk(r, e.X)

@@ -11,7 +11,17 @@ func declared(v *js.Var) *js.Var {
 	return v
 }
 
-// bare takes off parentheses, and whatever comes before a last comma.
+// namedBy is the f of __name(f, "f"), which esbuild's keepNames writes for every function.
+func namedBy(call *js.CallExpr) js.IExpr {
+	if name, ok := argument(&call.Args, 1).(*js.LiteralExpr); ok && name.TokenType == js.StringToken && len(call.Args.List) == 2 {
+		if _, helper := call.X.(*js.Var); helper {
+			return call.Args.List[0].Value
+		}
+	}
+	return nil
+}
+
+// bare takes off parentheses, whatever comes before a last comma, and the naming of a function.
 func bare(e js.IExpr) js.IExpr {
 	for {
 		switch outer := e.(type) {
@@ -19,6 +29,11 @@ func bare(e js.IExpr) js.IExpr {
 			e = outer.X
 		case *js.CommaExpr:
 			e = outer.List[len(outer.List)-1]
+		case *js.CallExpr:
+			if _, isFunction := parametersOf(namedBy(outer)); !isFunction {
+				return e
+			}
+			e = namedBy(outer)
 		default:
 			return e
 		}

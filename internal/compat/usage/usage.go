@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -23,6 +24,9 @@ const (
 	Declarations Language = "declarations" // the text of a style attribute
 )
 
+// IsCSS tells styles from scripts.
+func (l Language) IsCSS() bool { return l == StyleSheet || l == Declarations }
+
 // maxSourceBytes bounds what is parsed. A syntax tree takes about twenty times its text.
 const maxSourceBytes = 32 << 20
 
@@ -37,22 +41,31 @@ type Source struct {
 	Unread       string // why there is no Text, if there is none
 }
 
+// PlaceIn names an inline source by where it stands in the document of that address, or else by its description.
+func (s *Source) PlaceIn(document, url, description string) {
+	s.Name, s.Line = description, 0
+	if at := strings.Index(document, s.Text); at >= 0 {
+		s.Name = url
+		s.Line, s.Column = position(document, at)
+	}
+}
+
 // where names the place of a byte of the text.
 func (s *Source) where(offset int) string {
 	if s.Line == 0 {
 		return s.Name
 	}
-	line, column := Position(s.Text, offset)
+	line, column := position(s.Text, offset)
 	if line == 1 {
 		column += s.Column - 1
 	}
 	return fmt.Sprintf("%s:%d:%d", s.Name, s.Line+line-1, column)
 }
 
-// Position is the line and column of a byte of text, from 1.
-func Position(text string, offset int) (line, column int) {
+// position is the line and column of a byte of text, from 1.
+func position(text string, offset int) (line, column int) {
 	before := text[:offset]
-	return strings.Count(before, "\n") + 1, len([]rune(before[strings.LastIndexByte(before, '\n')+1:])) + 1
+	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
 }
 
 // A use is one place that relies on a feature that is lacking.
@@ -91,7 +104,7 @@ func Read(safari compat.Version, sources []Source) *Survey {
 		switch {
 		case source.Unread != "":
 			survey.unread = append(survey.unread, &source)
-		case source.Language == StyleSheet || source.Language == Declarations:
+		case source.Language.IsCSS():
 			styles.read(&source)
 		default:
 			program.read(&source)

@@ -116,6 +116,7 @@ func TestUsesBehindAFeatureTest(t *testing.T) {
 		`const can = () => "URLPattern" in self; if (can()) new URLPattern({})`,
 		`function can() { if (!window.URLPattern) return false; return true } if (can()) new URLPattern({})`,
 		`function animate() { document.startViewTransition(f) } if (document.startViewTransition) animate()`,
+		`function go() { navigation.back() } __name(go, "go"); const can = __name(() => !!window.navigation, "can"); if (can()) go()`,
 		`class A { go() { if (document.startViewTransition) this.fade() } fade() { document.startViewTransition(f) } }`,
 		`if (HTMLElement.prototype.hasOwnProperty("popover")) menu.showPopover()`,
 		`if (Object.prototype.hasOwnProperty.call(HTMLElement.prototype, "popover")) menu.showPopover()`,

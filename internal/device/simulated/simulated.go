@@ -43,7 +43,7 @@ func Open(settings device.Settings) (device.Device, error) {
 func OpenAs(settings device.Settings, shape keyboard.Handset) (device.Device, error) {
 	lag, err := parseLag(os.Getenv(lagVariable))
 	config := sim.Config{
-		Dir: settings.PhoneDir(), CacheDir: settings.CacheDir(), Handset: shape, ProfileDir: settings.Profile,
+		Dir: settings.PhoneDir(), CacheDir: settings.CacheDir(), Handset: shape, ProfileDir: settings.Profile, Safari: settings.Safari,
 		Landscape: settings.Orientation == device.Landscape, Standalone: settings.Standalone.On(),
 	}
 	return &simulated{settings: settings, config: config, lag: lag, changing: semaphore.NewWeighted(1)}, err

@@ -20,7 +20,7 @@ var unsaid = choices{"orientation": device.Portrait, "standalone": "false"}
 func choicesOf(s device.Settings) choices {
 	c := choices{
 		"device": s.Device, "phone": s.Phone, "profile": s.Profile, "relay": s.Relay, "qmp": s.QMP,
-		"orientation": s.Orientation, "standalone": string(s.Standalone),
+		"safari": s.Safari, "orientation": s.Orientation, "standalone": string(s.Standalone),
 	}
 	if s.Device == device.IOS {
 		c["hackios"] = s.HackiOS

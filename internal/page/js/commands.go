@@ -95,3 +95,9 @@ var (
 	ReactTree  = declare("audit/react.js", "reactTree")
 	Vitals     = declare("audit/vitals.js", "vitals")
 )
+
+// What an older Safari lacks.
+var (
+	ListCode     = declare("compat/code.js", "listCode")
+	FirstMatches = declare("compat/code.js", "firstMatches")
+)

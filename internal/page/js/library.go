@@ -25,7 +25,7 @@ var modules embed.FS
 
 const core = "core"
 
-var extensions = []string{"check", "audit"}
+var extensions = []string{"check", "audit", "compat"}
 
 // keptGlobals become parameters of the closure around the scripts, so a page that later replaces or shadows one
 // does not disturb them.

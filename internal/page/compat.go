@@ -1,0 +1,177 @@
+package page
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/compat"
+	"github.com/iossafari/ios-safari/internal/compat/usage"
+	"github.com/iossafari/ios-safari/internal/page/js"
+)
+
+// Compatibility is what a page uses and a version of Safari lacks.
+type Compatibility struct {
+	Safari   string          `json:"safari"`
+	Scripts  int             `json:"scripts"` // how many were read
+	Styles   int             `json:"styles"`
+	Findings []usage.Finding `json:"findings"`
+}
+
+// resourceTree is WebKit's list of what a frame has loaded. It alone has the files that other files import.
+type resourceTree struct {
+	Frame       struct{ ID, URL string }
+	Resources   []resource
+	ChildFrames []resourceTree
+}
+
+type resource struct {
+	URL, Type        string
+	Failed, Canceled bool
+}
+
+// codePiece is code that a document holds, or names by its address.
+type codePiece struct {
+	Language                 usage.Language
+	Element, What, Text, URL string
+}
+
+// Compatibility reads the scripts and styles of every frame.
+func (tab *Tab) Compatibility(ctx context.Context, safari compat.Version) (Compatibility, error) {
+	verdict := Compatibility{Safari: safari.String()}
+	var loaded struct{ FrameTree resourceTree }
+	if err := tab.Command(ctx, "Page.getResourceTree", nil, &loaded, 0); err != nil {
+		return verdict, err
+	}
+	frames, unreadable, err := tab.Frames(ctx)
+	if err != nil {
+		return verdict, err
+	}
+	var surveys []*usage.Survey
+	for _, frame := range frames {
+		survey, err := frame.survey(ctx, safari, loaded.FrameTree, &verdict)
+		if owner, nested := frame.Owner(); nested && errors.Is(err, ErrNavigated) {
+			unreadable = append(unreadable, owner)
+			continue
+		} else if err != nil {
+			return verdict, err
+		}
+		surveys = append(surveys, survey)
+	}
+	for _, owner := range unreadable {
+		selector, _ := owner.Selector(ctx) // it may have gone
+		unread := usage.Source{Name: "The frame " + selector, Element: selector, Unread: "it has not loaded, or its sandbox forbids scripts"}
+		surveys = append(surveys, usage.Read(safari, []usage.Source{unread}))
+	}
+	verdict.Findings = usage.Findings(surveys...)
+	return verdict, nil
+}
+
+// survey also counts into verdict what it has read.
+func (f *Frame) survey(ctx context.Context, safari compat.Version, top resourceTree, verdict *Compatibility) (*usage.Survey, error) {
+	place, err := f.Placement(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := f.sources(ctx, f.branchOf(top))
+	if err != nil {
+		return nil, err
+	}
+	for i, source := range sources {
+		if source.Element != "" {
+			sources[i].Element = place.Prefix + source.Element
+		}
+		switch {
+		case source.Unread != "":
+		case source.Language.IsCSS():
+			verdict.Styles++
+		default:
+			verdict.Scripts++
+		}
+	}
+	survey := usage.Read(safari, sources)
+	var found []struct{ Selector, Element string }
+	if selectors := survey.Targets(); selectors != nil {
+		err = f.Call(ctx, js.FirstMatches, Args{"selectors": selectors}, &found)
+	}
+	matches := map[string]string{}
+	for _, match := range found {
+		if matches[match.Selector] = ""; match.Element != "" {
+			matches[match.Selector] = place.Prefix + match.Element
+		}
+	}
+	survey.Applied(matches)
+	return survey, err
+}
+
+func (f *Frame) branchOf(top resourceTree) resourceTree {
+	if f.window == nil {
+		return top
+	}
+	f.tab.mu.Lock()
+	defer f.tab.mu.Unlock()
+	for trees := top.ChildFrames; len(trees) > 0; trees = append(slices.Clip(trees[1:]), trees[0].ChildFrames...) {
+		for key, window := range f.tab.contexts {
+			if window == f.window && key.frame == trees[0].Frame.ID {
+				return trees[0]
+			}
+		}
+	}
+	return resourceTree{}
+}
+
+func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usage.Source, err error) {
+	var pieces []codePiece
+	if err := f.Patient(f.tab.timing.Load).Call(ctx, js.ListCode, nil, &pieces); err != nil {
+		return nil, err
+	}
+	named, failed := map[string]bool{}, map[string]bool{}
+	for i := range pieces {
+		pieces[i].URL, _, _ = strings.Cut(pieces[i].URL, "#")
+		named[pieces[i].URL] = true
+	}
+	for _, r := range loaded.Resources {
+		failed[r.URL] = r.Failed || r.Canceled
+		if language := map[string]usage.Language{"Script": usage.Script, "StyleSheet": usage.StyleSheet}[r.Type]; language != "" && !named[r.URL] {
+			pieces = append(pieces, codePiece{Language: language, URL: r.URL})
+		}
+	}
+	// The page's own text only gives line numbers to what is inline.
+	document, _ := f.tab.resourceText(ctx, loaded.Frame.ID, loaded.Frame.URL)
+	document = strings.ReplaceAll(document, "\r\n", "\n")
+	for _, piece := range pieces {
+		source := usage.Source{Language: piece.Language, Element: piece.Element, Text: piece.Text, Name: fmt.Sprintf("%.200s", piece.URL), Line: 1, Column: 1}
+		switch {
+		case piece.URL == "":
+			source.PlaceIn(document, loaded.Frame.URL, piece.What+" of "+piece.Element)
+		case failed[piece.URL]:
+			source.Unread = "it failed to load"
+		default:
+			source.Text, err = f.tab.resourceText(ctx, loaded.Frame.ID, piece.URL)
+			if _, refused := errors.AsType[*inspector.CommandError](err); refused {
+				source.Unread = "it is still loading, or Safari no longer has its text"
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		sources = append(sources, source)
+	}
+	return sources, nil
+}
+
+func (tab *Tab) resourceText(ctx context.Context, frame, url string) (string, error) {
+	var answer struct {
+		Content       string
+		Base64Encoded bool
+	}
+	err := tab.Command(ctx, "Page.getResourceContent", inspector.Params{"frameId": frame, "url": url}, &answer, tab.timing.Load)
+	if err != nil || !answer.Base64Encoded {
+		return answer.Content, err
+	}
+	text, err := base64.StdEncoding.DecodeString(answer.Content)
+	return string(text), err
+}
