@@ -27,12 +27,18 @@ function offer(functions) {
  * @param {string} entry its name
  * @param {Record<string, Command>} functions
  * @param {object} shared what the bundles that are loaded later import from this one
+ * @param {{keys: object, verify: () => unknown}} natives as bundle.Natives declares it
  */
-export function install(entry, functions, shared) {
+export function install(entry, functions, shared, { keys, verify }) {
   offer(functions);
-  /** @param {(shared: object) => Record<string, Command>} bundle */
-  const extend = (bundle) => offer(bundle(shared));
-  Object.defineProperty(window, entry, { value: Object.assign(dispatch, { extend }) });
+  /** @type {typeof dispatch} */
+  const call = (name, args, target) => {
+    verify();
+    return dispatch(name, args, target);
+  };
+  /** @param {(shared: object, add: typeof offer, keys: object) => void} bundle */
+  const extend = (bundle) => bundle(shared, offer, keys);
+  Object.defineProperty(window, entry, { value: Object.assign(call, { extend }) });
 }
 
 /**

@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,12 +25,6 @@ var modules embed.FS
 const core = "core"
 
 var extensions = []string{"check", "audit", "compat"}
-
-// keptGlobals become parameters of the closure around the scripts, so a page that later replaces or shadows one
-// does not disturb them.
-const keptGlobals = "Array, CSS, DOMMatrix, Date, Element, Error, Event, Map, Math, MutationObserver, Node, Number, " +
-	"Object, Range, Set, String, Text, URL, WeakMap, WeakRef, WeakSet, " +
-	"clearTimeout, getComputedStyle, parseFloat, performance, requestAnimationFrame, setTimeout"
 
 // Install is the script that gives a document the core, unless it has it.
 func Install() string { return built().bundles[core] }
@@ -80,36 +73,40 @@ func build(commands []Command) (library, error) {
 	}
 	lib := library{entry: fmt.Sprintf("__iosSafari%x", sum.Sum(nil)[:4]), bundles: map[string]string{}}
 
-	exports := map[string]string{}
+	offered := map[string]imports{}
 	for _, c := range commands {
-		exports[bundleOf(c.module)] += fmt.Sprintf("export { %s } from './%s';\n", c.name, c.module)
+		offered[bundleOf(c.module)] = offered[bundleOf(c.module)].with(c.module, c.name)
 	}
-	lent, borrowed := "", maps.Clone(sources)
-	shared := sharedNames(sources)
-	for _, module := range slices.Sorted(maps.Keys(shared)) {
-		names := strings.Join(slices.Compact(slices.Sorted(slices.Values(shared[module]))), ", ")
-		lent += fmt.Sprintf("export { %s } from './%s';\n", names, module)
-		borrowed[module] = fmt.Sprintf("export const { %s } = shared;", names)
+	shared, borrowed := sharedNames(sources), maps.Clone(sources)
+	for module, names := range shared {
+		borrowed[module] = fmt.Sprintf("export const { %s } = $shared;", strings.Join(names, ", "))
 	}
 
-	sources["commands.js"], sources["shared.js"] = exports[core], lent
-	script, err := bundleEntry(sources, fmt.Sprintf(`import { install } from './dispatch.js';
-		import * as commands from './commands.js';
-		import * as shared from './shared.js';
-		install(%q, commands, shared);`, lib.entry))
-	if err != nil {
-		return lib, err
-	}
-	// An async function gives the real Promise even on a page that has replaced it already.
-	lib.bundles[core] = fmt.Sprintf(`if (typeof %s !== "function") (function (Promise, %s) {%s})((async () => {})().constructor, %[2]s);`,
-		lib.entry, keptGlobals, script)
-	for _, name := range extensions {
-		if script, err = bundleEntry(borrowed, exports[name]); err != nil {
+	var used []string
+	for _, name := range append([]string{core}, extensions...) {
+		files, entry := borrowed, offered[name].lines()+"$offer("+offered[name].object()+");"
+		if name == core {
+			files, entry = sources, fmt.Sprintf("%s$install(%q, %s, %s, $natives);",
+				"import { install as $install } from './dispatch.js';"+offered[core].and(shared).lines(), lib.entry, offered[core].object(), shared.object())
+		}
+		script, err := bundleEntry(files, entry)
+		if err != nil {
 			return lib, err
 		}
-		lib.bundles[name] = fmt.Sprintf(`%s.extend(function (shared) {%s return exported });`, lib.entry, script)
+		script, names, err := bundle.Shield(script)
+		if err != nil {
+			return lib, err
+		}
+		used = append(used, names...)
+		lib.bundles[name] = script
 	}
-	return lib, nil
+	for _, name := range extensions {
+		lib.bundles[name] = fmt.Sprintf(`%s.extend(function ($shared, $offer, %s) {%s});`, lib.entry, bundle.Keys, lib.bundles[name])
+	}
+	natives, err := bundle.Natives(lib.entry, used)
+	lib.bundles[core] = fmt.Sprintf(`if (typeof %s !== "function") (function () {%s $natives.keepAfterStartUp(); %s})();`,
+		lib.entry, natives, lib.bundles[core])
+	return lib, err
 }
 
 func bundleEntry(sources map[string]string, entry string) (string, error) {
@@ -117,7 +114,7 @@ func bundleEntry(sources map[string]string, entry string) (string, error) {
 	for module, source := range sources {
 		files[module] = &fstest.MapFile{Data: []byte(source)}
 	}
-	return bundle.Script(files, "entry.js", "exported")
+	return bundle.Script(files, "entry.js", "")
 }
 
 // readModules gives each module's source by its path.
@@ -131,29 +128,4 @@ func readModules() map[string]string {
 		return nil
 	})
 	return sources
-}
-
-var importLine = regexp.MustCompile(`(?m)^import (?:\{([^}]*)\} from )?'(.+)';$`)
-
-// importsOf gives the names that a module imports, by the module that they are from.
-func importsOf(module, source string) map[string][]string {
-	imports := map[string][]string{}
-	for _, line := range importLine.FindAllStringSubmatch(source, -1) {
-		from := path.Join(path.Dir(module), line[2])
-		imports[from] = append(imports[from], strings.Fields(strings.ReplaceAll(line[1], ",", " "))...)
-	}
-	return imports
-}
-
-// sharedNames lists, for each module of the core, the names that the other bundles import from it.
-func sharedNames(sources map[string]string) map[string][]string {
-	names := map[string][]string{}
-	for module, source := range sources {
-		for from, imported := range importsOf(module, source) {
-			if bundleOf(module) != core && bundleOf(from) == core {
-				names[from] = append(names[from], imported...)
-			}
-		}
-	}
-	return names
 }

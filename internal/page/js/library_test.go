@@ -97,3 +97,12 @@ func TestEveryModuleIsUsed(t *testing.T) {
 		t.Errorf("nothing imports %s, and it has no command", module)
 	}
 }
+
+// bundle.Shield puts a key in the name's place, so the property would stay.
+func TestNoScriptDeletesAPropertyByItsDottedName(t *testing.T) {
+	for module, source := range readModules() {
+		if use := regexp.MustCompile(`\bdelete [\w.]+\.\w+;`).FindString(source); use != "" {
+			t.Errorf("%s: %s Use Reflect.deleteProperty", module, use)
+		}
+	}
+}

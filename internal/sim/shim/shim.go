@@ -66,9 +66,17 @@ const (
 // Script is the source to run at the start of each document.
 func Script(pose view.Pose) (string, error) {
 	script, err := bundle.Script(modules, "js/main.js", "")
+	if err != nil {
+		return "", err
+	}
+	script, names, err := bundle.Shield(fmt.Sprintf("(function (phone) {%s})(%s);", script, describe(pose)))
+	if err != nil {
+		return "", err
+	}
+	natives, err := bundle.Natives(hooks, names)
 	// document.open() keeps the window and its patches, but removes all listeners.
-	return fmt.Sprintf("(function (phone) {%sif (window.%s) return window.%[2]s.listenAgain();%s})(%s);",
-		`"use strict";`, hooks, script, describe(pose)), err
+	return fmt.Sprintf(`(function () {"use strict"; if (window.%s) return window.%[1]s.listenAgain(); %s %s $natives.keepNow(false)})();`,
+		hooks, natives, script), err
 }
 
 // Rewriter is the source of a function that rewrites a style sheet's text, and needs no document.

@@ -132,7 +132,7 @@ class Watch {
    */
   async settle({ quietMs, slideMs, ms }) {
     const start = this.touchedAt || performance.now();
-    if (this.touchedAt && window.parent === window && !isFrameElement(activeElement() ?? document.documentElement)) {
+    if (this.touchedAt && window.parent === window && !nearest(activeElement(), isFrameElement)) {
       await until(() => wantsKeyboard(activeElement()) === isKeyboardUp(), slideMs);
       if (isKeyboardUp() || this.keyboardWasUp) await still(viewport, quietMs, slideMs);
     }

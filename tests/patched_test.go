@@ -1,0 +1,66 @@
+package tests
+
+import (
+	"strings"
+	"testing"
+)
+
+// These pages leave our scripts nothing that they could use by its plain name.
+const (
+	// Every name that a form, the document or the window has, and some that only fields have, is given to an element.
+	everyNameTaken = `<script>{
+		const names = new Set(['labels', 'form', 'value', 'readOnly', 'control', 'type', 'checked', 'required', 'inputMode']);
+		for (const object of [theForm, document]) for (const name in object) names.add(name);
+		const [form, body, all] = [theForm, document.body, [...names]];
+		const fields = all.map((name) => '<input type=hidden name=' + name + '>').join('');
+		const images = all.map((name) => '<img hidden name=' + name + ' id=' + name + '>').join('');
+		form.insertAdjacentHTML('beforeend', fields);
+		body.insertAdjacentHTML('beforeend', images);
+	}</script>`
+
+	// Polyfills replace built-ins with ones that behave differently; these do not work at all.
+	everyMethodBroken = `<script>{
+		const broken = function () { throw new Error('a replaced built-in was called') };
+		const owners = [Array, Array.prototype, String.prototype, Number, Math, JSON, Map.prototype, Set.prototype, WeakMap.prototype, CSS];
+		const spared = ['constructor', 'toString', 'valueOf', 'add', 'set'];
+		const victims = owners.flatMap((owner) => Object.getOwnPropertyNames(owner)
+			.filter((name) => !spared.includes(name) && typeof Object.getOwnPropertyDescriptor(owner, name).value === 'function').map((name) => [owner, name]));
+		for (const name of ['keys', 'entries', 'assign']) victims.push([Object, name]);
+		for (const name of ['matches', 'closest', 'getAttribute', 'querySelector', 'querySelectorAll', 'remove']) victims.push([Element.prototype, name]);
+		for (const name of ['querySelector', 'querySelectorAll', 'getElementById', 'getAnimations']) victims.push([Document.prototype, name]);
+		for (const name of ['Map', 'Set', 'Promise', 'Node', 'Text', 'Element', 'HTMLInputElement', 'parseFloat', 'parent']) victims.push([window, name]);
+		for (let i = 0; i < victims.length; i++) victims[i][0][victims[i][1]] = broken;
+		Object.prototype.extra = 1;
+	}</script>`
+
+	builtInsHardened = `<script>for (const owner of [Object.prototype, Array.prototype]) {
+		for (const key of Object.getOwnPropertySymbols(owner)) if (Symbol.keyFor(key)) delete owner[key];
+		Object.freeze(owner);
+	}</script>`
+)
+
+func TestOurScriptsWorkWhateverThePageHasDone(t *testing.T) {
+	const form = `<form id="theForm" style="cursor:pointer"><label>Name <input id="who" style="font-size:12px"></label>
+		<button type="button" id="go" onclick="this.textContent='Gone'">Go</button></form>`
+	phone := sharedPhone(t)
+	for name, script := range map[string]string{"names": everyNameTaken, "methods": everyMethodBroken, "hardened": builtInsHardened} {
+		url := servePage(t, form+script+`<a id="again" href="?again">again</a>`)
+		for _, late := range []bool{false, true} {
+			t.Logf("%s, attached late: %v", name, late)
+			if phone.open(url); late {
+				phone.js(`void setTimeout(() => location.search = 'late', 300)`)
+				phone.call("inspector_close", nil)
+				phone.call("wait", args{"seconds": 1})
+				phone.call("wait", args{"url": "?late", "text": "Name"})
+			}
+			phone.call("snapshot", nil).has(`textbox "Name"`, `button "Go"`)
+			phone.call("fill", args{"selector": "#who", "value": "Ada"}).has(`"value":"Ada"`)
+			phone.call("tap_element", args{"selector": "#go"}).has("Gone")
+			phone.call("assert", args{"text": "Gone", "exists": "form"})
+			phone.call("dom", args{"selector": "form"}).has(`"tag":"form"`)
+			if found := phone.try("keyboard_check", args{"selector": "#who"}).text; !strings.Contains(found, "input-zoom") {
+				t.Errorf("the check says %s", found)
+			}
+		}
+	}
+}
