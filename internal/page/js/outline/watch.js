@@ -49,7 +49,9 @@ class Watch {
   outline(wanted) {
     const view = topView();
     const region = new Region(document.getElementsByTagName('*')[smallPage] ? view.near : null, wanted);
-    return { region, entries: keyed(new Outliner(view, region).walk(document.body ?? document.documentElement)) };
+    // A document that is being closed has no root.
+    const root = document.body ?? document.documentElement;
+    return { region, entries: keyed(root ? new Outliner(view, region).walk(root) : []) };
   }
 
   /** @param {MutationRecord[]} records */
