@@ -1,24 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"net/http"
-	"os"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
-	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/report"
-	"github.com/iossafari/ios-safari/internal/check/targets"
-	"github.com/iossafari/ios-safari/internal/tools"
+	"github.com/iossafari/ios-safari/internal/check/tour"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -27,6 +16,11 @@ type checkFlags struct {
 	open, ignore                 []string
 	noProbe                      bool
 	settle                       float64
+
+	storage, config, root string
+	headers               []string
+	shared, jobsGiven     bool
+	crawl, jobs           int
 
 	json, updateBaseline bool
 	failOn, baseline     string
@@ -42,7 +36,10 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 			"A local file is served on loopback with its folder. No form is submitted, and typed text is taken back.\n\n" +
 			"Exit status: 0 fine, 1 problems found, 2 something could not be checked.",
 		Example: "  ios-safari check localhost:3000/signup\n  ios-safari check page.html --open '#new-post' --out out/",
-		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd.Context(), phone, args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.jobsGiven = cmd.Flags().Changed("jobs")
+			return f.run(cmd.Context(), phone, args)
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.selector, "selector", "", "check only the fields that this matches or holds")
@@ -53,6 +50,13 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out this `rule`; repeat it, or separate rules with commas")
 	flags.StringVar(&f.urls, "urls", "", "read more pages from this `file` or address: a list or a sitemap; - is standard input")
 	flags.StringVar(&f.shard, "shard", "", "check only part `I/N` of the pages, with I from 1")
+	flags.StringVar(&f.root, "root", "", "serve local files from this `folder`, the top of their site")
+	flags.IntVar(&f.crawl, "crawl", 0, "also follow links on the same origin, to `N` pages in all")
+	flags.StringVar(&f.config, "config", "", "read screens, and the steps that reach them, from this YAML `file`")
+	flags.StringVar(&f.storage, "storage", "", "start with the cookies and storage in this `file`, as Playwright saves them")
+	flags.StringArrayVar(&f.headers, "header", nil, "send this `'Name: value'` to the checked origins only; repeat it for several")
+	flags.BoolVar(&f.shared, "shared", false, "use the shared phone as it stands; with no address, check the screen that it shows")
+	flags.IntVar(&f.jobs, "jobs", 0, "check on `N` phones at once (default: what the cores and the memory allow)")
 	flags.BoolVar(&f.json, "json", false, "print JSON instead of the report")
 	flags.StringVar(&f.files.Folder, "out", "", "write report.html and the screenshots to this `folder`")
 	flags.StringVar(&f.files.JUnit, "junit", "", "write JUnit XML to this `file`")
@@ -65,84 +69,24 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 }
 
 func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) error {
-	var secrets secret.Masker
-	out, err := f.output(&secrets)
+	secrets := &secret.Masker{}
+	log := newCheckLog(secrets, f.json)
+	plan := checkPlan{checkFlags: f, secrets: secrets, tour: tour.Tour{Progress: log.status, Log: log.line}}
+	if err := f.usePhones(&plan.tour, phone); err != nil {
+		return err
+	}
+	if err := plan.make(ctx, args); err != nil {
+		return secrets.Error(err)
+	}
+	out, err := f.output(secrets, log)
 	if err != nil {
 		return err
 	}
-	pages, err := f.targets(ctx, args, &secrets)
-	if err != nil {
-		return secrets.Error(err)
+	plan.tour.Ended = out.pageEnded
+	result, err := plan.tour.Run(ctx, plan.screens)
+	log.status("")
+	if ctx.Err() != nil {
+		err = errInterrupted
 	}
-	runner, err := f.runner()
-	if err != nil {
-		return err
-	}
-	run, err := checkOnPhone(ctx, phone, runner, pages, &secrets)
-	if err != nil {
-		return secrets.Error(err)
-	}
-	return out.finish(run)
-}
-
-func (f *checkFlags) targets(ctx context.Context, args []string, secrets *secret.Masker) ([]string, error) {
-	for i, arg := range args {
-		args[i] = targets.Clean(arg)
-	}
-	if f.urls != "" {
-		secrets.AddAddress(f.urls)
-		listed, err := targets.Reader{Stdin: os.Stdin, Client: &http.Client{Timeout: time.Minute}}.Read(ctx, f.urls)
-		if err != nil {
-			return nil, fmt.Errorf("--urls %s: %w", f.urls, err)
-		}
-		args = append(args, listed...)
-	}
-	for _, arg := range args {
-		secrets.AddAddress(arg)
-	}
-	if len(args) == 0 {
-		return nil, errors.New("there is no page to check: name a URL or a file, as in `ios-safari check localhost:3000`, or list some in --urls")
-	}
-	if f.shard != "" {
-		return targets.Shard(args, f.shard)
-	}
-	return args, nil
-}
-
-// runner refuses now what would otherwise fail on every field, or only once they had all been checked.
-func (f *checkFlags) runner() (check.Runner, error) {
-	ignore, err := check.RuleIDs(f.ignore)
-	if err == nil {
-		err = check.ValidValue(f.value)
-	}
-	if err == nil && (math.IsNaN(f.settle) || f.settle < 0 || f.settle > 60) {
-		err = fmt.Errorf("--settle takes 0 to 60 seconds, not %g", f.settle)
-	}
-	return check.Runner{Method: check.Method{
-		Selector: strings.TrimSpace(f.selector), Openers: f.open, Value: f.value, Probe: !f.noProbe, Ignore: ignore,
-		Quiet: time.Duration(f.settle * float64(time.Second)), Pictures: f.files.Folder != "",
-	}}, err
-}
-
-func checkOnPhone(ctx context.Context, phone *phoneFlags, runner check.Runner, pages []string, secrets *secret.Masker) (run check.Run, err error) {
-	caller, err := phoneForCheck(phone)
-	if err != nil {
-		return run, err
-	}
-	defer func() { err = errors.Join(err, caller.Close()) }()
-	status := statusLine(os.Stderr)
-	runner.Progress = func(text string) { status(secrets.Text(text)) }
-	defer runner.Progress("")
-	runner.Phone = tools.PageChecker{Caller: caller, Progress: runner.Progress}
-	return runner.Run(ctx, pages)
-}
-
-// statusLine shows progress on one line of a terminal, and nothing anywhere else.
-func statusLine(out *os.File) func(string) {
-	width, _, err := term.GetSize(int(out.Fd()))
-	return func(text string) {
-		if line := []rune(report.Plain(text)); err == nil {
-			_, _ = fmt.Fprint(out, "\r\x1b[K", string(line[:min(len(line), cmp.Or(width, 80)-1)]))
-		}
-	}
+	return out.finish(result, secrets.Error(err))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/baseline"
 	"github.com/iossafari/ios-safari/internal/check/report"
+	"github.com/iossafari/ios-safari/internal/check/tour"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -24,11 +25,17 @@ type checkOutput struct {
 	*checkFlags
 	secrets  *secret.Masker
 	accepted *baseline.Baseline // nil without --baseline
+	log      *checkLog
 	started  time.Time
+
+	failures  []error
+	nextWrite time.Time
 }
 
+var errInterrupted = errors.New("it was interrupted")
+
 // output refuses now what would otherwise fail only once the pages had all been checked.
-func (f *checkFlags) output(secrets *secret.Masker) (*checkOutput, error) {
+func (f *checkFlags) output(secrets *secret.Masker, log *checkLog) (*checkOutput, error) {
 	f.files.FailOn = keyboard.Level(strings.ToLower(strings.TrimSpace(f.failOn)))
 	if f.files.FailOn != keyboard.Error && f.files.FailOn != keyboard.Warning {
 		return nil, fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
@@ -37,7 +44,7 @@ func (f *checkFlags) output(secrets *secret.Masker) (*checkOutput, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &checkOutput{f, secrets, accepted, time.Now().Truncate(time.Second)}, f.files.Prepare()
+	return &checkOutput{checkFlags: f, secrets: secrets, accepted: accepted, log: log, started: time.Now().Truncate(time.Second)}, f.files.Prepare()
 }
 
 func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
@@ -60,34 +67,73 @@ func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
 // lookedAtAll is false when flags leave out fields or rules, whose findings are then not known to be gone.
 func (f *checkFlags) lookedAtAll() bool { return f.selector == "" && len(f.ignore) == 0 }
 
-// finish prints the result even if a file cannot be written.
-func (o *checkOutput) finish(checked check.Run) error {
-	var failures []error
-	for i := range checked.Pages {
-		o.secrets.Fields(&checked.Pages[i], "Rule", "Rules", "Fix", "Source")
-		failures = append(failures, o.files.KeepPictures(&checked.Pages[i], i+1))
+// pageEnded logs a page and writes the reports so far, so that even a run that is killed leaves them.
+func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Result) {
+	o.secrets.Fields(page, "Rule", "Rules", "Fix", "Source")
+	o.failures = append(o.failures, o.files.KeepPictures(page, nth))
+	if o.accepted != nil {
+		o.accepted.Mark(page, o.lookedAtAll())
 	}
-	if o.updateBaseline {
-		o.accepted.Accept(checked.Pages, o.lookedAtAll())
-		n, err := o.accepted.Write()
-		if failures = append(failures, err); err == nil {
-			fmt.Fprintf(os.Stderr, "Findings in the baseline %s: %d\n", o.baseline, n)
+	result := soFar()
+	if began := time.Now(); len(result.Left) > 0 && began.After(o.nextWrite) {
+		// What fails now fails again at the end, and is reported then.
+		_ = o.files.Write(o.runOf(result, "this was written before it ended"), false)
+		// A run of thousands of pages must not spend its time writing them all again.
+		if took := time.Since(began); took > 500*time.Millisecond {
+			o.nextWrite = time.Now().Add(10 * took)
 		}
 	}
-	run := check.Run{Verdict: check.NothingChecked, Source: checked.Source, Version: version.String(), Started: o.started, Pages: []check.Page{}, Causes: []check.Cause{}}
-	for _, page := range checked.Pages {
-		if o.accepted != nil {
-			o.accepted.Mark(&page, o.lookedAtAll())
-		}
+	o.log.line(report.Line(*page, len(result.Pages), len(result.Pages)+len(result.Left)))
+}
+
+func (o *checkOutput) runOf(result tour.Result, whyUnfinished string) check.Run {
+	o.secrets.Fields(&result, "Pages", "Source")
+	run := check.Run{
+		Verdict: check.NothingChecked, Source: result.Source, Version: version.String(), Started: o.started,
+		Pages: []check.Page{}, Causes: []check.Cause{}, PassedOver: result.PassedOver,
+	}
+	for _, page := range result.Pages {
 		run.Add(page)
 	}
+	if len(result.Left) > 0 {
+		run.CutShort(whyUnfinished, result.Left)
+	}
+	return run
+}
+
+// finish prints the result even if a file cannot be written, or the run was cut short by stopped.
+func (o *checkOutput) finish(result tour.Result, stopped error) error {
+	if stopped != nil && len(result.Pages) == 0 && !errors.Is(stopped, errInterrupted) {
+		// Reports of an earlier run must not pass for this one's.
+		return errors.Join(stopped, o.files.Write(o.runOf(result, stopped.Error()), true))
+	}
+	if o.updateBaseline && stopped == nil {
+		o.failures = append(o.failures, o.acceptAll(result.Pages))
+	}
+	run := o.runOf(result, fmt.Sprint(stopped))
 	written := o.files.Write(run, true)
-	if err := errors.Join(append(failures, written, o.print(run, written == nil))...); err != nil {
+	if len(result.Left) > 0 || errors.Is(stopped, errInterrupted) {
+		stopped = nil // the report says it, or it came too late to matter
+	}
+	if err := errors.Join(append(o.failures, stopped, written, o.print(run, written == nil))...); err != nil {
 		return err
 	}
 	if status := run.ExitStatus(o.files.FailOn); status != 0 {
 		return exitStatus(status)
 	}
+	return nil
+}
+
+func (o *checkOutput) acceptAll(pages []check.Page) error {
+	o.accepted.Accept(pages, o.lookedAtAll())
+	n, err := o.accepted.Write()
+	if err != nil {
+		return err
+	}
+	for i := range pages {
+		o.accepted.Mark(&pages[i], o.lookedAtAll())
+	}
+	o.log.line(fmt.Sprintf("Findings in the baseline %s: %d", o.baseline, n))
 	return nil
 }
 

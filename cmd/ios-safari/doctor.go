@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/doctor"
 )
@@ -73,11 +73,11 @@ func (f doctorFlags) selfTest(ctx context.Context, phone *phoneFlags, settings d
 	if err != nil {
 		return err
 	}
-	caller, err := phoneForCheck(phone)
+	caller, err := phoneForCheck(phone, false)
 	if err != nil {
 		return err
 	}
-	progress := statusLine(os.Stderr)
+	progress := newCheckLog(&secret.Masker{}, false).status
 	defer progress("")
 	trial := doctor.Trial{Phone: caller, Settings: settings, Spec: spec, StepLimit: time.Duration(f.timeout * float64(time.Second)), Progress: progress}
 	return errors.Join(report.RunSelfTest(ctx, trial), caller.Close())

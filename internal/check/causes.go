@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -100,11 +101,16 @@ func (p Page) place() string {
 	return (&url.URL{Path: parsed.Path, RawQuery: parsed.RawQuery, Fragment: parsed.Fragment}).String()
 }
 
-// ParsedURL is the page's URL, with a path that is never empty. One that cannot be read is all path.
+var maskedOrigin = regexp.MustCompile(`^(\w+://|\$\{)[^/?#]*`)
+
+// ParsedURL is the page's URL, with a path that is never empty.
 func (p Page) ParsedURL() *url.URL {
 	parsed, err := address.Parse(p.URL)
-	if err != nil {
-		return &url.URL{Path: p.URL}
+	if err != nil || strings.Contains(parsed.Host, "$") {
+		// Its host may be masked.
+		page, fragment, _ := strings.Cut(maskedOrigin.ReplaceAllString(p.URL, ""), "#")
+		page, query, _ := strings.Cut(page, "?")
+		return &url.URL{Path: cmp.Or(page, "/"), RawQuery: query, Fragment: fragment}
 	}
 	return parsed
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ const pictureScale = 2
 
 // Job is the check of one page. It may cross to the process that owns the phone, so it holds only data.
 type Job struct {
-	URL  string
+	URL  string // empty for the screen as it stands, which is never loaded again
 	Name string // what the user called the page
 	Method
 }
@@ -38,6 +39,9 @@ type Method struct {
 type Outcome struct {
 	Source Source
 	Page   Page
+	// NoPage and WentTo say that Page.Error is for an address that has no page, or that leads to this other one.
+	NoPage bool
+	WentTo string
 }
 
 // Driver checks whole pages on a phone whose lease it has, so that nobody else can move a page meanwhile.
@@ -45,6 +49,10 @@ type Driver struct {
 	Phone    *phone.Phone
 	Hands    *phone.Hands
 	Progress func(string)
+	// Loaded, if set, is called once, when the page has drawn and before any touch.
+	Loaded func(context.Context, *page.Tab) error
+	// Steps, if set, is called after each load and before the openers.
+	Steps func(context.Context) error
 }
 
 // pageCheck is the check of one page while it runs.
@@ -53,6 +61,7 @@ type pageCheck struct {
 	job     Job
 	checker Checker
 	result  Page
+	noPage  bool
 }
 
 // Page checks every field of a page. What keeps it from doing so is part of the outcome.
@@ -61,7 +70,7 @@ func (d Driver) Page(ctx context.Context, job Job) Outcome {
 	if err := p.run(ctx); err != nil {
 		p.result.Error = err.Error()
 	}
-	return Outcome{p.checker.source(), p.result}
+	return Outcome{Source: p.checker.source(), Page: p.result, NoPage: p.noPage}
 }
 
 func (p *pageCheck) run(ctx context.Context) error {
@@ -104,21 +113,21 @@ func (p *pageCheck) run(ctx context.Context) error {
 
 // load opens the page afresh, taps the openers and lists the fields.
 func (p *pageCheck) load(ctx context.Context, again bool) (list Listing, err error) {
-	// An address that differs from the tab's by a fragment, or not at all, would keep the document or its scroll.
-	if again || strings.Contains(p.job.URL, "#") {
-		if _, err := p.open(ctx, "about:blank"); err != nil {
-			return list, err
+	if p.job.URL == "" {
+		err = p.stay(ctx)
+	} else {
+		err = p.arrive(ctx, again)
+	}
+	if err == nil && !again && p.Loaded != nil {
+		if err = p.checker.awaitContent(ctx, ""); err == nil {
+			err = p.Loaded(ctx, p.checker.Tab)
 		}
 	}
-	loaded, err := p.open(ctx, p.job.URL)
+	if err == nil && p.Steps != nil {
+		err = p.takeSteps(ctx)
+	}
 	if err != nil {
 		return list, err
-	}
-	if loaded.Status >= http.StatusBadRequest {
-		return list, fmt.Errorf("%s failed to load: the server answered HTTP %d", p.job.Name, loaded.Status)
-	}
-	if !again && loaded.URL != p.job.URL {
-		p.result.LoadedURL = loaded.URL
 	}
 	for _, opener := range p.job.Openers {
 		if err := p.checker.Open(ctx, opener); err != nil {
@@ -128,7 +137,40 @@ func (p *pageCheck) load(ctx context.Context, again bool) (list Listing, err err
 			return list, err
 		}
 	}
-	return p.checker.Fields(ctx, p.job.Selector, len(p.job.Openers) > 0)
+	return p.checker.Fields(ctx, p.job.Selector, len(p.job.Openers) > 0 || p.Steps != nil)
+}
+
+// stay goes on with the screen that the phone shows.
+func (p *pageCheck) stay(ctx context.Context) error {
+	if err := p.useFront(ctx); err != nil {
+		return err
+	}
+	here, err := p.checker.Tab.Whereabouts(ctx)
+	if p.result.URL = cmp.Or(p.result.URL, here.URL); err == nil && here.URL == "about:blank" {
+		return errors.New("the phone shows no page: open one, or name an address")
+	}
+	return err
+}
+
+func (p *pageCheck) arrive(ctx context.Context, again bool) error {
+	// An address that differs from the tab's by a fragment, or not at all, would keep the document or its scroll.
+	if again || strings.Contains(p.job.URL, "#") {
+		if _, err := p.open(ctx, "about:blank"); err != nil {
+			return err
+		}
+	}
+	loaded, err := p.open(ctx, p.job.URL)
+	p.noPage = errors.Is(err, page.ErrNoPage) || loaded.Status == http.StatusNotFound || loaded.Status == http.StatusGone
+	if err != nil {
+		return err
+	}
+	if loaded.Status >= http.StatusBadRequest {
+		return fmt.Errorf("%s failed to load: the server answered HTTP %d", p.job.Name, loaded.Status)
+	}
+	if !again && loaded.URL != p.job.URL {
+		p.result.LoadedURL = loaded.URL
+	}
+	return nil
 }
 
 func (p *pageCheck) open(ctx context.Context, typed string) (page.Navigation, error) {

@@ -17,6 +17,9 @@ import (
 // ErrStillLoading is in the error for a page that shows, but whose load event did not come in time.
 var ErrStillLoading = errors.New("is showing, but has not finished loading")
 
+// ErrNoPage is in the error for an address that answers with a download, or with nothing.
+var ErrNoPage = errors.New("not a page")
+
 // errWaitedOut is the end of one of awaitLoads' own waits.
 var errWaitedOut = errors.New("the wait ran out")
 
@@ -117,10 +120,10 @@ func (n Navigator) stayPut(ctx context.Context, mark LoadMark, state loadState) 
 func (l load) pageless() error {
 	switch {
 	case l.status == http.StatusNoContent || l.status == http.StatusResetContent:
-		return fmt.Errorf("%.200s answered %d, which has no page: the tab stays where it was", l.url, l.status)
+		return fmt.Errorf("%.200s answered %d, which is %w: the tab stays where it was", l.url, l.status, ErrNoPage)
 	case l.attachment || l.status/100 == 2 && !strings.Contains(l.mime, "html"):
-		return fmt.Errorf("%.200s is a download (status %d, %s), not a page: nothing was saved, and the tab stays where it was",
-			l.url, l.status, l.mime)
+		return fmt.Errorf("%.200s is a download (status %d, %s), %w: nothing was saved, and the tab stays where it was",
+			l.url, l.status, l.mime, ErrNoPage)
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ type call struct {
 
 	phone *phone.Phone // nil until needPhone, for a tool whose use of it is not usesPhone
 	hands *phone.Hands // nil for a tool that only reads
+	lease *phone.Lease // set from the start for a step of another call
 	guard *phone.Guard
 	abort context.CancelCauseFunc
 }
@@ -50,15 +51,16 @@ func (c *call) perform(ctx context.Context, handler func(context.Context) (any, 
 	if c.tool.outOfTurn {
 		return handler(ctx)
 	}
-	lease, err := c.keeper.Lease(ctx, c.progress)
-	if err != nil {
-		return nil, err
+	if c.lease == nil {
+		if c.lease, err = c.keeper.Lease(ctx, c.progress); err != nil {
+			return nil, err
+		}
+		defer c.lease.Release()
 	}
-	defer lease.Release()
 	if c.phone == nil || c.tool.Effect == Reads {
 		return handler(ctx)
 	}
-	c.hands = lease.Hands(c.phone)
+	c.hands = c.lease.Hands(c.phone)
 	defer c.phone.Screen.Changed()
 	if c.tool.Effect == Acts {
 		defer c.phone.Tabs.AwaitOpening(ctx)

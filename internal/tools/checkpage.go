@@ -6,25 +6,31 @@ import (
 	"context"
 	"encoding/gob"
 	"encoding/json"
+	"os"
 
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/check/visit"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
 // checkPageTool carries the check of a whole page to whichever process owns the phone, which holds its turn from the
 // load to the last field. It is in no list.
 var checkPageTool = define(Tool{Name: "check_page", Effect: Acts}, func(ctx context.Context, c *call, args checkPageArgs) (any, error) {
-	outcome := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}.Page(ctx, args.Job)
+	driver := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}
+	outcome, err := visit.Visitor{Driver: driver, Take: c.take}.Do(ctx, args.Job)
+	if err != nil {
+		return nil, err
+	}
 	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(outcome) // JSON would leave out the pictures
+	err = gob.NewEncoder(&data).Encode(outcome) // JSON would leave out the pictures
 	return Result{Data: data.Bytes()}, cmp.Or(context.Cause(ctx), err)
 })
 
 type checkPageArgs struct {
-	Job check.Job `json:"job"`
+	Job visit.Job `json:"job"`
 }
 
-// PageChecker is the check.Phone behind a Caller.
+// PageChecker does the jobs of a check through a Caller.
 type PageChecker struct {
 	Caller   Caller
 	Progress func(string)
@@ -36,13 +42,14 @@ func (p PageChecker) Start(ctx context.Context) error {
 	return err
 }
 
-// Check checks one page.
-func (p PageChecker) Check(ctx context.Context, job check.Job) (outcome check.Outcome, err error) {
+// Do checks one page, or takes the steps of a setup.
+func (p PageChecker) Do(ctx context.Context, job visit.Job) (outcome visit.Outcome, err error) {
 	args, err := json.Marshal(checkPageArgs{job})
 	if err != nil {
 		return outcome, err
 	}
-	result, err := p.Caller.Call(ctx, Request{Tool: checkPageTool.Name, Args: args}, p.Progress)
+	dir, _ := os.Getwd() // a step that names a file fails without it
+	result, err := p.Caller.Call(ctx, Request{Tool: checkPageTool.Name, Args: args, Dir: dir}, p.Progress)
 	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(result.Data)).Decode(&outcome)
 	}

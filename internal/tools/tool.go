@@ -50,7 +50,8 @@ type Tool struct {
 	// outOfTurn tools answer while an action is under way or the page is stuck.
 	outOfTurn bool
 	phone     phoneUse
-	needs     []device.Capability // without which it is refused before any phone starts
+	needs     []device.Capability         // without which it is refused before any phone starts
+	check     func(json.RawMessage) error // refuses the arguments that run would
 	run       func(context.Context, *call, json.RawMessage) (any, error)
 }
 
@@ -58,6 +59,7 @@ type Tool struct {
 // A handler returns a Result, or any other value to be sent as JSON.
 func define[A any](tool Tool, handler func(context.Context, *call, A) (any, error)) Tool {
 	tool.Params = paramsOf(reflect.TypeFor[A]())
+	tool.check = func(raw json.RawMessage) error { return decodeArgs(tool.Params, raw, new(A)) }
 	tool.run = func(ctx context.Context, c *call, raw json.RawMessage) (any, error) {
 		var args A
 		if err := decodeArgs(tool.Params, raw, &args); err != nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Hidden stands where a secret with no name was.
@@ -26,8 +27,9 @@ var (
 	portThenPath     = regexp.MustCompile(`^(\d*[/?#])`)
 )
 
-// Masker replaces the secrets that it has been told of, and the password of any URL. Add to it before sharing it.
+// Masker replaces the secrets that it has been told of, and the password of any URL. It is safe for concurrent use.
 type Masker struct {
+	mu       sync.Mutex
 	standIns map[string]string // for each spelling of each secret
 	pattern  *regexp.Regexp
 }
@@ -37,7 +39,9 @@ func (m *Masker) Add(value, standIn string) {
 	if value = strings.TrimSpace(value); value == "" {
 		return
 	}
-	if m.standIns == nil {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.pattern = nil; m.standIns == nil {
 		m.standIns = map[string]string{}
 	}
 	inJSON, _ := json.Marshal(value) // a string always can be
@@ -48,6 +52,29 @@ func (m *Masker) Add(value, standIn string) {
 	} {
 		m.standIns[strings.ToValidUTF8(spelling, "\ufffd")] = standIn
 	}
+}
+
+// AddCredential hides the value of a header, and each part of it such as the token after Bearer.
+func (m *Masker) AddCredential(value string) {
+	parts := strings.FieldsFunc(value, func(c rune) bool { return strings.ContainsRune(" =;", c) })
+	for i, part := range append([]string{value}, parts...) {
+		if len(part) >= distinctive && i != 1 {
+			m.Add(part, Hidden)
+		}
+	}
+}
+
+var token = regexp.MustCompile(`^[\w.+=%|~:-][\w.+=%|~:/-]{7,}$`)
+
+// AddIfToken hides what a site has stored, unless it is a word or an address, which may well be a page's name too.
+func (m *Masker) AddIfToken(value string) {
+	isWords := len(value) < 16 && !strings.ContainsAny(value, "0123456789-_")
+	if token.MatchString(value) && !isWords && !strings.Contains(value, "://") && len(value) <= 4096 {
+		m.Add(value, Hidden)
+	}
+}
+
+func (m *Masker) compile() {
 	var patterns []string
 	for spelling := range m.standIns {
 		patterns = append(patterns, patternOf(spelling))
@@ -75,6 +102,11 @@ func (m *Masker) AddAddress(typed string) {
 
 // Text is text with no secret in it.
 func (m *Masker) Text(text string) string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.pattern == nil && len(m.standIns) > 0 {
+		m.compile()
+	}
 	if m.pattern != nil {
 		text = m.pattern.ReplaceAllStringFunc(text, func(found string) string { return cmp.Or(m.standIns[found], Hidden) })
 	}

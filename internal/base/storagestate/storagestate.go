@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -104,6 +105,13 @@ func (c Cookie) Same(other Cookie) bool {
 	return c.Name == other.Name && c.Domain == other.Domain && c.Path == other.Path
 }
 
+// GoesTo reports whether a browser would send the cookie to an address.
+func (c Cookie) GoesTo(at *url.URL) bool {
+	host := at.Hostname()
+	return (host == c.Domain || strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain)) &&
+		strings.HasPrefix(at.Path+"/", strings.TrimSuffix(c.Path, "/")+"/") && (!c.Secure || at.Scheme == "https")
+}
+
 // Of is what an origin has stored, which may be nothing.
 func (s State) Of(origin string) Origin {
 	if at := slices.IndexFunc(s.Origins, func(o Origin) bool { return o.Origin == origin }); at >= 0 {
@@ -124,4 +132,20 @@ func (s State) Values() []string {
 		}
 	}
 	return values
+}
+
+// With is s with what newer has for the same cookies and origins in their place.
+func (s State) With(newer State) State {
+	joined := State{slices.Clone(newer.Cookies), slices.Clone(newer.Origins)}
+	for _, cookie := range s.Cookies {
+		if !slices.ContainsFunc(newer.Cookies, cookie.Same) {
+			joined.Cookies = append(joined.Cookies, cookie)
+		}
+	}
+	for _, origin := range s.Origins {
+		if !slices.ContainsFunc(newer.Origins, func(o Origin) bool { return o.Origin == origin.Origin }) {
+			joined.Origins = append(joined.Origins, origin)
+		}
+	}
+	return joined
 }

@@ -26,8 +26,8 @@ var (
 
 // assetsOf finds the styles, scripts, fonts and images that a page names, by itself or through its styles, its
 // modules and the frames in its folder. It gives their paths.
-func assetsOf(page string) map[string]bool {
-	s := scan{dir: filepath.Dir(page), assets: map[string]bool{}, documents: map[string]bool{}}
+func assetsOf(page, dir string) map[string]bool {
+	s := scan{dir: dir, assets: map[string]bool{}, documents: map[string]bool{}}
 	s.document(page)
 	return s.assets
 }

@@ -2,6 +2,7 @@
 package localsite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,7 @@ import (
 // Site is one page being served.
 type Site struct {
 	URL string // the page's
+	Scope Scope // for the pages that it links to
 
 	dir    string          // served whole; absolute, with no symbolic link in it
 	top    string          // what the path / stands for: dir, or as far above it as the page reaches
@@ -27,14 +29,22 @@ type Site struct {
 	server *http.Server
 }
 
-// Serve serves a file that Locate found. With a root, that whole folder is the site. Without one it is the page's own
-// folder, and from outside that only the styles, scripts, fonts and images that the page names.
-func Serve(file, root string) (_ *Site, err error) {
-	s := &Site{dir: filepath.Dir(file)}
-	if root == "" {
-		s.assets = assetsOf(file)
-	} else if s.dir, err = resolved(root); err != nil || !within(s.dir, file) {
-		return nil, errors.Join(fmt.Errorf("%s is not in %s, the folder of --root", file, root), err)
+// Scope is what a site may serve.
+type Scope struct {
+	Dir string // served whole; the page's own folder if it is empty
+	// Root is set when Dir is all of the site. Otherwise a page also gets the styles, scripts, fonts and images that it
+	// names outside.
+	Root bool
+}
+
+// Serve serves a file that Locate found.
+func Serve(file string, scope Scope) (_ *Site, err error) {
+	s := &Site{}
+	if s.dir, err = resolved(cmp.Or(scope.Dir, filepath.Dir(file))); err != nil || !within(s.dir, file) {
+		return nil, errors.Join(fmt.Errorf("%s is not in %s, the folder that is served", file, scope.Dir), err)
+	}
+	if s.Scope = (Scope{s.dir, scope.Root}); !scope.Root {
+		s.assets = assetsOf(file, s.dir)
 	}
 	s.top = s.dir
 	for asset := range s.assets {

@@ -57,7 +57,7 @@ func get(t *testing.T, url, host string) string {
 }
 
 func TestOnlyTheFoldersOwnVisibleFilesAreServed(t *testing.T) {
-	served, err := Serve(filepath.Join(site(t), "index.html"), "")
+	served, err := Serve(filepath.Join(site(t), "index.html"), Scope{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,7 +123,7 @@ func TestAPageGetsWhatItNamesFromOutsideItsFolder(t *testing.T) {
 		}
 	}
 	page := filepath.Join(top, "pages/forms/a.html")
-	site, err := Serve(page, "")
+	site, err := Serve(page, Scope{})
 	if err = errors.Join(err, os.Symlink("secret.txt", filepath.Join(top, "disguised.png"))); err != nil {
 		t.Fatal(err)
 	}
@@ -146,7 +146,7 @@ func TestAPageGetsWhatItNamesFromOutsideItsFolder(t *testing.T) {
 	if err != nil || file != page {
 		t.Fatalf("from the root it is %q, %v", file, err)
 	}
-	rooted, err := Serve(page, top)
+	rooted, err := Serve(page, Scope{top, true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +154,7 @@ func TestAPageGetsWhatItNamesFromOutsideItsFolder(t *testing.T) {
 	if got := get(t, rooted.urlOf("other.html"), "") + get(t, rooted.urlOf(".config/key.js"), ""); !strings.HasPrefix(got, "200 other.html404") {
 		t.Errorf("with a root: %s", got)
 	}
-	if _, err := Serve(page, filepath.Join(top, "css")); err == nil {
+	if _, err := Serve(page, Scope{filepath.Join(top, "css"), true}); err == nil {
 		t.Error("a page outside the root was served")
 	}
 }

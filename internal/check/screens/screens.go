@@ -16,8 +16,18 @@ import (
 type Config struct {
 	Setup   []steps.Step // taken once; what they log in to holds for every screen
 	Screens []Screen
-	// Resolve completes an address against the file's base.
-	Resolve func(string) (string, error)
+	Base    string
+
+	resolve func(string) (string, error)
+}
+
+// OnBase completes a path such as /chat from the command line, unless it is a file's.
+func (c Config) OnBase(target string) string {
+	if info, err := os.Stat(target); c.Base == "" || !strings.HasPrefix(target, "/") || err == nil && !info.IsDir() {
+		return target
+	}
+	resolved, _ := c.resolve(target) // a path on a base always can be
+	return resolved
 }
 
 // Screen is something to check: a page, as it is after some steps.
@@ -51,11 +61,12 @@ func parse(document steps.Node, reader steps.Reader, dir string) (config Config,
 		if err != nil {
 			return config, err
 		}
+		config.Base = complete
 		if reader.Base, err = url.Parse(complete); err != nil || reader.Base.Host == "" {
 			return config, base.Errorf("base takes an address such as http://localhost:3000, not %q", complete)
 		}
 	}
-	config.Resolve = reader.Resolve
+	config.resolve = reader.Resolve
 	if config.Setup, err = reader.Steps(fields["setup"]); err != nil {
 		return config, err
 	}

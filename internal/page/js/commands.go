@@ -77,6 +77,7 @@ var (
 	AwaitFields  = declare("check/fields.js", "awaitFields")
 	BeginOpening = declare("check/opening.js", "beginOpening")
 	AfterOpening = declare("check/opening.js", "afterOpening")
+	AfterSteps   = declare("check/opening.js", "afterSteps")
 	Layers       = declare("check/scene.js", "layers")
 	BeginCheck   = declare("check/session.js", "beginCheck")
 	RereadBefore = declare("check/session.js", "rereadBefore")
@@ -85,6 +86,14 @@ var (
 	ZoomBack     = declare("check/zoom.js", "zoomBack")
 	AfterClosing = declare("check/session.js", "afterClosing")
 	StopChecking = declare("check/state.js", "stopChecking")
+)
+
+// Getting to a page.
+var (
+	ListLinks    = declare("visit/links.js", "listLinks")
+	TakeAddress  = declare("visit/storage.js", "takeAddress")
+	ReadStorage  = declare("visit/storage.js", "readStorage")
+	WriteStorage = declare("visit/storage.js", "writeStorage")
 )
 
 // The audits.

@@ -40,3 +40,13 @@ export async function afterOpening(args) {
   else if (field) Object.assign(opening, { field, scene: readScene(field, new Set()) });
   stopChecking();
 }
+
+/**
+ * As afterOpening, for steps that ran with no check under way. If they have led to a new document, all of it is revealed.
+ * @param {CheckTiming & {opener: string, lifeMs: number}} args
+ */
+export async function afterSteps(args) {
+  if (!underWay.opening) return;
+  underWay.check = startChecking(document.documentElement, args.lifeMs);
+  await afterOpening(args);
+}

@@ -1,0 +1,184 @@
+// Package visit is what happens on a phone around the check of one page: the login that it starts from, the headers
+// that go with it, the steps that reach its screen, and the links that lead on.
+package visit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/base/steps"
+	"github.com/iossafari/ios-safari/internal/base/storagestate"
+	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/login"
+)
+
+// maxSaved bounds the addresses whose cookies are read after a setup.
+const maxSaved = 200
+
+// Start is how much of what earlier pages have stored a page may find.
+type Start int
+
+const (
+	// AsItStands is for a phone that is not the check's own.
+	AsItStands Start = iota
+	// CleanCookies is for an origin that the phone has not been to.
+	CleanCookies
+	// Clean leaves only the login.
+	Clean
+)
+
+// Job is a page to check, or the steps of a setup. It may cross to the process that owns the phone.
+type Job struct {
+	check.Job
+	Steps []steps.Step
+	// Setup takes the steps, checks nothing, and saves what they log in to: also for these addresses.
+	Setup    bool
+	SaveAlso []string
+
+	Login     storagestate.State
+	LoadLogin bool // the phone does not have it yet
+	Start     Start
+	Headers   login.Headers
+	Links     bool
+}
+
+// Outcome is what a Job found.
+type Outcome struct {
+	check.Outcome
+	Links []Link
+	Login storagestate.State // after a setup
+}
+
+// Link is a way out of a page.
+type Link struct {
+	URL   string
+	Words []string // its text, label and title
+	Looks string   // the class names of it and its icons
+	// Acts is set for one that a script turns into a form, or asks about first.
+	Acts, Download bool
+}
+
+// Visitor does jobs on a phone whose lease it has.
+type Visitor struct {
+	check.Driver
+	// Take calls a tool within that lease.
+	Take func(context.Context, steps.Step) error
+}
+
+// Do fails only for a setup. What keeps a page from being checked is part of its outcome.
+func (v Visitor) Do(ctx context.Context, job Job) (outcome Outcome, err error) {
+	courier, err := v.prepare(ctx, job)
+	if courier != nil {
+		defer courier.Stop()
+	}
+	switch {
+	case job.Setup && err == nil:
+		outcome.Login, err = v.setUp(ctx, job)
+		return outcome, err
+	case job.Setup:
+		return outcome, err
+	case err != nil:
+		outcome.Page = check.Page{URL: job.URL, Error: err.Error()}
+		return outcome, nil
+	}
+	if len(job.Steps) > 0 {
+		v.Steps = func(ctx context.Context) error { return v.takeAll(ctx, job.Steps) }
+	}
+	if job.Links {
+		v.Loaded = func(ctx context.Context, tab *page.Tab) error {
+			return tab.Main().Call(ctx, js.ListLinks, nil, &outcome.Links)
+		}
+	}
+	outcome.Outcome = v.Page(ctx, job.Job)
+	if courier != nil && outcome.Page.Error != "" && courier.Failure(job.URL) != nil {
+		outcome.Page.Error = fmt.Sprintf("%s failed to load: %v", job.Name, courier.Failure(job.URL))
+	}
+	return outcome, nil
+}
+
+func (v Visitor) store(ctx context.Context) (login.Store, error) {
+	tab, err := v.Phone.Tabs.Front(ctx)
+	return login.Store{Phone: v.Phone, Tab: tab}, err
+}
+
+func (v Visitor) prepare(ctx context.Context, job Job) (*login.Courier, error) {
+	store, err := v.store(ctx)
+	if err == nil && job.LoadLogin {
+		err = store.Load(ctx, job.Login)
+	}
+	if err == nil && job.Start != AsItStands {
+		_, err = store.DropCookies(ctx, job.Login)
+	}
+	carries := len(job.Headers.Values) > 0 && len(job.Headers.Origins) > 0
+	// An address that cannot be read is for the check to refuse.
+	switch at, unreadable := address.Parse(job.URL); {
+	case err != nil || unreadable != nil:
+	case job.Start == Clean:
+		err = store.Reset(ctx, at, job.Login)
+	case carries:
+		err = store.Enter(ctx, at)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("preparing the phone's cookies and storage: %w", err)
+	}
+	if !carries {
+		return nil, nil
+	}
+	return login.Carry(ctx, store.Tab, job.Headers)
+}
+
+func (v Visitor) takeAll(ctx context.Context, all []steps.Step) error {
+	for _, step := range all {
+		v.Progress(fmt.Sprintf("the step on line %d, %s", step.Line, step.Tool))
+		if err := v.take(ctx, step); err != nil {
+			return fmt.Errorf("the step on line %d, %s, failed: %w", step.Line, step.Tool, err)
+		}
+	}
+	return nil
+}
+
+// take gives a step's element time to appear, since nobody is there to look before each step.
+func (v Visitor) take(ctx context.Context, step steps.Step) error {
+	err := v.Take(ctx, step)
+	if !errors.Is(err, page.ErrNoMatch) {
+		return err
+	}
+	waiting, cancel := deadline.Within(ctx, v.Phone.Spec.React)
+	defer cancel()
+	for errors.Is(err, page.ErrNoMatch) && deadline.Pause(waiting, 2*v.Phone.Spec.Quiet) == nil {
+		err = v.Take(ctx, step)
+	}
+	return err
+}
+
+func (v Visitor) setUp(ctx context.Context, job Job) (state storagestate.State, err error) {
+	if err := v.takeAll(ctx, job.Steps); err != nil {
+		return state, err
+	}
+	store, err := v.store(ctx)
+	if err != nil {
+		return state, err
+	}
+	// The last tap has sent the form, and its answer may be on the way. A page that never falls quiet has had it too.
+	waiting, cancel := deadline.Within(ctx, v.Phone.Spec.Answer)
+	defer cancel()
+	_ = deadline.Poll(waiting, v.Phone.Spec.Quiet, func() (bool, error) { return v.Phone.Network.Busy(store.Tab) == "", nil })
+	if job.Start == AsItStands {
+		return state, nil
+	}
+	addresses := slices.Clone(job.SaveAlso[:min(len(job.SaveAlso), maxSaved)])
+	requests, _ := v.Phone.Journal.Requests(phone.IDOf(store.Tab), false)
+	for _, request := range requests {
+		if slices.Contains([]string{"Document", "XHR", "Fetch"}, request.Type) && len(addresses) < 2*maxSaved {
+			addresses = append(addresses, request.URL)
+		}
+	}
+	return store.Save(ctx, addresses)
+}

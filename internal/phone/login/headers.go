@@ -1,0 +1,108 @@
+package login
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/base/storagestate"
+)
+
+// Headers are request headers that only some origins may see.
+type Headers struct {
+	Values   http.Header
+	Origins  []string
+	Insecure bool // accept a certificate that cannot be verified
+}
+
+// ParseHeaders reads lines such as "Name: value". Its errors quote no value.
+func ParseHeaders(lines []string) (http.Header, error) {
+	headers := http.Header{}
+	for i, line := range lines {
+		name, value, found := strings.Cut(line, ":")
+		switch name, value = strings.TrimSpace(name), strings.TrimSpace(value); {
+		case !found || !httpguts.ValidHeaderFieldName(name):
+			return nil, fmt.Errorf("header %d is not written as 'Name: value'", i+1)
+		case value == "":
+			return nil, fmt.Errorf("the header %s has no value; is a variable not set?", name)
+		case !httpguts.ValidHeaderFieldValue(value):
+			return nil, fmt.Errorf("the header %s has a line break or a control character in its value", name)
+		case slices.Contains([]string{"Host", "Content-Length", "Transfer-Encoding", "Connection", "Accept-Encoding"}, http.CanonicalHeaderKey(name)):
+			return nil, errors.New("the header " + name + " is the browser's own, and cannot be set")
+		}
+		headers.Add(name, value)
+	}
+	return headers, nil
+}
+
+// Client makes requests from this machine. It adds the headers to each one that goes to their origins, and so never
+// takes them along a redirect to another.
+func (h Headers) Client() *http.Client {
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DialContext: dial, MaxIdleConnsPerHost: connectionsPerHost,
+		TLSClientConfig: &tls.Config{InsecureSkipVerify: h.Insecure}, //nolint:gosec // the user's choice
+	}
+	return &http.Client{Transport: adding{transport, h}}
+}
+
+const connectionsPerHost = 6
+
+// dial takes app.localhost for this machine, as browsers do and name servers may not.
+func dial(ctx context.Context, network, hostAndPort string) (net.Conn, error) {
+	if host, port, err := net.SplitHostPort(hostAndPort); err == nil && strings.HasSuffix(host, ".localhost") {
+		hostAndPort = net.JoinHostPort("localhost", port)
+	}
+	return new(net.Dialer).DialContext(ctx, network, hostAndPort)
+}
+
+func (h Headers) covers(url string) bool { return slices.Contains(h.Origins, address.Origin(url)) }
+
+type adding struct {
+	*http.Transport
+	headers Headers
+}
+
+func (a adding) RoundTrip(request *http.Request) (*http.Response, error) {
+	if a.headers.covers(request.URL.String()) {
+		request = request.Clone(request.Context())
+		for name, values := range a.headers.Values {
+			if own := request.Header.Get(name); name == "Cookie" && own != "" {
+				values = []string{strings.Join(values, "; ") + "; " + own}
+			}
+			request.Header[name] = values
+		}
+	}
+	return a.Transport.RoundTrip(request)
+}
+
+// ClientWith is a Client that also has the cookies of a saved login.
+func (h Headers) ClientWith(state storagestate.State) (*http.Client, error) {
+	jar, err := cookiejar.New(nil)
+	for _, cookie := range state.Cookies {
+		if err == nil && !cookie.Expired() {
+			putIn(jar, cookie)
+		}
+	}
+	client := h.Client()
+	client.Jar = jar
+	return client, err
+}
+
+func putIn(jar http.CookieJar, cookie storagestate.Cookie) {
+	kept := &http.Cookie{Name: cookie.Name, Value: cookie.Value, Path: cookie.Path, Secure: cookie.Secure}
+	host, forSubdomains := strings.CutPrefix(cookie.Domain, ".")
+	if forSubdomains {
+		kept.Domain = host
+	}
+	jar.SetCookies(&url.URL{Scheme: "https", Host: host}, []*http.Cookie{kept})
+}

@@ -1,0 +1,160 @@
+package tests
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/iossafari/ios-safari/internal/check"
+)
+
+const phonePage = pageHead + soundFields
+
+func saveFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// fieldsOf lists each page's fields, or its error.
+func fieldsOf(run check.Run) string {
+	var pages []string
+	for _, page := range run.Pages {
+		seen := []string{page.Error}
+		for _, field := range page.Fields {
+			seen = append(seen, field.Field.Selector)
+		}
+		pages = append(pages, strings.TrimSpace(strings.Join(seen, " ")))
+	}
+	return strings.Join(pages, " | ")
+}
+
+// twoJobs asks for two phones where the check has phones of its own.
+func twoJobs() string {
+	if deviceName != "sim" {
+		return "--jobs=1"
+	}
+	return "--jobs=2"
+}
+
+// storedFields draws a field for each place in which the page finds its login.
+const storedFields = `<body><script>
+	const draw = (id) => document.body.append(Object.assign(document.createElement('input'), {id}));
+	if (localStorage.token === 'kept') draw('local');
+	if (localStorage.visited || document.cookie.includes('visited')) draw('leftover');
+	localStorage.visited = 1; document.cookie = 'visited=1';
+</script>`
+
+func TestCheckLogsInOnceForEveryScreen(t *testing.T) {
+	var logins atomic.Int32
+	site := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		switch session, _ := r.Cookie("session"); {
+		case r.Method == http.MethodPost && r.FormValue("password") == "open sesame":
+			logins.Add(1)
+			http.SetCookie(w, &http.Cookie{Name: "session", Value: "s3ss10n-value", Path: "/app", HttpOnly: true})
+			fmt.Fprint(w, phonePage, `<script>localStorage.token = 'kept'; sessionStorage.tab = 'kept';
+				const opening = indexedDB.open('auth');
+				opening.onupgradeneeded = () => opening.result.createObjectStore('users').put({name: 'ann'}, 'me');</script>Welcome`)
+		case r.URL.Path == "/login" || session == nil:
+			fmt.Fprint(w, phonePage, `<form method="post" action="/login"><input id="password" name="password"></form>
+				<script>setTimeout(() => document.forms[0].innerHTML += '<button>Go</button>', 0)</script>`)
+		case r.URL.Path == "/app/sheet":
+			fmt.Fprint(w, phonePage, `<input id="behind"><button id="edit" onclick="sheet.showModal()">Edit</button>
+				<dialog id="sheet"><button>Close</button><input id="street" aria-label="For open sesame, s3ss10n-value" style="font-size: 13px"></dialog>`)
+		default:
+			fmt.Fprint(w, phonePage, storedFields, `<script>if (sessionStorage.tab) draw('session');
+				indexedDB.open('auth').onsuccess = ({target}) => (target.result.transaction('users').objectStore('users').get('me').onsuccess =
+					({target}) => draw(target.result.name));</script>`)
+		}
+	}))
+	config := saveFile(t, "screens.yaml", "\ufeff"+strings.ReplaceAll(`base: `+site+`
+setup:
+  - open_url: /login
+  - fill: {selector: "#password", value: "${CHECK_PASSWORD}"}
+  - tap_element: button
+screens:
+  - /app/one
+  - url: /app/sheet
+    name: The sheet
+    steps: [tap_element: "#edit"]
+    ignore: input-zoom
+  - url: /app/sheet
+    steps: [assert: {text: Nowhere}]
+`, "\n", "\r\n"))
+	checkCLI(t, couldNotRun, "--config", config).has("screens.yaml, line 4", "CHECK_PASSWORD is not set")
+	t.Setenv("CHECK_PASSWORD", "open sesame")
+	report := checkCLI(t, couldNotRun, "--config", config, "/app/two", twoJobs(), "--no-probe", "--json")
+	run := decode[check.Run](report.has("For ${CHECK_PASSWORD}").lacks("sesame"))
+	pages := strings.Split(fieldsOf(run), " | ")
+	if pages[0] != "#local #session #ann" || pages[1] != "#street" || !strings.Contains(pages[2], "the step on line 13, assert, failed") {
+		t.Errorf("checked %q", pages)
+	}
+	if logins.Load() != 1 || run.Pages[1].Screen != "The sheet" || run.Pages[1].Verdict != check.OK {
+		t.Errorf("%d logins, and the sheet is %+v", logins.Load(), run.Pages[1])
+	}
+	if deviceName == "sim" && (pages[3] != pages[0] || strings.Contains(report.text, "s3ss10n")) {
+		t.Errorf("a later page had %s, or the session is in the report", pages[3])
+	}
+}
+
+func TestCheckSendsAHeaderToItsOriginAndNoFurther(t *testing.T) {
+	var mu sync.Mutex
+	var third, own []string
+	note := func(list *[]string, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		mu.Lock()
+		defer mu.Unlock()
+		*list = append(*list, strings.TrimSpace(fmt.Sprint(r.Method, " ", r.URL.Path, r.Header["X-Key"], " ", string(body))))
+	}
+	other := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		note(&third, r)
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.Header().Set("Access-Control-Allow-Headers", "*")
+	}))
+	site := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		note(&own, r)
+		switch {
+		case r.Header.Get("X-Key") != "top-secret" || !strings.Contains(r.Header.Get("Cookie"), "session=saved"):
+			http.Error(w, "who are you?", http.StatusForbidden)
+		case r.URL.Path == "/app":
+			http.SetCookie(w, &http.Cookie{Name: "hop", Value: "1"})
+			http.Redirect(w, r, "/app/", http.StatusFound)
+		case r.URL.Path == "/app/":
+			fmt.Fprintf(w, `%s<script src="/old.js"></script><img src="%s/direct"><img src="/away/image"><iframe src="/away/frame" hidden></iframe>
+				<script>fetch('/away/post', {method: 'POST', body: 'héllo'}).then(() => draw('posted'))</script>`, phonePage+storedFields, other)
+		case r.URL.Path == "/old.js":
+			http.Redirect(w, r, "/new.js", http.StatusMovedPermanently)
+		case r.URL.Path == "/new.js":
+			w.Header().Set("Content-Type", "text/javascript")
+			fmt.Fprint(w, `if (document.cookie.includes('hop=1')) draw('script')`)
+		default:
+			http.Redirect(w, r, other+r.URL.Path, http.StatusTemporaryRedirect)
+		}
+	}))
+	storage := saveFile(t, "state.json", fmt.Sprintf(`{"cookies": [{"name": "session", "value": "saved", "url": %q, "httpOnly": true}],
+		"origins": [{"origin": %[1]q, "localStorage": [{"name": "token", "value": "kept"}]}]}`, site))
+	run := decode[check.Run](checkCLI(t, fine, site+"/app", "--header", "x-key: top-secret", "--storage", storage, "--no-probe", "--json"))
+	if got := fieldsOf(run); got != "#local #script #posted" {
+		t.Errorf("checked %s", got)
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	slices.Sort(third)
+	if want := []string{"GET /away/frame[]", "GET /away/image[]", "GET /direct[]", "POST /away/post[] héllo"}; !slices.Equal(slices.Compact(third), want) {
+		t.Errorf("the other origin got %q, want %q", third, want)
+	}
+	if at := slices.IndexFunc(own, func(request string) bool { return !strings.Contains(request, "[top-secret]") }); at >= 0 {
+		t.Errorf("%s had no header", own[at])
+	}
+}
