@@ -55,6 +55,8 @@ func TestCompatAuditReadsCodeWhereverItIs(t *testing.T) {
 		"/frame": `<script id="idle">const f = () => requestIdleCallback(f)</script>`,
 		"/mended": `<style>p { color: red; color: light-dark(red, blue); cursor: pointer } @supports (anchor-name: --a) { p { anchor-name: --a } }</style>
 			<script>Object.groupBy ??= () => ({})</script><script>function later() { Object.groupBy([], String) }</script>
+			<script>document.adoptedStyleSheets = [new CSSStyleSheet()]
+			document.adoptedStyleSheets[0].replaceSync("p { all: unset; font: inherit; font-size: 1px; animation: a 1s; animation-delay: 1s; -webkit-backdrop-filter: blur(1px) }")</script>
 			<p onclick="this.showPopover?.()">Object.groupBy() and new URLPattern()</p>`,
 	}, map[string]string{
 		"/a.css": `@import "b.css";`, "/b.css": "\uFEFFp {\r\n  backdrop-filter: blur(2px) }",
@@ -82,7 +84,7 @@ func TestCompatAuditReadsCodeWhereverItIs(t *testing.T) {
 	phone.call("audit", args{"kind": "compat", "max_chars": 1000}).has("of 12 findings are listed")
 	newShell(t, phone.name).run(1, "call", "audit", "--kind", "compat").has("it came in Safari 17.4")
 
-	phone.open(site+"/mended").call("audit", args{"kind": "compat"}).is(`{"safari":"16.5","scripts":3,"styles":1,"findings":[]}`)
+	phone.open(site+"/mended").call("audit", args{"kind": "compat"}).is(`{"safari":"16.5","scripts":4,"styles":2,"findings":[]}`)
 	newShell(t, phone.name).run(0, "call", "audit", "--kind", "compat")
 	phone.fails("audit", args{"kind": "compat", "version": "15"}, "16.5, 17, 18, 26")
 	phone.fails("audit", args{"kind": "vitals", "version": "17"}, "version is for the kind compat")

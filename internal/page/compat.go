@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/compat"
@@ -36,8 +37,9 @@ type resource struct {
 
 // codePiece is code that a document holds, or names by its address.
 type codePiece struct {
-	Language                 usage.Language
-	Element, What, Text, URL string
+	Language        usage.Language
+	What, Text, URL string
+	Element         int // its id, or 0
 }
 
 // Compatibility reads the scripts and styles of every frame.
@@ -63,8 +65,8 @@ func (tab *Tab) Compatibility(ctx context.Context, safari compat.Version) (Compa
 		surveys = append(surveys, survey)
 	}
 	for _, owner := range unreadable {
-		selector, _ := owner.Selector(ctx) // it may have gone
-		unread := usage.Source{Name: "The frame " + selector, Element: selector, Unread: "it has not loaded, or its sandbox forbids scripts"}
+		selector := owner.lazySelector(ctx)
+		unread := usage.Source{Name: "The frame " + selector(), Element: selector, Unread: "it has not loaded, or its sandbox forbids scripts"}
 		surveys = append(surveys, usage.Read(safari, []usage.Source{unread}))
 	}
 	verdict.Findings = usage.Findings(surveys...)
@@ -81,10 +83,7 @@ func (f *Frame) survey(ctx context.Context, safari compat.Version, top resourceT
 	if err != nil {
 		return nil, err
 	}
-	for i, source := range sources {
-		if source.Element != "" {
-			sources[i].Element = place.Prefix + source.Element
-		}
+	for _, source := range sources {
 		switch {
 		case source.Unread != "":
 		case source.Language.IsCSS():
@@ -126,7 +125,8 @@ func (f *Frame) branchOf(top resourceTree) resourceTree {
 
 func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usage.Source, err error) {
 	var pieces []codePiece
-	if err := f.Patient(f.tab.timing.Load).Call(ctx, js.ListCode, nil, &pieces); err != nil {
+	root, err := f.Patient(f.tab.timing.Load).CallForElements(ctx, js.ListCode, nil, &pieces)
+	if err != nil {
 		return nil, err
 	}
 	named, failed := map[string]bool{}, map[string]bool{}
@@ -141,13 +141,16 @@ func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usa
 		}
 	}
 	// The page's own text only gives line numbers to what is inline.
-	document, _ := f.tab.resourceText(ctx, loaded.Frame.ID, loaded.Frame.URL)
-	document = strings.ReplaceAll(document, "\r\n", "\n")
+	served, _ := f.tab.resourceText(ctx, loaded.Frame.ID, loaded.Frame.URL)
+	document := &usage.Document{URL: loaded.Frame.URL, Text: strings.ReplaceAll(served, "\r\n", "\n")}
 	for _, piece := range pieces {
-		source := usage.Source{Language: piece.Language, Element: piece.Element, Text: piece.Text, Name: fmt.Sprintf("%.200s", piece.URL), Line: 1, Column: 1}
+		source := usage.Source{Language: piece.Language, Text: piece.Text, Name: fmt.Sprintf("%.200s", piece.URL), Whole: piece.URL != ""}
+		if piece.Element != 0 {
+			source.Element = root.Sibling(piece.Element).lazySelector(ctx)
+		}
 		switch {
 		case piece.URL == "":
-			source.PlaceIn(document, loaded.Frame.URL, piece.What+" of "+piece.Element)
+			source.Name, source.In = piece.What, document
 		case failed[piece.URL]:
 			source.Unread = "it failed to load"
 		default:
@@ -161,6 +164,14 @@ func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usa
 		sources = append(sources, source)
 	}
 	return sources, nil
+}
+
+// lazySelector asks the page only when it is called, since most code has no finding. An element that has gone has none.
+func (e Element) lazySelector(ctx context.Context) func() string {
+	return sync.OnceValue(func() string {
+		selector, _ := e.Selector(ctx)
+		return selector
+	})
 }
 
 func (tab *Tab) resourceText(ctx context.Context, frame, url string) (string, error) {

@@ -15,7 +15,7 @@ import (
 var polish = regexp.MustCompile(`^(text-(wrap|decoration|underline|autospace|box|transform)|hyphen|font-|ruby-|scrollbar-|` +
 	`(active-)?view-transition|transition-behavior|starting-style|linear$|animation-|(scroll|view)-timeline|timeline-|offset|` +
 	`content-visibility|contain-intrinsic|overflow-anchor|dynamic-range|page$|target-text|(spelling|grammar)-error|highlight|` +
-	`picker|checkmark|appearance)`)
+	`white-space-collapse|picker|checkmark|appearance)`)
 
 // prefixedInSafari are the properties that older versions know with -webkit-.
 var prefixedInSafari = []string{
@@ -94,12 +94,24 @@ func (s *styles) declaration(property term, value terms, working map[string]bool
 	value.each(func(t term) { checkedLate = checkedLate || t.kind == css.FunctionToken && t.name() == "var" })
 	shorthand, _, _ := strings.Cut(property.name(), "-")
 	switch {
-	case places == nil:
+	case places == nil, len(value) == 0 || asksForNothing(property, value[0]):
 	case checkedLate && places[0].feature.Kind != compat.Property:
 		s.report(places, target, "the value is invalid wherever it is used", essential(places))
 	case !working[property.name()] && !(shorthand == "background" && (working[shorthand] || working["background-color"])):
 		s.report(places, target, "the declaration is ignored, and its rule has no fallback", essential(places) && !polish.MatchString(property.name()))
 	}
+}
+
+// asksForNothing is whether a declaration only resets its property, which a Safari without the property does anyway. A
+// sheet that is read back from the device has many such, for the parts of each shorthand.
+func asksForNothing(property, value term) bool {
+	switch value.name() {
+	case "inherit", "initial", "unset", "revert", "revert-layer", "normal":
+		return true
+	case "none", "auto":
+		return !slices.Contains([]string{"user-select", "hyphens", "scrollbar-width", "content-visibility"}, property.name())
+	}
+	return false
 }
 
 func (s *styles) styleRule(head, inside terms, parent string) {

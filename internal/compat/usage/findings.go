@@ -30,7 +30,7 @@ func Findings(surveys ...*Survey) []Finding {
 		uses = append(uses, survey.uses...)
 	}
 	slices.SortStableFunc(uses, func(a, b *use) int {
-		return cmp.Or(a.level.Compare(b.level), cmp.Compare(a.source.Name, b.source.Name), a.source.Line-b.source.Line, a.offset-b.offset)
+		return cmp.Or(a.level.Compare(b.level), cmp.Compare(a.source.Name, b.source.Name), a.offset-b.offset)
 	})
 	at := map[string]int{}
 	for _, u := range uses {
@@ -47,7 +47,7 @@ func Findings(surveys ...*Survey) []Finding {
 	for _, survey := range surveys {
 		for _, source := range survey.unread {
 			findings = append(findings, Finding{Where: []string{source.Name}, Finding: keyboard.Finding{
-				Rule: "not-read", Level: keyboard.Note, Element: source.Element,
+				Rule: "not-read", Level: keyboard.Note, Element: source.element(),
 				Message: fmt.Sprintf("%s was not read, so what it uses is not known: %s.", source.Name, source.Unread),
 				Fix:     "See that it loads and is valid, reload the page, and audit again.",
 			}})
@@ -76,8 +76,12 @@ func (u *use) finding(safari compat.Version) Finding {
 		message += " " + u.excuse + "."
 	}
 	rule, fix := u.advice()
+	element := cmp.Or(u.element, u.target)
+	if element == "" {
+		element = u.source.element()
+	}
 	return Finding{Feature: name, Since: u.feature.Since.String(), Finding: keyboard.Finding{
-		Rule: rule, Level: u.level, Element: cmp.Or(u.element, u.target, u.source.Element), Message: message, Fix: fix,
+		Rule: rule, Level: u.level, Element: element, Message: message, Fix: fix,
 	}}
 }
 

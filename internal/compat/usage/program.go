@@ -104,14 +104,13 @@ func (p *program) readEvaluated(in *script, argument js.IExpr) {
 	if wrapper, ok := argument.(*js.CallExpr); ok && len(wrapper.Args.List) == 1 {
 		argument = wrapper.Args.List[0].Value // for Trusted Types
 	}
-	source := Source{Language: Module, Element: in.Element}
+	source := Source{Language: Module, Name: "code evaluated by the script", Element: in.Element}
 	literal, ok := argument.(*js.LiteralExpr)
 	if !ok || literal.TokenType != js.StringToken || json.Unmarshal(literal.Data, &source.Text) != nil {
 		return
 	}
-	source.Name = in.where(in.offsetOf(literal.Data))
 	if name := sourceURL.FindStringSubmatch(source.Text); name != nil {
-		source.Name, source.Line, source.Column = name[1], 1, 1
+		source.Name, source.Whole = name[1], true
 	}
 	p.read(&source)
 }

@@ -34,38 +34,40 @@ const maxSourceBytes = 32 << 20
 type Source struct {
 	Language Language
 	Text     string
-	Name     string // an address, or words for where it is
-	// Line and Column are where the text starts in the file that Name is the address of, from 1. With 0 that is not known.
-	Line, Column int
-	Element      string // a selector for the element that holds or loads it
-	Unread       string // why there is no Text, if there is none
+	Name     string    // an address, or words for where it is
+	Whole    bool      // the text is all of the file that Name is the address of
+	In       *Document // the page that may have the text inline
+	// Element gives a selector for the element that holds or loads it. It may be slow, or nil.
+	Element func() string
+	Unread  string // why there is no Text, if there is none
 }
 
-// PlaceIn names an inline source by where it stands in the document of that address, or else by its description.
-func (s *Source) PlaceIn(document, url, description string) {
-	s.Name, s.Line = description, 0
-	if at := strings.Index(document, s.Text); at >= 0 {
-		s.Name = url
-		s.Line, s.Column = position(document, at)
+// Document is the text of a page, as it was served.
+type Document struct{ URL, Text string }
+
+func (s *Source) element() string {
+	if s.Element == nil {
+		return ""
 	}
+	return s.Element()
 }
 
 // where names the place of a byte of the text.
 func (s *Source) where(offset int) string {
-	if s.Line == 0 {
-		return s.Name
+	name, text := s.Name, s.Text
+	if !s.Whole {
+		start := -1
+		if s.In != nil {
+			start = strings.Index(s.In.Text, s.Text)
+		}
+		if start < 0 {
+			return strings.TrimSuffix(name+" of "+s.element(), " of ")
+		}
+		name, text, offset = s.In.URL, s.In.Text, start+offset
 	}
-	line, column := position(s.Text, offset)
-	if line == 1 {
-		column += s.Column - 1
-	}
-	return fmt.Sprintf("%s:%d:%d", s.Name, s.Line+line-1, column)
-}
-
-// position is the line and column of a byte of text, from 1.
-func position(text string, offset int) (line, column int) {
 	before := text[:offset]
-	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	line, column := strings.Count(before, "\n"), utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+	return fmt.Sprintf("%s:%d:%d", name, line+1, column+1)
 }
 
 // A use is one place that relies on a feature that is lacking.

@@ -12,7 +12,7 @@ import (
 func survey(safari compat.Version, language Language, files string) *Survey {
 	var sources []Source
 	for i, text := range strings.Split(files, " ‖ ") {
-		sources = append(sources, Source{Language: language, Text: text, Name: fmt.Sprint("file", i), Line: 1, Column: 1})
+		sources = append(sources, Source{Language: language, Text: text, Name: fmt.Sprint("file", i), Whole: true})
 	}
 	return Read(safari, sources)
 }
@@ -192,6 +192,7 @@ func TestStylesThatAreFine(t *testing.T) {
 		`a { anchor-name: --a } ‖ @supports not (anchor-name: --a) { a { position: relative } }`,
 		`a { color: red; color: light-dark(red, blue) }`,
 		`a { backdrop-filter: blur(2px); -webkit-backdrop-filter: blur(2px) }`,
+		`a { anchor-name: none; field-sizing: initial; position-area: ; }`,
 		`a:is(.open, :popover-open) { color: red }`,
 		`.a { & p { color: red } .b { color: red } > p { color: red } }`,
 		`/* anchor-name: --a */ a::after { content: "light-dark(a, b)"; background: url(a/cap.png) }`,
@@ -216,9 +217,10 @@ func TestALaterSafariLacksLess(t *testing.T) {
 }
 
 func TestAFindingSaysWhereAndSinceWhen(t *testing.T) {
+	const inline = "\"é\"; Object.groupBy(a)\r\n  Object.groupBy(b)"
 	findings := Findings(Read(compat.Oldest, []Source{
-		{Language: Script, Name: "a.html", Line: 10, Column: 9, Text: "\"é\"; Object.groupBy(a)\r\n  Object.groupBy(b)"},
-		{Language: Script, Name: "b.js", Line: 1, Column: 1, Text: `eval("\nObject.groupBy(a)\n//# sourceURL=webpack://app/c.js")`},
+		{Language: Script, Name: "a script", Text: inline, In: &Document{"a.html", strings.Repeat("\n", 9) + "<script>" + inline}},
+		{Language: Script, Name: "b.js", Whole: true, Text: `eval("\nObject.groupBy(a)\n//# sourceURL=webpack://app/c.js")`},
 		{Language: Handler, Name: "the onclick of #d", Text: "return Object.groupBy(a)"},
 	}))
 	const want = "[a.html:10:21 a.html:11:10 the onclick of #d] 4 17.4"

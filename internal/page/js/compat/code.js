@@ -1,11 +1,12 @@
 // The scripts and styles that a document holds or names, for the host to read.
 
+import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { allElements } from '../dom/tree.js';
 
 /**
  * A piece of code: its text, or else its address.
- * @typedef {{language: string, element: string, what?: string, text?: string, url?: string}} Piece
+ * @typedef {{language: string, element: number, what?: string, text?: string, url?: string}} Piece
  */
 
 const classicTypes = /^((text|application)\/(x-)?(java|ecma)script)?$/;
@@ -55,10 +56,10 @@ export function listCode() {
   const elements = allElements();
   /** @type {Map<string | undefined, Piece>} */
   const pieces = new Map();
-  /** @param {Omit<Piece, 'element'>} piece @param {Element | null} element */
+  /** @param {Omit<Piece, 'element'>} piece @param {Element} element */
   const add = (piece, element) => {
     const key = piece.url ?? piece.text;
-    if (key && !pieces.has(key)) pieces.set(key, { ...piece, element: element ? selectorOf(element) : '' });
+    if (key && !pieces.has(key)) pieces.set(key, { ...piece, element: idOf(element) });
   };
   for (const element of elements) {
     for (const piece of [...codeOf(element), ...codeInAttributesOf(element)]) add(piece, element);
