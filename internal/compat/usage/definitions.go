@@ -2,7 +2,6 @@ package usage
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -77,6 +76,10 @@ func (c collector) control(node js.INode) {
 		}
 	case *js.IfStmt:
 		c.function.conditions = append(c.function.conditions, n.Cond)
+	case *js.TryStmt:
+		if len(n.Body.List) > 0 {
+			c.function.conditions = append(c.function.conditions, tried(n.Body.List[0]))
+		}
 	}
 }
 
@@ -199,7 +202,7 @@ func (p *program) findPolyfills() {
 		}
 		if owner != "" {
 			p.filled[join(owner, patch.name)], p.filled["."+patch.name] = true, true
-		} else if !strings.Contains(patch.name, ".") {
+		} else if isDistinctive(patch.name) {
 			p.filled[patch.name] = true // a bundle may reach the window by a way that we cannot follow
 		}
 	}

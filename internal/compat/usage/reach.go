@@ -91,6 +91,9 @@ func (r reach) Enter(node js.INode) js.IVisitor {
 	case *js.IfStmt:
 		r.branches(n.Cond, n.Body, n.Else)
 	case *js.CondExpr:
+		if _, constant := n.X.(*js.LiteralExpr); constant && r.valueOf(n.Cond).state != unknown {
+			r.valueOf(n.Cond).test.traced = true // it only picks a value
+		}
 		r.branches(n.Cond, n.X, n.Y)
 	case *js.TryStmt:
 		r.attempt(n)
@@ -341,6 +344,7 @@ func (r reach) record(t *test, level keyboard.Level, effect string) {
 	case r.guard != nil:
 		r.guard.traced, t.traced = true, true
 	case r.try > 0 && r.try <= probingStatements && level == keyboard.Error, gated.MatchString(t.feature.Name):
+		t.traced = true
 	default:
 		t.traced = true
 		u := &use{feature: t.feature, level: level, effect: effect}

@@ -127,3 +127,16 @@ func leaves(statement js.IStmt) bool {
 	}
 	return false
 }
+
+// tried is what a statement calls or constructs, if it does nothing else.
+func tried(statement js.IStmt) js.IExpr {
+	if s, ok := statement.(*js.ExprStmt); ok {
+		switch e := s.Value.(type) {
+		case *js.CallExpr:
+			return e.X
+		case *js.NewExpr:
+			return e.X
+		}
+	}
+	return nil
+}

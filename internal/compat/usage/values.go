@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -148,6 +147,9 @@ func (p *program) member(m member) value {
 
 var capital = regexp.MustCompile(`[A-Z]`)
 
+// isDistinctive is false for a plain word such as "connection", which on an unknown object is far more often the page's own.
+func isDistinctive(name string) bool { return capital.MatchString(name) }
+
 // lookUp is the value of a member of one of Safari's objects.
 func (p *program) lookUp(owner string, name []byte) value {
 	safari, member := p.survey.safari, string(name)
@@ -164,9 +166,8 @@ func (p *program) lookUp(owner string, name []byte) value {
 		dashed := capital.ReplaceAllStringFunc(member, func(letter string) string { return "-" + strings.ToLower(letter) })
 		feature, lacks = safari.Lacks(compat.Property, dashed)
 	} else if guessed {
-		// A plain word such as "connection" is far more often the page's own.
 		feature, lacks = safari.Lacks(compat.Member, member)
-		lacks = lacks && (feature.Since != compat.Never || strings.ContainsFunc(member, unicode.IsUpper))
+		lacks = lacks && (feature.Since != compat.Never || isDistinctive(member))
 	}
 	if !lacks || p.filled[path] || p.filled[feature.Name] && !guessed || p.filled["."+member] && (guessed || owner == element) {
 		return value{}
