@@ -12,9 +12,10 @@ demo: build
 	bin/ios-safari check --device sim --out out/demo examples/chat.html; test $$? -eq 1
 
 # Go's test cache cannot see the sources of the binary that the tests build, nor WebKit and QEMU.
+# The end-to-end tests take the longest and mostly wait, so they start first and the rest run beside them.
 test:
 	@.ci/packages sim test
-	go test -count 1 -timeout 18m ./...
+	go test -count 1 -timeout 18m ./tests ./...
 
 test-slow:
 	@.ci/packages sim test

@@ -230,7 +230,7 @@ func TestReleasedCommands(t *testing.T) {
 	now := surface{}
 	now.addCommand(sh)
 	for _, flag := range []string{"--device", "--phone"} {
-		for _, choice := range strings.Fields(sh.run(0, "__completeNoDesc", flag, "").text) {
+		for choice := range strings.FieldsSeq(sh.run(0, "__completeNoDesc", flag, "").text) {
 			if !strings.HasPrefix(choice, ":") {
 				now.add("ios-safari %s takes %s", flag, choice)
 			}

@@ -92,12 +92,12 @@ func (s *styles) declaration(property term, value terms, working map[string]bool
 	// A value with var() is checked only once it has won over the fallback.
 	checkedLate := property.kind == css.CustomPropertyNameToken
 	value.each(func(t term) { checkedLate = checkedLate || t.kind == css.FunctionToken && t.name() == "var" })
-	shorthand, _, _ := strings.Cut(property.name(), "-")
+	hasFallback := working[property.name()] || strings.HasPrefix(property.name(), "background") && (working["background"] || working["background-color"])
 	switch {
 	case places == nil, len(value) == 0 || asksForNothing(property, value[0]):
 	case checkedLate && places[0].feature.Kind != compat.Property:
 		s.report(places, target, "the value is invalid wherever it is used", essential(places))
-	case !working[property.name()] && !(shorthand == "background" && (working[shorthand] || working["background-color"])):
+	case !hasFallback:
 		s.report(places, target, "the declaration is ignored, and its rule has no fallback", essential(places) && !polish.MatchString(property.name()))
 	}
 }

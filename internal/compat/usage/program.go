@@ -169,7 +169,7 @@ func lastWord(f compat.Feature) string {
 func (p *program) untracedTests() untraced {
 	places := untraced{}
 	for _, t := range p.tests {
-		if name := lastWord(t.feature); !t.traced && places[name] == "" && !(t.guessed && p.own[string(t.name)]) {
+		if name := lastWord(t.feature); !t.traced && places[name] == "" && (!t.guessed || !p.own[string(t.name)]) {
 			source, offset := p.locate(t.name)
 			places[name] = source.where(offset)
 		}

@@ -50,7 +50,7 @@ func enclosed(script string) string { return "\n;(() => {\n" + script + "\n})();
 // versionNamed takes nothing away for the name "".
 func versionNamed(name string) (version, error) {
 	v := version{userAgent: compat.Oldest.UserAgent(), features: map[string]bool{}, script: enclosed(declined)}
-	for _, feature := range strings.Fields(leftOff) {
+	for feature := range strings.FieldsSeq(leftOff) {
 		v.features[feature] = true
 	}
 	if name == "" {
@@ -62,7 +62,7 @@ func versionNamed(name string) (version, error) {
 	}
 	v.userAgent = safari.UserAgent()
 	for since, features := range switches {
-		for _, feature := range strings.Fields(features) {
+		for feature := range strings.FieldsSeq(features) {
 			if since > safari {
 				v.features[feature] = false
 			}
