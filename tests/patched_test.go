@@ -64,3 +64,21 @@ func TestOurScriptsWorkWhateverThePageHasDone(t *testing.T) {
 		}
 	}
 }
+
+func TestTapsLandUnderNestedZoomAndAStrictPolicy(t *testing.T) {
+	const button = `<button id="b" style="width:24px;height:20px;margin-left:90px">0</button><script nonce="n">b.onclick = () => b.textContent++</script>`
+	site := servePages(t, map[string]string{
+		"/root":   `<html style="zoom:1.5"><div style="height:200px"></div>` + button,
+		"/nested": `<body style="zoom:.8"><div style="height:2000px"></div><div style="zoom:2">` + button + `</div><div style="height:900px"></div>`,
+		"/framed": `<body style="zoom:.7"><iframe style="margin:200px 60px" src="/plain"></iframe>`,
+		"/plain":  `<div style="height:50px"></div>` + button,
+		"/strict": `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-n'; require-trusted-types-for 'script'">` + button,
+	})
+	phone := sharedPhone(t)
+	for _, path := range []string{"/root", "/nested", "/framed", "/strict"} {
+		phone.open(site+path).call("tap_element", args{"selector": "#b"}).has(`"to":"1"`)
+		phone.call("snapshot", nil).has(`button "1"`).lacks("covered")
+	}
+	phone.js("1 + 1").is("2")
+	phone.call("keyboard_state", nil)
+}

@@ -66,7 +66,7 @@ func TestEachToolKeepsToItsRoundTrips(t *testing.T) {
 		{"keyboard_check", nil, 25},
 		{"tap_element", args{"selector": "button"}, 4},
 		{"tap_css", args{"x": 5, "y": 5}, 4},
-		{"fill", args{"selector": "input", "value": "a"}, 4},
+		{"fill", args{"selector": "input", "value": "a"}, 5},
 		{"screenshot", nil, 3},
 		{"screenshot", nil, 1},
 		{"console_messages", nil, 0},

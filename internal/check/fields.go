@@ -98,7 +98,7 @@ func (w *fieldWalk) frame(ctx context.Context, frame *page.Frame) error {
 func (w *fieldWalk) matches(ctx context.Context, tab *page.Tab, selector string) error {
 	for index := 0; index <= maxFields; index++ {
 		var part found
-		element, err := tab.CallOn(ctx, page.Target{Selector: selector, Index: index}, js.ListFields, nil, &part)
+		element, err := tab.CallOn(ctx, page.Target{Selector: selector, Index: index, AmongSeveral: true}, js.ListFields, nil, &part)
 		if _, past := errors.AsType[*page.Refusal](err); past && index > 0 {
 			break
 		}

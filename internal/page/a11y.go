@@ -63,7 +63,7 @@ func (rd Reader) Accessibility(ctx context.Context, source, selector string, tag
 	root := Element{Frame: rd.tab.main}
 	if selector != "" {
 		var err error
-		if root, err = rd.tab.CallOn(ctx, Target{Selector: selector}, js.Identify, nil, nil); err != nil {
+		if root, err = rd.tab.CallOn(ctx, Target{Selector: selector, AmongSeveral: true}, js.Identify, nil, nil); err != nil {
 			return verdict, err
 		}
 	}

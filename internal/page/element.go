@@ -17,11 +17,14 @@ type Element struct {
 }
 
 // Target names an element: by Element if that is set, and otherwise by a selector. A selector is CSS, in which
-// ` >>> ` steps into a shadow root or an iframe, or a ref such as @e3.
+// ` >>> ` steps into a shadow root or an iframe, a locator such as text=Save, or a ref such as @e3.
 type Target struct {
 	Selector string
 	Index    int // among the selector's matches
 	Element  Element
+
+	// AmongSeveral says that several matches are expected. Otherwise a locator that has them is ambiguous.
+	AmongSeveral bool
 }
 
 // Call runs a command of the page scripts on the element.
@@ -69,6 +72,12 @@ func (tab *Tab) CallOn(ctx context.Context, t Target, command js.Command, args, 
 		return Element{}, errors.New("the selector is empty")
 	case isRef(selector):
 		return tab.callOnRef(ctx, selector, command, args, out)
+	case hasLocator.MatchString(selector):
+		element, err := tab.locate(ctx, t)
+		if err != nil {
+			return Element{}, err
+		}
+		return element, element.Call(ctx, command, args, out)
 	}
 	element, err := tab.main.callOnMatch(ctx, selector, t.Index, command, args, out)
 	if errors.Is(err, ErrNoMatch) && tab.hasIframes() {

@@ -34,7 +34,7 @@ func (rd Reader) Query(ctx context.Context, selector, what string, limit int) (M
 	if isRef(selector) {
 		args["selector"] = ""
 	}
-	first, err := rd.tab.CallOn(ctx, Target{Selector: selector}, js.Query, args, &matches)
+	first, err := rd.tab.CallOn(ctx, Target{Selector: selector, AmongSeveral: true}, js.Query, args, &matches)
 	if errors.Is(err, ErrNoMatch) {
 		matches.Viewport, err = rd.tab.Viewport(ctx)
 		return matches, err

@@ -47,11 +47,16 @@ type onPage struct {
 }
 
 type onElement struct {
-	Selector string `json:"selector" required:"true" doc:"CSS, with ' >>> ' to step into a shadow root or iframe, or a ref such as @e3."`
-	Index    int    `json:"index" min:"0" doc:"Which of the selector's matches, from 0."`
+	Selector string `json:"selector" required:"true" doc:"CSS, with ' >>> ' to step into a shadow root or iframe; text=, label=, placeholder=, testid= or role=button[name=Save]; or a ref such as @e3."`
+	Index    *int   `json:"index" min:"0" doc:"Which of the selector's matches, from 0."`
 }
 
-func (e onElement) target() page.Target { return page.Target{Selector: e.Selector, Index: e.Index} }
+func (e onElement) target() page.Target {
+	if e.Index == nil {
+		return page.Target{Selector: e.Selector}
+	}
+	return page.Target{Selector: e.Selector, Index: *e.Index, AmongSeveral: true}
+}
 
 // tab attaches to the tab that the arguments mean, and first has Safari open one if it has none.
 func (c *call) tab(ctx context.Context, args onPage) (*page.Tab, error) {

@@ -46,7 +46,7 @@ func keyboardFields(ctx context.Context, c *call, tab *page.Tab, args keyboardFi
 
 type keyboardCheckArgs struct {
 	Selector string `json:"selector" doc:"The field. The default is the first visible text field."`
-	Index    int    `json:"index" min:"0" doc:"Which of the selector's matches, or of the visible text fields, from 0."`
+	Index    *int   `json:"index" min:"0" doc:"Which of the selector's matches, or of the visible text fields, from 0."`
 	Value    string `json:"value" doc:"Text to type on the keys. If they cannot give it, it is set as fill does."`
 	opening
 	Settle     seconds  `json:"settle_s" min:"0" max:"60" doc:"How long the page must hold still, if longer than the device's own time."`
@@ -101,8 +101,9 @@ func (args keyboardCheckArgs) field(ctx context.Context, checker check.Checker) 
 			return page.Target{}, err
 		}
 	}
+	target := onElement{args.Selector, args.Index}.target()
 	if args.Selector != "" {
-		return page.Target{Selector: args.Selector, Index: args.Index}, nil
+		return target, nil
 	}
-	return checker.Nth(ctx, args.Index, args.Open != "")
+	return checker.Nth(ctx, target.Index, args.Open != "")
 }

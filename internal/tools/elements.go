@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -23,7 +22,8 @@ func elementTools() []Tool {
 			Name: "fill", Effect: Acts, Core: true,
 			Description: "Set a field, select or checkbox at once, without the keyboard, and return what changed.",
 			Details: "It uses the native setter and then sends input and change, so React's controlled inputs follow. " +
-				"A select takes an option's value or label; a checkbox or radio takes true or false.",
+				"A select takes an option's value or label; a checkbox or radio takes true or false. " +
+				"It fails, and says what the control holds, if the value is refused or clamped. A mask may rewrite it.",
 		}, tabHandler(fill)),
 		define(Tool{
 			Name: "scroll_into_view", Effect: Adjusts,
@@ -79,11 +79,7 @@ type fillArgs struct {
 }
 
 func fill(ctx context.Context, c *call, tab *page.Tab, args fillArgs) (any, error) {
-	return c.act(ctx, tab, func() (any, error) {
-		var filled json.RawMessage
-		_, err := tab.CallOn(ctx, args.target(), js.Fill, page.Args{"value": args.Value, "change": args.Change}, &filled)
-		return filled, err
-	})
+	return c.act(ctx, tab, func() (any, error) { return tab.Fill(ctx, args.target(), string(args.Value), args.Change) })
 }
 
 type scrollIntoViewArgs struct {

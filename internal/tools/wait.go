@@ -22,7 +22,7 @@ func waitTool() Tool {
 type waitArgs struct {
 	Seconds  *seconds `json:"seconds" min:"0" max:"86400" doc:"Alone, a pause. With a condition, the same as timeout."`
 	Selector string   `json:"selector" doc:"An element that no style hides."`
-	Text     string   `json:"text" doc:"Shown in the page, or in the selector's matches. Case and spacing do not count."`
+	Text     string   `json:"text" doc:"Legible in the page, or in the selector's matches. Case and spacing do not count."`
 	URL      string   `json:"url" doc:"A part of the address, in which * stands for anything."`
 	Idle     bool     `json:"idle" doc:"No request in flight for half a second, WebSockets and event streams aside."`
 	Gone     bool     `json:"gone" help:"Wait for selector or text to go"`

@@ -18,8 +18,8 @@ import (
 
 // Site is one page being served.
 type Site struct {
-	URL string // the page's
-	Scope Scope // for the pages that it links to
+	URL   string // the page's
+	Scope Scope  // for the pages that it links to
 
 	dir    string          // served whole; absolute, with no symbolic link in it
 	top    string          // what the path / stands for: dir, or as far above it as the page reaches

@@ -12,7 +12,7 @@ const maxNameLength = 160;
  * @param {boolean} referenced references are followed one step only
  * @returns {string}
  */
-function authoredName(element, referenced) {
+export function authoredName(element, referenced) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const ids = referenced ? null : element.getAttribute('aria-labelledby');
   const labelledBy = (ids?.split(/\s+/) ?? []).flatMap((id) => root.getElementById(id) ?? []);
@@ -51,8 +51,10 @@ function nativeName(element) {
  * @param {string} pseudo
  */
 function generatedText(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  if (style.display === 'none' || style.visibility !== 'visible') return '';
   // Icon fonts draw from the private use area, which says nothing to a reader.
-  return /^"([^"\\]*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1].replace(/[\ue000-\uf8ff]/g, '') ?? '';
+  return /^"([^"\\]*)"$/.exec(style.content)?.[1].replace(/[\ue000-\uf8ff]/g, '') ?? '';
 }
 
 /**

@@ -1,4 +1,5 @@
 import { allElements, isWithin } from './tree.js';
+import { clientRect } from './zoom.js';
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect */
@@ -39,17 +40,9 @@ export function band() {
   return { x: 0, y: 0, width, height };
 }
 
-/**
- * @param {Rect} box
- * @returns {Rect}
- */
-export function plainRect({ x, y, width, height }) {
-  return { x, y, width, height };
-}
-
 /** @param {Element} element */
 export function rectOf(element) {
-  return plainRect(element.getBoundingClientRect());
+  return clientRect(element.getBoundingClientRect(), element);
 }
 
 /**
@@ -110,4 +103,22 @@ export function topModal() {
   const { x, y } = centerOf(band());
   // Everything under the topmost one is inert, so any point hits that dialog or its backdrop.
   return modals.find((modal) => isWithin(hitTest(x, y), modal)) ?? modals.pop();
+}
+
+/**
+ * The part of this frame that the keyboard lies over, in client coordinates.
+ * @returns {Rect | null}
+ */
+export function keyboardArea() {
+  const visible = band();
+  return isKeyboardUp() ? { ...visible, y: visible.height, height: viewport().layoutViewport.height - visible.height } : null;
+}
+
+/**
+ * Whether the keyboard hides more than a sliver of a box. The same test as Go's BehindKeyboard.
+ * @param {Rect} box
+ * @param {Rect | null} keyboard
+ */
+export function isBehindKeyboard(box, keyboard) {
+  return keyboard !== null && box.y + box.height > keyboard.y + 2;
 }

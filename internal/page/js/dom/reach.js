@@ -1,8 +1,9 @@
 // Where a touch reaches an element.
 
-import { band, intersection, plainRect } from './geometry.js';
+import { band, intersection } from './geometry.js';
 import { nearest } from './tree.js';
 import { isRendered } from './visibility.js';
+import { clientRect } from './zoom.js';
 /** @import { Point } from './geometry.js' */
 
 /**
@@ -24,7 +25,7 @@ export function touchBoxes(element) {
   const byLabel = isRendered(element) || element.matches('[type=checkbox], [type=radio], [type=file]');
   return [element, ...standIns, ...(byLabel ? labels : [])]
     .filter(isRendered)
-    .flatMap((box) => [...box.getClientRects()].map(plainRect));
+    .flatMap((box) => [...box.getClientRects()].map((line) => clientRect(line, box)));
 }
 
 /**

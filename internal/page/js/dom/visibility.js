@@ -1,8 +1,10 @@
-// Whether a user can see an element.
+// Whether an element is drawn, and what cuts it off.
 
 import { intersection, rectOf } from './geometry.js';
 import { nearest, parentOf } from './tree.js';
 /** @import { Rect } from './geometry.js' */
+
+export const leastOpacity = 0.05;
 
 /**
  * Whether the element takes up room and is not hidden by style, wherever it is scrolled to.
@@ -30,23 +32,36 @@ export function isDisplayed(element) {
  * @param {Element} element
  */
 export function unclippedPart(box, element) {
-  /** @param {Element} inner */
-  const container = (inner) => {
-    const { position } = getComputedStyle(inner);
-    if (position === 'fixed') return null;
-    return nearest(parentOf(inner), (outer) => position !== 'absolute' || getComputedStyle(outer).position !== 'static');
-  };
-  for (let outer = container(element); box && outer; outer = container(outer)) {
-    const { overflow, display } = getComputedStyle(outer);
-    const isViewport = outer === document.body || outer === document.documentElement;
-    if (!isViewport && overflow !== 'visible' && !/^(inline|contents)$/.test(display)) box = intersection(box, rectOf(outer));
+  for (let outer = containerOf(element); box && outer; outer = containerOf(outer)) {
+    if (clipsContent(outer)) box = intersection(box, rectOf(outer));
   }
   return box;
 }
 
+/**
+ * The next element whose overflow applies to this one.
+ * @param {Element} element
+ */
+export function containerOf(element) {
+  const { position } = getComputedStyle(element);
+  return nearest(parentOf(element), (outer) => {
+    const style = getComputedStyle(outer);
+    if (!/absolute|fixed/.test(position) || style.transform !== 'none') return true;
+    return position === 'absolute' && style.position !== 'static';
+  });
+}
+
+/** @param {Element} element */
+export function clipsContent(element) {
+  const { overflow, display } = getComputedStyle(element);
+  const rootStyle = () => getComputedStyle(document.documentElement);
+  const isViewport = element === document.documentElement || (element === document.body && rootStyle().overflow === 'visible');
+  return !isViewport && overflow !== 'visible' && !/^(inline|contents)$/.test(display);
+}
+
 /** @param {Element} element */
 export function isFadedOut(element) {
-  return nearest(element, (box) => Number(getComputedStyle(box).opacity) < 0.05) !== null;
+  return nearest(element, (box) => Number(getComputedStyle(box).opacity) < leastOpacity) !== null;
 }
 
 /** @param {string} colour a computed one */

@@ -1,11 +1,13 @@
 // From a selector to elements. ` >>> ` steps into a shadow root or an iframe.
 
 import { childFrame, isFrameElement } from '../dom/frames.js';
-import { elementById } from '../dom/ids.js';
+import { elementById, idOf } from '../dom/ids.js';
+import { mention } from '../dom/selector.js';
 import { allElements } from '../dom/tree.js';
 import { quote } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { documentToken } from '../runtime/signal.js';
+import { bestMatches, locatorOf, rankOf } from './locators.js';
 /** @import { ChildFrame } from '../dom/frames.js' */
 
 /** @typedef {{selector?: string, index?: number, document?: string, id?: number}} Target */
@@ -30,11 +32,13 @@ function splitAtBoundary(selector) {
  * @param {string} selector
  */
 function matchesUnder(root, selector) {
+  const locator = locatorOf(selector);
+  if (locator) return bestMatches(root, locator);
   let found;
   try {
     found = [...root.querySelectorAll(selector)];
   } catch {
-    throw new Refusal(`${quote(selector.trim())} is not a valid CSS selector`);
+    throw new Refusal(`${quote(selector.trim())} is not a valid CSS selector, nor text=, label=, placeholder=, testid= or role=`);
   }
   return found.length ? found : allElements(root).filter((element) => element.matches(selector));
 }
@@ -53,11 +57,12 @@ export function select(selector, root = document) {
   let inner = [];
   for (const host of found) {
     if (isFrameElement(host)) return { frame: childFrame(host), selector: rest };
-    const below = host.shadowRoot ? select(rest, host.shadowRoot) : [];
+    const within = locatorOf(first) || locatorOf(rest) ? host : host.shadowRoot;
+    const below = within ? select(rest, within) : [];
     if (!Array.isArray(below)) return below;
     inner = inner.concat(below);
   }
-  return inner;
+  return [...new Set(inner)];
 }
 
 /**
@@ -91,4 +96,18 @@ export function fellowMatches(selector, first) {
     if (Array.isArray(matches) && matches[0] === first) return matches;
   }
   return [first];
+}
+
+/**
+ * What a selector with a locator in it matches in this frame, and how well.
+ * @param {string} selector
+ * @param {Element} first
+ */
+export function locate(selector, first) {
+  let last = selector;
+  for (let rest; (rest = splitAtBoundary(last)[1]) !== undefined; ) last = rest;
+  const locator = locatorOf(last);
+  const mostNamed = 8;
+  const matches = fellowMatches(selector, first);
+  return { rank: locator ? rankOf(first, locator) : 0, ids: matches.map(idOf), names: matches.slice(0, mostNamed).map(mention) };
 }

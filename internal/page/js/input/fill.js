@@ -1,10 +1,58 @@
 // The fill tool: setting a control as a script would, in the way that frameworks notice.
 
-import { shownValue } from '../dom/fields.js';
+import { isSecret, isTextField, masked, shownValue } from '../dom/fields.js';
 import { mention, selectorOf } from '../dom/selector.js';
 import { quote } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { excerpt } from '../runtime/text.js';
+import { until } from '../runtime/waiting.js';
+
+const formats = new Map([
+  ['color', ', such as #ff0000'], ['date', ', such as 2030-12-31'], ['time', ', such as 23:59'], ['month', ', such as 2030-12'],
+  ['week', ', such as 2030-W52'], ['datetime-local', ', such as 2030-12-31T23:59'],
+]);
+
+/** @param {Element} control */
+function heldBy(control) {
+  if (control.matches('input:is([type=checkbox], [type=radio])')) return '' + /** @type {HTMLInputElement} */ (control).checked;
+  return shownValue(control) ?? /** @type {HTMLElement} */ (control).innerText.trim();
+}
+
+/**
+ * @param {Element} control
+ * @param {string} what
+ */
+function refusalOf(control, what) {
+  return new Refusal(`${selectorOf(control)} ${what}. It holds ${quote(excerpt(heldBy(control), 200))}`);
+}
+
+/**
+ * Whether a field holds the value, perhaps in its own spelling.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {string} value
+ */
+function isSameValue({ type, value: held }, value) {
+  if (/^(number|range)$/.test(type) && held && value.trim()) return Number(held) === Number(value);
+  /** @param {string} text */
+  const spelling = (text) => {
+    if (type === 'color') return text.toLowerCase().replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3');
+    if (type === 'email') return text.replace(/\s*,\s*/g, ',');
+    return type === 'datetime-local' ? text.replace(' ', 'T').replace(/(T..:..):00(\.0+)?$/, '$1') : text.replace(/\r\n?/g, '\n');
+  };
+  return spelling(held.trim()) === spelling(value.trim());
+}
+
+/**
+ * Whether the page let a text in. A mask may have rewritten it, but has not emptied it or put the old one back.
+ * @param {string} held
+ * @param {string} value
+ * @param {string} before
+ */
+function tookText(held, value, before) {
+  /** @param {string} text */
+  const bare = (text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  return held.trim() === value.trim() || (bare(held) === bare(value) && bare(held + value) !== '') || (held !== before && (bare(held) !== '' || !bare(value)));
+}
 
 /**
  * React watches the element's own property and ignores a change made through it, so use the prototype's setter.
@@ -57,6 +105,7 @@ function setChecked(box, value) {
   }
   if (box.type === 'radio' && box.checked && !on) throw new Refusal('a radio button is cleared by choosing another');
   if (box.checked !== on) box.click();
+  return on;
 }
 
 /**
@@ -80,31 +129,89 @@ function setText(field, value) {
   if (/^(file|button|submit|reset|image)$/.test(field.type)) throw new Refusal(`${selectorOf(field)} is a ${field.type} input and takes no text`);
   const before = field.value;
   setNativeValue(field, value);
-  if (value.trim() && !field.value) {
+  if (!isSameValue(field, value)) {
+    const made = field.value;
     setNativeValue(field, before);
-    throw new Refusal(`${selectorOf(field)} is a ${field.type} input, and that is not a valid ${field.type}`);
+    const why = made && field.type !== 'color' ? `it would change that to ${quote(isSecret(field) ? masked : made)}` : `that is not a valid ${field.type}`;
+    throw refusalOf(field, `is a ${field.type} input, and ${why}${formats.get(field.type) ?? ''}`);
   }
 }
 
 /**
- * @param {{value: string, change: boolean}} args
+ * Sets a control, and gives the test of whether it has kept the value.
+ * @param {Element} element
+ * @param {string} value
+ * @param {boolean} change
+ * @returns {() => boolean}
+ */
+function setControl(element, value, change) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
+    const on = setChecked(element, value);
+    return () => element.checked === on;
+  }
+  if (element instanceof HTMLSelectElement) {
+    chooseOption(element, value);
+    const chosen = element.value;
+    announceInput(element, change);
+    return () => element.value === chosen;
+  }
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    const before = element.value;
+    setText(element, value);
+    announceInput(element, change);
+    const masks = isTextField(element) && element.type !== 'number';
+    return () => (masks ? tookText(element.value, value, before) : isSameValue(element, value));
+  }
+  if (!(element instanceof HTMLElement && element.isContentEditable)) throw new Refusal(`${mention(element)} is not a field, a select or editable`);
+  const before = element.innerText;
+  replaceEditableText(element, value);
+  return () => tookText(element.innerText, value, before);
+}
+
+/** Whether the control that was last filled has kept its value. */
+let isKept = () => true;
+
+/** @param {Element} target */
+function controlOf(target) {
+  return (target instanceof HTMLLabelElement && target.control) || target;
+}
+
+/** @param {Element} control */
+function filledState(control) {
+  const filled = selectorOf(control);
+  if (control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type)) return { filled, checked: control.checked };
+  return { filled, value: shownValue(control)?.slice(0, 200) ?? excerpt(heldBy(control), 200) };
+}
+
+/**
+ * It answers at once, because the change may end the document.
+ * @param {{value: string, change: boolean, withinLength?: boolean}} args
  * @param {Element} target
  */
-export function fill({ value, change }, target) {
-  const element = (target instanceof HTMLLabelElement && target.control) || target;
-  const filled = selectorOf(element);
-  if (element.matches(':disabled')) throw new Refusal(`${filled} is disabled`);
-  if (/** @type {HTMLInputElement} */ (element).readOnly) throw new Refusal(`${filled} is read-only`);
-  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
-    setChecked(element, value);
-    return { filled, checked: element.checked };
+export function fill({ value, change, withinLength }, target) {
+  const control = controlOf(target);
+  const { readOnly, maxLength, type } = /** @type {HTMLInputElement} */ (control);
+  const filled = selectorOf(control);
+  if (control.matches(':disabled')) throw new Refusal(`${filled} is disabled`);
+  if (readOnly === true) throw new Refusal(`${filled} is read-only`);
+  // The setter takes more than a user could type.
+  if (withinLength && isTextField(control) && type !== 'number' && maxLength >= 0 && value.length > maxLength) {
+    throw refusalOf(control, `takes at most ${maxLength} characters (maxlength), not ${value.length}`);
   }
-  if (element instanceof HTMLSelectElement) chooseOption(element, value);
-  else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) setText(element, value);
-  else if (element instanceof HTMLElement && element.isContentEditable) {
-    replaceEditableText(element, value);
-    return { filled, value: excerpt(element.innerText, 200) };
-  } else throw new Refusal(`${mention(element)} is not a field, a select or editable`);
-  announceInput(element, change);
-  return { filled, value: shownValue(element)?.slice(0, 200) };
+  isKept = setControl(control, value, change);
+  return { ...filledState(control), filled };
+}
+
+/**
+ * A framework may put its own state back after the events, or take a moment to accept the new one.
+ * @param {{ms: number}} args
+ * @param {Element} target
+ */
+export function confirmFill({ ms }, target) {
+  const control = controlOf(target);
+  if (isKept()) return filledState(control);
+  return until(isKept, ms).then((kept) => {
+    if (!kept) throw refusalOf(control, 'did not keep the value: the page refused or changed it');
+    return filledState(control);
+  });
 }

@@ -1,4 +1,4 @@
-import { band, centerOf, holdsPoint, isKeyboardUp, rectOf, viewport } from '../dom/geometry.js';
+import { band, centerOf, isBehindKeyboard, isKeyboardUp, keyboardArea, rectOf, viewport } from '../dom/geometry.js';
 import { mention } from '../dom/selector.js';
 import { isRendered } from '../dom/visibility.js';
 import { Refusal } from '../runtime/refusal.js';
@@ -15,7 +15,7 @@ export function bringIntoBand(element, locate, block = 'center') {
   element.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
   // That places it in the layout viewport, whose lower half may be under the keyboard.
   const point = locate();
-  if (point && isKeyboardUp() && !holdsPoint(band(), { x: 0, y: point.y })) {
+  if (point && isKeyboardUp() && (point.y < 0 || isBehindKeyboard({ ...point, width: 0, height: 4 }, keyboardArea()))) {
     window.scrollBy({ top: point.y - centerOf(band()).y, behavior: 'instant' });
   }
 }

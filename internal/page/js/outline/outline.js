@@ -3,7 +3,7 @@
 import { accessibleName } from '../aria/names.js';
 import { actionRoles, controlValue, roleOf, rolesNamedByContent, statesOf } from '../aria/roles.js';
 import { masked } from '../dom/fields.js';
-import { band, centerOf, hitTest, intersection, isKeyboardUp, rectOf, viewport } from '../dom/geometry.js';
+import { band, centerOf, hitTest, intersection, isBehindKeyboard, keyboardArea, rectOf, viewport } from '../dom/geometry.js';
 import { actsOn, candidatePoints } from '../dom/reach.js';
 import { isRendered } from '../dom/visibility.js';
 import { excerpt, wordSet } from '../runtime/text.js';
@@ -49,8 +49,7 @@ const opaqueRoles = wordSet('iframe canvas video audio object image textbox sear
 export function topView() {
   const visible = band();
   const { layoutViewport } = viewport();
-  const keyboard = isKeyboardUp() ? { ...visible, y: visible.height, height: layoutViewport.height - visible.height } : null;
-  return { visible, keyboard, near: around({ ...visible, height: layoutViewport.height }) };
+  return { visible, keyboard: keyboardArea(), near: around({ ...visible, height: layoutViewport.height }) };
 }
 
 /** @param {Element} element */
@@ -194,7 +193,10 @@ export class Outliner {
     const { visible, keyboard } = this.view;
     if (!box.width || !box.height) return '';
     const onScreen = visible && intersection(box, visible);
-    if (!onScreen) return keyboard && intersection(box, keyboard) ? 'under keyboard' : 'off screen';
+    // A part of the page that is too tall for the room above the keyboard is not said to be under it.
+    const couldShow = !onScreen || (testCover && box.height < onScreen.y + onScreen.height - (visible?.y ?? 0));
+    if (couldShow && keyboard && isBehindKeyboard(box, keyboard) && intersection(box, keyboard)) return 'under keyboard';
+    if (!onScreen) return 'off screen';
     const unclipped = clip ? intersection(onScreen, clip) : onScreen;
     if (!testCover || --this.coverTests < 0) return unclipped ? '' : 'off screen';
     // The hit test comes first, because a positioned box can escape its ancestor's clip.

@@ -1,6 +1,6 @@
 // Which part of a page an outline visits, so that its cost follows the screen and not the page.
 
-import { band, hitTest, intersection } from '../dom/geometry.js';
+import { band, hitTest, intersection, rectOf } from '../dom/geometry.js';
 import { activeElement, drawnChildren, nearest, parentOf } from '../dom/tree.js';
 /** @import { Rect } from '../dom/geometry.js' */
 
@@ -124,8 +124,8 @@ function nearRange(children, near) {
   /** @param {number} index a hidden child has no place, so take the next one's */
   const boxAt = (index) => {
     for (; index <= last; index++) {
-      const box = children[index].getBoundingClientRect();
-      if (box.height) return box;
+      const { y, height } = rectOf(children[index]);
+      if (height) return { top: y, bottom: y + height };
     }
     return { top: Infinity, bottom: Infinity };
   };

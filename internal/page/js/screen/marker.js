@@ -4,6 +4,7 @@
 import { band, centerOf, intersection, rectOf, topModal, viewport } from '../dom/geometry.js';
 import { parentOf } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
+import { zoomOf } from '../dom/zoom.js';
 import { encode } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { later } from '../runtime/waiting.js';
@@ -63,6 +64,7 @@ function insertUnnoticed(host, element) {
  * @param {Point} corner
  */
 function placeMarker(element, corner) {
+  forceStyles(element, { zoom: '' + 1 / zoomOf(parentOf(element)) });
   let undo = new DOMMatrix();
   for (let box = parentOf(element); box; box = parentOf(box)) {
     const { a, b, c, d } = new DOMMatrix(getComputedStyle(box).transform);
