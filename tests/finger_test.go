@@ -1,7 +1,7 @@
 package tests
 
 import (
-	"bytes"
+	"image"
 	"image/color"
 	"testing"
 )
@@ -18,14 +18,17 @@ func TestThePointerIsCoarseAndCannotHover(t *testing.T) {
 func TestALongPressIsNoClickAndNothingOfADesktopIsDrawn(t *testing.T) {
 	onlyOnSim(t)
 	a := sharedPhone(t).show(`<style>::-webkit-scrollbar { width: 20px; background: red }</style><body style="margin: 0; height: 3000px">
-		<a href="#followed" title="A tooltip" style="display: block; height: 300px"></a>
-		<div id="box" style="height: 100px; overflow: scroll; scrollbar-width: thin"><p style="height: 900px"></div>
+		<a href="#followed" style="display: block; height: 300px"></a>
+		<div id="box" title="A tooltip" style="height: 100px; overflow: scroll; scrollbar-width: thin"><p style="height: 900px"></div>
 		<script>seen = []; for (const type of ["click", "contextmenu", "touchend"]) addEventListener(type, () => seen.push(type))</script>`)
-	before := a.call("screenshot", nil)
 	a.call("hold", args{"x": 0.5, "y": 0.2, "ms": 1200, "settle": false})
 	a.js("[seen, location.hash, box.clientWidth, document.body.clientWidth]").is(`[["touchend"],"",375,375]`)
-	after := a.call("screenshot", nil)
-	if !bytes.Equal(before.png, after.png) || color.GrayModel.Convert(after.picture().At(372, 100)) != (color.Gray{255}) {
-		t.Error("something was drawn over an empty page")
+	a.tap("#box")
+	a.call("wait", args{"seconds": 1})
+	picture := a.call("screenshot", nil).picture()
+	for _, at := range pixelsOf(image.Rect(0, 50, 375, 675)) {
+		if color.GrayModel.Convert(picture.At(at.X, at.Y)) != (color.Gray{255}) {
+			t.Fatalf("something is drawn at %v on an empty page", at)
+		}
 	}
 }

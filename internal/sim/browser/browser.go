@@ -74,8 +74,8 @@ func New(cfg Config) (*Browser, error) {
 		return gtk.Unhandled
 	})
 	gtk.TakeInput(b.touch, b.turn)
-	b.newTab(nil)
 	gtk.Call("gtk_widget_show_all", b.window)
+	b.newTab(nil)
 	// With no window manager to give it focus, the page would have it only while the pointer is over the window.
 	gtk.Call("gdk_window_focus", gtk.Call("gtk_widget_get_window", b.window), 0)
 	return b, nil

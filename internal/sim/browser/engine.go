@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
@@ -56,6 +57,8 @@ func startEngine(cfg Config) (engine, error) {
 	}
 	sandbox := make(chan error, 1)
 	go func() { sandbox <- trySandbox() }()
+	bundled := sync.OnceValues(func() (string, error) { return shim.Script(cfg.Pose) })
+	go bundled() //nolint:errcheck // it is asked again below, once GTK has loaded meanwhile
 	if err := gtk.Init(); err != nil {
 		return engine{}, err
 	}
@@ -66,15 +69,12 @@ func startEngine(cfg Config) (engine, error) {
 	desktop.Set("gtk-xft-rgba", "none")
 	desktop.Set("gtk-font-name", "Helvetica 10")
 
-	script, err := shim.Script(cfg.Pose)
+	e := engine{context: newContext(cfg.ProfileDir, cfg.Insecure), settings: newSettings(version)}
+	script, err := bundled()
 	if err != nil {
 		return engine{}, err
 	}
-	e := engine{
-		context:  newContext(cfg.ProfileDir, cfg.Insecure),
-		settings: newSettings(version),
-		script:   gtk.Call("webkit_user_script_new", script+version.script, allFrames, atStart, 0, 0),
-	}
+	e.script = gtk.Call("webkit_user_script_new", script+version.script, allFrames, atStart, 0, 0)
 	if err := <-sandbox; err != nil {
 		log.Printf("WebKit's sandbox is off, since this system does not allow it: %v", err)
 	} else {

@@ -69,20 +69,25 @@ func (t *tab) show(state view.State) {
 	t.content.setStyles(b.pose.InsetStyle(state), b.pose.UnitStyle(state))
 	// GTK's own popups, such as a form's complaint, go by where the view lies.
 	origin := b.pose.Mapping(state).Origin
-	// In this order, so that WebKit never paints a large view finely.
-	coarse := b.pose.IsLarge(state)
-	if coarse && !t.coarse {
-		gtk.SetCoarse(t.view, true)
-	}
-	gtk.Place(b.stage, t.view, keyboard.Rect{X: origin.X, Y: origin.Y, Width: state.Size.Width, Height: state.Size.Height})
-	if t.coarse && !coarse {
-		gtk.SetCoarse(t.view, false)
-	}
-	t.coarse = coarse
+	t.place(keyboard.Rect{X: origin.X, Y: origin.Y, Width: state.Size.Width, Height: state.Size.Height}, b.pose.IsLarge(state))
 	if state.Scale != was.Scale || origin != b.pose.Mapping(was).Origin {
 		b.repaint(b.pose.Shown(state))
 	}
 	b.refresh()
+}
+
+// place takes its steps in such an order that WebKit never paints a large view finely.
+func (t *tab) place(box keyboard.Rect, coarse bool) {
+	if coarse && !t.coarse {
+		gtk.SetCoarse(t.view, true)
+	}
+	if box != t.box {
+		gtk.Place(t.browser.stage, t.view, box)
+	}
+	if t.coarse && !coarse {
+		gtk.SetCoarse(t.view, false)
+	}
+	t.box, t.coarse = box, coarse
 }
 
 // follow shows the state that the page has reported, unless the page has yet to hear that the phone has turned.

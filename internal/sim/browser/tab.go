@@ -26,8 +26,9 @@ type tab struct {
 
 	keyboard keyboard.State // zero while it is down
 	state    view.State
-	reported view.State // differs from state while the next page is on its way
-	coarse   bool       // WebKit paints it with one pixel to the CSS pixel
+	reported view.State    // differs from state while the next page is on its way
+	box      keyboard.Rect // where GTK has the view
+	coarse   bool          // WebKit paints it with one pixel to the CSS pixel
 	sheet    *sheet
 
 	input     []input // the first has been sent, and the rest wait for it
