@@ -117,9 +117,10 @@ func TestReleasedToolsAndArguments(t *testing.T) {
 }
 
 func TestReleasedResultFields(t *testing.T) {
+	onlyOnSim(t)
 	site := serve(t, http.FileServer(http.Dir("released")))
 	form := site + "/form.html"
-	a := ownPhone(t, "--device", "sim")
+	a := ownPhone(t)
 	now := surface{}
 	// What follows a space in name tells the calls of one tool apart.
 	call := func(name string, arguments args) answer {
