@@ -18,7 +18,7 @@ func TestViewportUnitsWhereverTheCSSIs(t *testing.T) {
 		"foreign":   `<link rel="stylesheet" href="OTHER/far.css">`,
 		"fetched":   `<style>@import "OTHER/imported-far.css";</style>`,
 		"keyframes": `<style>@keyframes grow { to { height: 100vh } } #keyframes { animation: grow 0s forwards }</style>`,
-		"attribute": `<script>attribute.setAttribute("style", "height: 100vh")</script>`,
+		"attribute": `<script>attribute.setAttribute("style", "height:100vh")</script>`,
 		"setter":    `<script>setter.style.height = "100vh"; early = setter.offsetHeight</script>`,
 		"inserted":  `<style></style><script>document.currentScript.previousSibling.sheet.insertRule("#inserted { height: 100vh }")</script>`,
 		"adopted":   `<script>made = new CSSStyleSheet; made.replaceSync("#adopted { height: 100vh }"); document.adoptedStyleSheets = [made]</script>`,
@@ -41,7 +41,7 @@ func TestViewportUnitsWhereverTheCSSIs(t *testing.T) {
 	a.js(others).is("[]")
 	a.js(heights).is("[635,635,635,635,635]")
 	a.js(`[early, inert.offsetHeight, getComputedStyle(inert, "::after").content, frames[0].p.offsetHeight]`).is(`[716,5,"\"100vh\"",200]`)
-	a.js(`[setter.style.height, setter.getAttribute("style"), made.cssRules[0].cssText]`).is(`["100vh","height: 100vh;","#adopted { height: 100vh; }"]`)
+	a.js(`[setter.style.height, attribute.getAttribute("style"), made.cssRules[0].cssText]`).is(`["100vh","height:100vh","#adopted { height: 100vh; }"]`)
 	a.fails("js", args{"expression": `[...document.styleSheets].find((sheet) => sheet.href?.endsWith("/far.css")).cssRules`}, "SecurityError")
 
 	a.js("scrollTo(0, 500);" + heights).is("[635,635,635,635,635]")

@@ -148,3 +148,32 @@ func TestTapsLandAtTheHighestZoomOfADesktopPage(t *testing.T) {
 	a.tap("p")
 	a.js("hit.id").is(`"hit"`)
 }
+
+func TestEachPageAndTabKeepsItsOwnView(t *testing.T) {
+	onlyOnSim(t)
+	const read = "[document.documentElement.clientWidth, document.body.offsetWidth + 16, " + readScale + "]"
+	plain := servePage(t, `<script>early = document.documentElement.offsetWidth</script><button onclick="window.close()">Close</button>`)
+	desktop := serveWhole(t, `<a href="`+plain+`" target="_blank" rel="opener">Open</a><script>early = innerWidth</script>`)
+	a := ownPhone(t).open(desktop)
+	a.js("early").is("980")
+	a.open(plain).js("early").is("375")
+	a.call("back", args{"method": "history"})
+	a.js(read).is("[980,980,0.383]")
+	a.tap("a")
+	a.js(read).is("[375,375,1]")
+	a.tap("button")
+	a.js(read).is("[980,980,0.383]")
+	a.js(`document.head.insertAdjacentHTML("beforeend", '` + viewportTag(fitting) + `')`)
+	a.js(read).is("[375,375,1]")
+}
+
+func TestAFieldAndADoubleTapInAnotherSitesFrameZoomThePage(t *testing.T) {
+	onlyOnSim(t)
+	a := sharedPhone(t).open(servePages(t, map[string]string{
+		"/":      `<iframe src="OTHER/inner" style="margin: 300px 0 0 150px; width: 200px"></iframe>`,
+		"/inner": `<p style="width: 60px">Text</p><input style="margin-left: 100px; width: 60px; font-size: 8px">`,
+	}) + "/")
+	a.call("gesture", args{"kind": "double_tap", "selector": "iframe >>> p"}).has(`"scale":1.6,`)
+	a.call("keyboard_show", args{"selector": "iframe >>> input"}).has(`"scale":2`, `"activeVisible":true`)
+	a.call("type_text", args{"text": "in"}).has(`"value":"in"`)
+}

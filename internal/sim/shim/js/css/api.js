@@ -1,7 +1,7 @@
 // Rewrites the CSS that scripts hand to the browser, and gives it back to them as they wrote it.
 import { adjust, isTop, native, wrap, wrapSetter } from "../base/natives.js";
 import { actualSize, view } from "../view/state.js";
-import { restoreOnReading } from "./sheets.js";
+import { restoreOnReading, styleAttributeOf } from "./sheets.js";
 import { restore, rewrite, rewriteMedia, rewriteSupports, scaleMedia } from "./text.js";
 
 /** @param {unknown} value @returns {unknown} */
@@ -34,7 +34,7 @@ wrapSetter(CSSStyleDeclaration.prototype, "cssText", (style, text, original) => 
 for (const owner of [CSSStyleDeclaration.prototype, CSSRule.prototype]) adjust(owner, "cssText", restore);
 for (const name of ["innerHTML", "outerHTML"]) adjust(Element.prototype, name, restore);
 wrap(CSSStyleDeclaration.prototype, "getPropertyValue", (_self, args, original) => restore(original(...args)));
-wrap(Element.prototype, "getAttribute", (_self, args, original) => (args[0] === "style" ? restore(original("style")) : original(...args)));
+wrap(Element.prototype, "getAttribute", (element, args, original) => (args[0] === "style" ? styleAttributeOf(element) : original(...args)));
 
 // A rule that came as text is not searched for its properties, so these are restored in any case.
 const sample = document.createElementNS("http://www.w3.org/1999/xhtml", "p").style;

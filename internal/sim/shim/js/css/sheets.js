@@ -23,6 +23,8 @@ let widening = 1;
 const unscaledMedia = new WeakMap();
 /** Sheets that may hold an inset which the CSSOM does not show. @type {Set<CSSStyleSheet>} */
 const lossy = new Set();
+/** @type {WeakMap<Element, {written: string, rewritten: string}>} */
+const styleAttributes = new WeakMap();
 /** @type {Set<string>} */
 const restoredProperties = new Set();
 
@@ -119,8 +121,17 @@ function rewriteElement(element) {
     const media = /** @type {HTMLLinkElement} */ (element).sheet?.media;
     if (media) rewriteMediaList(media);
   }
-  if (!mayNeedRewriting(attributeOf(element, "style") ?? "")) return;
+  const written = attributeOf(element, "style");
+  if (!mayNeedRewriting(written ?? "")) return;
   for (const [kind, styleOf] of inlineStyles) if (element instanceof kind) rewriteStyle(styleOf(element));
+  const rewritten = attributeOf(element, "style");
+  if (rewritten !== written) styleAttributes.set(element, { written: restore(written), rewritten });
+}
+
+/** To the letter, since React compares a server's style attribute with its own text. @param {Element} element */
+export function styleAttributeOf(element) {
+  const [now, known] = [attributeOf(element, "style"), styleAttributes.get(element)];
+  return known && known.rewritten === now ? known.written : restore(now);
 }
 
 /** @param {Event} event */
