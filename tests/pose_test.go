@@ -63,6 +63,7 @@ func TestLandscape(t *testing.T) {
 	a.js("innerHeight").is("375")
 	a.call("back", args{"method": "button"})
 	a.js("[innerWidth, innerHeight]").is("[724,325]")
+	a.call("keyboard_check", args{"selector": "input"}).has(`"pose":"landscape"`)
 }
 
 func TestOtherDevicesRefuseWhatOnlyTheSimulatorCanBe(t *testing.T) {

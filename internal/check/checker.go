@@ -46,7 +46,7 @@ func (c Checker) args(more page.Args) page.Args {
 
 func (c Checker) source() Source {
 	spec := c.Phone.Spec
-	return Source{spec.Name, spec.Keyboard, spec.Model}
+	return Source{spec.Name, spec.Keyboard, spec.Model, c.Phone.Screen.Pose()}
 }
 
 // Open taps an element that reveals fields, and waits for them.

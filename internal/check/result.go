@@ -24,6 +24,7 @@ type Source struct {
 	Device   string `json:"device"`
 	Keyboard string `json:"keyboard"`
 	Phone    string `json:"phone"`
+	Pose     string `json:"pose,omitempty"` // unless it is upright and in Safari
 }
 
 // Result is the check of one field.

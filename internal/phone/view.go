@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
@@ -14,6 +15,21 @@ import (
 )
 
 // The gestures that change how much of a page shows: zooming, turning the phone, and bringing Safari's bars back.
+
+// Pose says how the phone differs from one that is upright and in Safari, if it does.
+func (s *Screen) Pose() string {
+	var ways []string
+	handset := s.Handset()
+	if handset.Screen.Width > handset.Screen.Height {
+		ways = append(ways, "landscape")
+	}
+	if isStandalone(handset) {
+		ways = append(ways, "standalone")
+	}
+	return strings.Join(ways, ", ")
+}
+
+func isStandalone(handset keyboard.Handset) bool { return handset.AddressBar == keyboard.Point{} }
 
 // AwaitViewport gives the viewport once it is as wanted and holds still.
 func (s *Screen) AwaitViewport(ctx context.Context, tab *page.Tab, wanted func(keyboard.Viewport) bool) (keyboard.Viewport, error) {
@@ -101,7 +117,7 @@ func (f Finger) Pinch(ctx context.Context, tab *page.Tab, target page.Target, sp
 // ShowBars brings Safari's bars back if a swipe has collapsed them, since the page then lies where their controls were.
 func (f Finger) ShowBars(ctx context.Context, tab *page.Tab) error {
 	handset := f.phone.Screen.Handset()
-	if handset.AddressBar == (keyboard.Point{}) {
+	if isStandalone(handset) {
 		return errors.New("a home-screen app has no address bar or back arrow: start the phone without --standalone")
 	}
 	height := func(v keyboard.Viewport) float64 { return v.Visual.Height * v.Visual.Scale }

@@ -40,6 +40,9 @@ func headline(run check.Run) (string, check.Verdict) {
 }
 
 func sourceWords(s check.Source) string {
+	if s.Pose != "" {
+		s.Phone += ", " + s.Pose
+	}
 	if s.Keyboard == "ios" {
 		return fmt.Sprintf("Device %s (%s): Safari and the keyboard are iOS's own.", s.Device, s.Phone)
 	}

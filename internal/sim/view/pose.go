@@ -54,7 +54,7 @@ var measuresOf = map[string]measures{
 const suggestionsHeight, accessoriesHeight = 38, 44
 
 // Screen is the whole screen as it is held.
-func (p Pose) Screen() rect {
+func (p Pose) Screen() keyboard.Rect {
 	upright := p.Handset.Screen
 	if p.Landscape {
 		return rect{Width: upright.Height, Height: upright.Width}
@@ -63,7 +63,7 @@ func (p Pose) Screen() rect {
 }
 
 // Upright is where a point of the screen as it is held lies on the upright one, which is what the X server has.
-func (p Pose) Upright(at point) point {
+func (p Pose) Upright(at keyboard.Point) keyboard.Point {
 	if p.Landscape {
 		return point{X: p.Handset.Screen.Width - at.Y, Y: at.X}
 	}
@@ -71,7 +71,7 @@ func (p Pose) Upright(at point) point {
 }
 
 // Held undoes Upright.
-func (p Pose) Held(at point) point {
+func (p Pose) Held(at keyboard.Point) keyboard.Point {
 	if p.Landscape {
 		return point{X: at.Y, Y: p.Handset.Screen.Width - at.X}
 	}

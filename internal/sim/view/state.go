@@ -45,7 +45,7 @@ func (p Pose) IsLarge(s State) bool {
 }
 
 // Shown is the part of the screen that the page has.
-func (p Pose) Shown(s State) rect {
+func (p Pose) Shown(s State) keyboard.Rect {
 	room := p.Room(s.Cover)
 	switch {
 	case s.Typing:
@@ -65,7 +65,7 @@ func (p Pose) Mapping(s State) keyboard.Mapping {
 }
 
 // InView is where a point of the screen is in WebKit's view.
-func (p Pose) InView(s State, at point) point {
+func (p Pose) InView(s State, at keyboard.Point) keyboard.Point {
 	m := p.Mapping(s)
 	return point{X: (at.X - m.Origin.X) / m.Scale, Y: (at.Y - m.Origin.Y) / m.Scale}
 }
