@@ -145,7 +145,7 @@ func TestEachClientIsToldOfADialogOnce(t *testing.T) {
 
 func TestATabThatClosesItselfIsNoCrash(t *testing.T) {
 	site := servePages(t, map[string]string{
-		"/":      `<button onclick="popup = open('/popup')">Open</button>`,
+		"/":      `<button onclick="popup = window.open('/popup')">Open</button>`,
 		"/popup": `<button onclick="opener.document.body.append('Signed in'); window.close()">Close</button>`,
 	})
 	a := ownPhone(t).open(site + "/")

@@ -6,12 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
+	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/check/tour"
-	"github.com/iossafari/ios-safari/keyboard"
 )
 
 type checkFlags struct {
+	layout                       bool
 	selector, value, urls, shard string
 	open, ignore                 []string
 	noProbe                      bool
@@ -46,6 +47,7 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringArrayVar(&f.open, "open", nil, "tap this `selector` first, to open a dialog or sheet; repeat it for several taps")
 	flags.StringVar(&f.value, "value", "", "type this `text` in each field, instead of one key")
 	flags.BoolVar(&f.noProbe, "no-probe", false, "without --value, type nothing at all")
+	flags.BoolVar(&f.layout, "layout", false, "also apply the layout rules: below-toolbar, under-notch and wider-than-screen")
 	flags.Float64Var(&f.settle, "settle", 0, "`seconds` that the page must hold still, for a page that reacts late")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out this `rule`; repeat it, or separate rules with commas")
 	flags.StringVar(&f.urls, "urls", "", "read more pages from this `file` or address: a list or a sitemap; - is standard input")
@@ -64,7 +66,7 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringVar(&f.baseline, "baseline", "", "fail only on findings that are not in this `file`")
 	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "accept this run's findings, by writing them to the file of --baseline")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the least `level` that gives exit status 1: error or warning")
-	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(keyboard.Rules(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(check.Rules(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 

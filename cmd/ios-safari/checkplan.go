@@ -54,6 +54,7 @@ func (p *checkPlan) method() error {
 		Selector: strings.TrimSpace(p.selector), Openers: p.open, Value: p.value, Probe: !p.noProbe, Ignore: ignore,
 		Quiet: time.Duration(p.settle * float64(time.Second)), Pictures: p.files.Folder != "",
 	}
+	p.tour.Method.Layout = p.layout
 	return err
 }
 

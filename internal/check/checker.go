@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/check/layout"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
@@ -82,12 +83,15 @@ func abandon(ctx context.Context, frame *page.Frame) {
 	_ = frame.Undo(ctx, js.StopChecking)
 }
 
+// Rules lists the ids of the keyboard's rules and of the layout's.
+func Rules() []string { return append(keyboard.Rules(), layout.Rules()...) }
+
 // RuleIDs reads rule ids as people type them: in any case, and several to an entry with commas between.
 func RuleIDs(typed []string) ([]string, error) {
 	ids := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(typed, " "), ",", " ")))
 	for _, id := range ids {
-		if !slices.Contains(keyboard.Rules(), id) {
-			return nil, fmt.Errorf("there is no rule %q to ignore; the rules are %s", id, strings.Join(keyboard.Rules(), ", "))
+		if !slices.Contains(Rules(), id) {
+			return nil, fmt.Errorf("there is no rule %q to ignore; the rules are %s", id, strings.Join(Rules(), ", "))
 		}
 	}
 	return ids, nil

@@ -33,6 +33,7 @@ type Method struct {
 	Ignore   []string
 	Quiet    time.Duration
 	Pictures bool
+	Layout   bool // also apply the layout rules
 }
 
 // Outcome is what a Job found, and on which device.
@@ -79,6 +80,11 @@ func (p *pageCheck) run(ctx context.Context) error {
 		return err
 	}
 	p.result.Unchecked, p.result.Skipped = first.Unchecked, first.Skipped
+	addLayout, err := p.layout(ctx)
+	if err != nil {
+		return err
+	}
+	defer addLayout()
 	// Closing a modal costs a reload, and tells the same for each field in it.
 	list, stale, mayClose := first, false, true
 	for i, field := range first.Fields {

@@ -47,6 +47,7 @@ type Page struct {
 	// Findings are those of all the fields, each once.
 	Findings []Finding `json:"findings"`
 	Fields   []Result  `json:"fields"`
+	Layout   *Layout   `json:"layout,omitempty"` // if its rules were applied
 	// Unchecked should have been checked and could not be. Skipped are hidden, or take no keyboard by design.
 	Unchecked []Omission `json:"unchecked,omitempty"`
 	Skipped   []Omission `json:"skipped,omitempty"`
@@ -148,9 +149,17 @@ func (p *Page) Add(r Result) {
 	}
 }
 
+// Results is the check of each field, and then that of the layout.
+func (p Page) Results() []Result {
+	if p.Layout == nil {
+		return p.Fields
+	}
+	return append(slices.Clip(p.Fields), p.Layout.AsResult())
+}
+
 // Identify names the element that has this selector in the page's results.
 func (p Page) Identify(selector string) Identity {
-	for _, field := range p.Fields {
+	for _, field := range p.Results() {
 		if _, named := field.Names[selector]; named {
 			return field.identify(selector)
 		}
@@ -170,6 +179,9 @@ func (p Page) spoilt() bool {
 func (p *Page) Conclude() {
 	p.Fields = append([]Result{}, p.Fields...)
 	p.Findings = append([]Finding{}, p.Findings...)
+	if p.Layout != nil {
+		p.Layout.Findings = append([]keyboard.Finding{}, p.Layout.Findings...)
+	}
 	slices.SortStableFunc(p.Findings, func(a, b Finding) int { return a.Level.Compare(b.Level) })
 	switch {
 	case p.Error == "" && p.spoilt():
@@ -178,7 +190,7 @@ func (p *Page) Conclude() {
 		p.Verdict = Problems
 	case !p.Whole():
 		p.Verdict = Incomplete
-	case len(p.Fields) == 0:
+	case len(p.Fields) == 0 && p.Layout == nil:
 		p.Verdict = NothingChecked
 	default:
 		p.Verdict = OK

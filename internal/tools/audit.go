@@ -18,14 +18,14 @@ func auditTool() Tool {
 	return define(Tool{
 		Name: "audit", Effect: Reads,
 		Description: "a11y: accessibility by axe-core. vitals: load timings. react: the component tree with props and state. " +
-			"compat: JavaScript and CSS that an older Safari lacks.",
+			"compat: JavaScript and CSS that an older Safari lacks. layout: controls behind Safari's bar or the notch, and what is too wide.",
 		Details: "The first a11y audit fetches axe-core with npm. From a shell, violations give exit status 1. " +
 			"vitals names what this WebKit cannot measure. react needs no flag or extension.",
 	}, tabHandler(audit))
 }
 
 type auditArgs struct {
-	Kind     string   `json:"kind" enum:"a11y,vitals,react,compat" default:"a11y"`
+	Kind     string   `json:"kind" enum:"a11y,vitals,react,compat,layout" default:"a11y"`
 	Selector string   `json:"selector" doc:"For a11y, only its matches. For react, the component around it."`
 	Tags     []string `json:"tags" doc:"For a11y, only the rules with one of these axe-core tags, such as wcag2a."`
 	AxePath  string   `json:"axe_path" doc:"An axe.min.js, or its package's folder, to use in place of npm's. Also IOS_SAFARI_AXE."`
@@ -45,6 +45,8 @@ func audit(ctx context.Context, c *call, tab *page.Tab, args auditArgs) (any, er
 		return nil, errors.New("tags is for the kind a11y")
 	case args.Kind == "compat":
 		return c.auditCompat(ctx, tab, args)
+	case args.Kind == "layout":
+		return c.auditLayout(ctx, tab, args)
 	case args.Kind == "vitals" && args.Selector != "":
 		return nil, errors.New("vitals are of the whole page: leave selector out")
 	}

@@ -31,6 +31,7 @@ func figureOf(p check.Picture) *figure {
 		check.BeforeTap: "Before the tap", check.OwnFocus: "As the page focused it", check.KeyboardUp: "Keyboard up",
 		check.KeyboardLost: "The page has closed the keyboard", check.AfterWriting: "After writing some lines",
 		check.AfterDrag: "After a drag", check.AfterNext: "After Next", check.AfterClosing: "After the keyboard closed",
+		check.AtRest: "As the page lies",
 	}[p.Moment]
 	return &figure{cmp.Or(caption, string(p.Moment)), name, template.URL(name), p.File} //nolint:gosec // a name of ours
 }

@@ -51,6 +51,12 @@ func PrepareFile(path string) error {
 
 // KeepPictures moves a page's pictures from memory into the folder. The page is the nth of its run, from 1.
 func (f *Files) KeepPictures(page *check.Page, nth int) error {
+	for i := 0; page.Layout != nil && i < len(page.Layout.Pictures); i++ {
+		picture := &page.Layout.Pictures[i]
+		if err := keep(picture, filepath.Join(f.Folder, fmt.Sprintf("%d-%s.png", nth, picture.Rules[0]))); err != nil {
+			return err
+		}
+	}
 	for i := range page.Fields {
 		field := &page.Fields[i]
 		if err := separatePictures(field); err != nil {
@@ -64,13 +70,18 @@ func (f *Files) KeepPictures(page *check.Page, nth int) error {
 				picture.File = stem + ".png"
 				field.Screenshot = picture.File
 			}
-			if err := os.WriteFile(picture.File, picture.PNG, 0o666); err != nil { //nolint:gosec // for sharing
+			if err := keep(picture, picture.File); err != nil {
 				return err
 			}
-			picture.PNG = nil
 		}
 	}
 	return nil
+}
+
+func keep(picture *check.Picture, file string) error {
+	png := picture.PNG
+	picture.File, picture.PNG = file, nil
+	return os.WriteFile(file, png, 0o666) //nolint:gosec // for sharing
 }
 
 // Write replaces each report with that of run, and goes on past one that fails. Until the run has ended it leaves

@@ -152,7 +152,7 @@ func layOutCause(run check.Run, cause check.Cause) htmlCause {
 			continue
 		}
 		view.Shown, view.Timeline = page.Name(), timeline(field.Events)
-		if moment > 0 {
+		if moment > 0 && len(f.Fields) > 0 {
 			view.Figures = append(view.Figures, figureOf(field.Pictures[0]))
 		}
 		if moment >= 0 {
@@ -164,6 +164,9 @@ func layOutCause(run check.Run, cause check.Cause) htmlCause {
 
 // witness is the first field that showed a finding at its gravest.
 func witness(page check.Page, merged check.Finding) check.Result {
+	if len(merged.Fields) == 0 && page.Layout != nil {
+		return page.Layout.AsResult()
+	}
 	at := slices.IndexFunc(page.Fields, func(r check.Result) bool {
 		return slices.ContainsFunc(r.Findings, func(f keyboard.Finding) bool {
 			return f.Level == merged.Level && merged.Covers(f, r.Field.Selector)

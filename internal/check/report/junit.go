@@ -116,7 +116,7 @@ func (n *junitCounts) count(c junitCase) {
 
 func junitCases(page check.Page, failOn keyboard.Level) []junitCase {
 	var cases []junitCase
-	for _, field := range page.Fields {
+	for _, field := range page.Results() {
 		cases = append(cases, fieldCase(page, field, failOn))
 	}
 	for _, gap := range gapsOf(page) {

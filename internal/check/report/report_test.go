@@ -106,7 +106,7 @@ func TestJUnitHasWhatItsReadersNeed(t *testing.T) {
 }
 
 func TestEveryRuleHasCodeThatParses(t *testing.T) {
-	for _, id := range keyboard.Rules() {
+	for _, id := range check.Rules() {
 		if r := ruleOf(id); r.Why == "" || len(r.fixes) == 0 {
 			t.Errorf("%s has no entry", id)
 		}

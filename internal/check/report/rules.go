@@ -108,6 +108,21 @@ var rules = []rule{
 		Why:   "The keyboard covers the bottom of the layout viewport. For a tab bar or a consent bar that is usually fine.",
 		fixes: []fix{{"", "lift.js"}},
 	},
+	{
+		ID: "below-toolbar", Title: "Controls are behind Safari's bar", doc: "layout.md",
+		Why:   "100vh is the height of the screen with Safari's bars collapsed, and they collapse only when the document scrolls.",
+		fixes: []fix{{"", "dynamic-height.css"}},
+	},
+	{
+		ID: "under-notch", Title: "Controls are under the notch or the home indicator", doc: "layout.md",
+		Why:   "With viewport-fit=cover Safari no longer keeps the page inside the safe area, and leaves that to the page.",
+		fixes: []fix{{"", "insets.css"}},
+	},
+	{
+		ID: "wider-than-screen", Title: "The page is wider than the screen", doc: "layout.md",
+		Why:   "One element that reaches past the side widens the whole document, which then slides under the finger.",
+		fixes: []fix{{"overflow-wrap", "break-text.css"}, {"", "fit-width.css"}},
+	},
 }
 
 func ruleOf(id string) rule {
@@ -144,7 +159,7 @@ func snippetFor(run check.Run, cause check.Cause) snippet {
 	}
 	slices.Sort(all)
 	values := map[string]string{
-		"ELEMENT": selectorOr(".your-element", lead.Element), "FIELD": selectorOr(".your-field", lead.Fields[0]),
+		"ELEMENT": selectorOr(".your-element", lead.Element), "FIELD": selectorOr(".your-field", lead.Fields[:min(1, len(lead.Fields))]...),
 		"ELEMENTS": selectorOr("input, textarea, select, [contenteditable]", slices.Compact(all)...),
 	}
 	filled := slots.ReplaceAllStringFunc(strings.TrimSpace(string(text)), func(slot string) string { return values[slot] })

@@ -124,9 +124,14 @@ func (p *printer) page(page check.Page) {
 	}
 	p.omissions(skipped, page.Skipped)
 	p.omissions(passedOver+":", page.PassedOver)
+	if page.Layout != nil {
+		for _, unseen := range page.Layout.Unseen {
+			p.paragraph("Not judged, " + unseen)
+		}
+	}
 	switch page.Verdict {
 	case check.OK:
-		p.heading(green, "ok", count(len(page.Fields), "field")+" checked")
+		p.heading(green, "ok", looked(page)+" checked")
 	case check.NothingChecked:
 		p.heading(yellow, "nothing", whyNothing(page))
 		p.paragraph(howToReveal)

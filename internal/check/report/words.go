@@ -129,17 +129,25 @@ func ifAny(n int, format string) string {
 	return fmt.Sprintf(format, n)
 }
 
+// looked is what the check of a page looked at.
+func looked(page check.Page) string {
+	if page.Layout != nil {
+		return "the layout and " + count(len(page.Fields), "field")
+	}
+	return count(len(page.Fields), "field")
+}
+
 // outcome is how one page fared, in a few words.
 func outcome(page check.Page) string {
 	if page.Error != "" && len(page.Fields) == 0 {
 		return notChecked
 	}
-	text := count(len(page.Fields), "field") + " checked"
+	text := looked(page) + " checked"
 	if page.Verdict == check.NothingChecked {
 		text = "no field to check"
 	}
 	if len(page.Findings) > 0 {
-		text = found(page) + " in " + count(len(page.Fields), "field")
+		text = found(page) + " in " + looked(page)
 	}
 	text += ifAny(len(page.Skipped), ", %d "+skipped) + ifAny(len(page.Unchecked), ", %d "+notChecked)
 	if page.Error != "" {
@@ -234,7 +242,7 @@ func whereSeen(page check.Page, f check.Finding) string {
 	switch {
 	case len(f.Fields) > 1:
 		text = "Seen on " + count(len(f.Fields), "field") + ": " + some(namesOf(page, f.Fields))
-	case !f.AboutField():
+	case len(f.Fields) == 1 && !f.AboutField():
 		text = "Seen on " + some(namesOf(page, f.Fields))
 	}
 	if len(f.New) > 0 {

@@ -113,3 +113,10 @@ var (
 	ListCode     = declare("compat/code.js", "listCode")
 	FirstMatches = declare("compat/code.js", "firstMatches")
 )
+
+// The layout rules.
+var (
+	AuditLayout    = declare("check/layout/audit.js", "auditLayout")
+	PoseForPicture = declare("check/layout/audit.js", "poseForPicture")
+	EndPose        = declare("check/layout/audit.js", "endPose")
+)

@@ -5,6 +5,7 @@ import { resolve } from './find/select.js';
 import { encode } from './runtime/json.js';
 import { Refusal } from './runtime/refusal.js';
 import { documentToken } from './runtime/signal.js';
+import { wrapTimers } from './runtime/timers.js';
 /** @import { Target } from './find/select.js' */
 import './tab/closing.js';
 import './tab/dialogs.js';
@@ -27,9 +28,10 @@ function offer(functions) {
  * @param {string} entry its name
  * @param {Record<string, Command>} functions
  * @param {object} shared what the bundles that are loaded later import from this one
- * @param {{keys: object, verify: () => unknown}} natives as bundle.Natives declares it
+ * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void}} natives as bundle.Natives declares it
  */
-export function install(entry, functions, shared, { keys, verify }) {
+export function install(entry, functions, shared, { keys, verify, whenKept }) {
+  whenKept(wrapTimers);
   offer(functions);
   /** @type {typeof dispatch} */
   const call = (name, args, target) => {

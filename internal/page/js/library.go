@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +18,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/bundle"
 )
 
-//go:embed *.js */*.js
+//go:embed *.js */*.js */*/*.js
 var modules embed.FS
 
 const core = "core"
@@ -44,8 +43,8 @@ func (c Command) Load() string {
 }
 
 func bundleOf(module string) string {
-	if slices.Contains(extensions, path.Dir(module)) {
-		return path.Dir(module)
+	if folder, _, _ := strings.Cut(module, "/"); slices.Contains(extensions, folder) {
+		return folder
 	}
 	return core
 }

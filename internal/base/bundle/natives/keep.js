@@ -96,16 +96,23 @@ export function nativesFor(user, names) {
   const plainObject = Object.prototype;
   /** @param {boolean} late whether the page's scripts may have run */
   const keepNow = (late) => isExtensible(plainObject) && originalsOf(late, (originals) => keep(user, keys, originals));
+  /** @type {(() => void)[] | null} */
+  let waiting = null;
+  /** @param {() => void} action */
+  const whenKept = (action) => (waiting ? waiting.push(action) : action());
   /** The browser's own start-up scripts run once there is a root element, and the page's only after this. */
   const keepAfterStartUp = () => {
     if (document.documentElement) return void keepNow(true);
+    const actions = (waiting = /** @type {(() => void)[]} */ ([]));
     new MutationObserver((_, observer) => {
       observer.disconnect();
       keepNow(false);
+      waiting = null;
+      for (const action of actions) action();
     }).observe(document, { childList: true });
   };
   /** A page that hardens its built-ins, as SES does, first strips them of what it does not know. */
   const verify = () => keys.push === 'push' || keys.push in plainObject || usePlainNames();
   for (const type of ['DOMContentLoaded', 'load']) apply(EventTarget.prototype.addEventListener, window, [type, verify, true]);
-  return { keys, keepNow, keepAfterStartUp, verify };
+  return { keys, keepNow, keepAfterStartUp, whenKept, verify };
 }

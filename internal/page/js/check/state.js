@@ -65,7 +65,7 @@ export function currentCheck() {
 }
 
 /** @param {Element} field */
-function scrollPositions(field) {
+export function scrollPositions(field) {
   /** @type {[Element | Window, number, number][]} */
   const positions = [[window, window.scrollX, window.scrollY]];
   nearest(field, (box) => {

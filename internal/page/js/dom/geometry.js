@@ -25,10 +25,18 @@ export function viewport() {
 
 /** What 100vh is, which on iOS is the height with Safari's bars collapsed. An animation measures it with no change to the DOM. */
 export function largeHeight() {
-  const probe = document.documentElement.animate({ outlineOffset: ['100vh', '100vh'] }, { fill: 'both' });
-  const height = parseFloat(getComputedStyle(document.documentElement).outlineOffset);
+  return pixelsOf('100vh');
+}
+
+/**
+ * A length as this page resolves it, read with no change to the DOM.
+ * @param {string} length
+ */
+export function pixelsOf(length) {
+  const probe = document.documentElement.animate({ outlineOffset: [length, length] }, { fill: 'both' });
+  const pixels = parseFloat(getComputedStyle(document.documentElement).outlineOffset);
   probe.cancel();
-  return height;
+  return pixels;
 }
 
 /**

@@ -45,7 +45,7 @@ function reachableAreas() {
  * @param {Rect} box
  * @param {Element} outer
  */
-function seenThrough(box, outer) {
+export function seenThrough(box, outer) {
   const { overflowX, overflowY, direction, flexDirection } = getComputedStyle(outer);
   const port = rectOf(outer);
   const seen = { ...box };

@@ -9,7 +9,8 @@ import { endingAnimations } from '../dom/motion.js';
 import { activeElement, allElements, nearest } from '../dom/tree.js';
 import { Refusal } from '../runtime/refusal.js';
 import { excerpt } from '../runtime/text.js';
-import { later, pageTimers, still, until } from '../runtime/waiting.js';
+import { PendingWork } from '../runtime/timers.js';
+import { later, still, until } from '../runtime/waiting.js';
 import { compareOutlines, keyed } from './changes.js';
 import { Outliner, topView } from './outline.js';
 import { Region } from './region.js';
@@ -28,7 +29,7 @@ class Watch {
     this.lifeMs = lifeMs;
     this.url = location.href;
     this.keyboardWasUp = isKeyboardUp();
-    this.timers = pageTimers();
+    this.pending = new PendingWork();
     this.touchedAt = 0;
     this.lastMutation = 0;
     /** @type {MutationRecord[]} */
@@ -67,6 +68,7 @@ class Watch {
 
   end() {
     this.observer.disconnect();
+    this.pending.stop();
     clearTimeout(this.expiry);
     if (currentWatch === this) currentWatch = null;
   }
@@ -140,8 +142,7 @@ class Watch {
     }
     this.touchedAt = 0;
     // A timer that the action set, such as a debounce, is likely to bring the real answer.
-    if (pageTimers() > this.timers && !this.lastMutation) await until(() => this.lastMutation, 8 * quietMs);
-    this.timers = Infinity;
+    await this.pending.finish(() => this.lastMutation, 12 * quietMs);
     const isQuiet = () => performance.now() - Math.max(start, this.lastMutation) >= quietMs / 3 && !endingAnimations().length;
     return until(isQuiet, ms);
   }

@@ -4,21 +4,13 @@ import { encode } from './json.js';
 
 export const pollMs = 4;
 
-let ownTimers = 0;
-
 /**
- * setTimeout, counted so that pageTimers can leave ours out.
+ * A timer of ours, which the page's own clock and wrappers know nothing of.
  * @param {(value?: any) => void} action
  * @param {number} ms
  */
 export function later(action, ms) {
-  ownTimers++;
   return setTimeout(action, ms);
-}
-
-/** How many timers the page has set so far. WebKit numbers them in order, so nothing needs to be wrapped. */
-export function pageTimers() {
-  return later(() => {}, 0) - ownTimers;
 }
 
 /**

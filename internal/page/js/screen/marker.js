@@ -31,6 +31,7 @@ function buildMarker(stripes, width, height) {
   forceStyles(element, {
     all: 'initial', position: 'fixed', left: '0', top: '0', width: width + 'px', height: height + 'px',
     display: 'flex', 'z-index': '2147483647', 'pointer-events': 'none', 'transform-origin': '0 0',
+    direction: 'ltr', // "all" leaves it out
   });
   const root = element.attachShadow({ mode: 'closed' });
   stripes.forEach((units, i) => {

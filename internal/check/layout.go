@@ -1,0 +1,117 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/iossafari/ios-safari/internal/base/picture"
+	"github.com/iossafari/ios-safari/internal/check/annotate"
+	"github.com/iossafari/ios-safari/internal/check/layout"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+// AtRest is the moment of a layout's picture: the page as it lies, with no touch.
+const AtRest Moment = "layout"
+
+// Layout is what the layout rules found on a page.
+type Layout struct {
+	Findings []keyboard.Finding `json:"findings"`
+	Ignored  []string           `json:"ignored,omitempty"`
+	// Unseen says which rules had nothing to judge on this phone as it stands, and how to give them something.
+	Unseen []string            `json:"unseen,omitempty"`
+	Names  map[string]Identity `json:"names,omitempty"`
+	// Pictures show the first finding of each rule.
+	Pictures []Picture `json:"pictures,omitempty"`
+}
+
+// LayoutOptions say how to apply the layout rules.
+type LayoutOptions struct {
+	Ignore   []string
+	Pictures int // at most
+	Scale    int // divides the screen's pixels in them
+}
+
+// Layout applies the layout rules to the top frame as it stands. It touches nothing.
+func (c Checker) Layout(ctx context.Context, options LayoutOptions) (Layout, error) {
+	var seen struct {
+		layout.Page
+		Names map[string]Identity
+	}
+	document, err := c.Tab.Main().CallForElements(ctx, js.AuditLayout, nil, &seen)
+	if err != nil {
+		return Layout{}, err
+	}
+	result := Layout{Unseen: seen.Unseen(), Names: seen.Names}
+	result.Findings, result.Ignored = sift(seen.Findings(), options.Ignore)
+	for i, finding := range result.Findings {
+		shown := func(p Picture) bool { return slices.Contains(p.Rules, finding.Rule) }
+		if len(result.Pictures) == options.Pictures || slices.ContainsFunc(result.Pictures, shown) {
+			continue
+		}
+		png, err := c.pictureOf(ctx, document.Sibling(seen.Showing(finding)), result.Findings[i], options.Scale)
+		if errors.Is(err, page.ErrGone) {
+			continue
+		} else if err != nil {
+			return result, err
+		}
+		result.Pictures = append(result.Pictures, Picture{Moment: AtRest, Rules: []string{finding.Rule}, PNG: png})
+	}
+	return result, nil
+}
+
+// pictureOf outlines the element that shows a finding, scrolling to it and back if it is far off.
+func (c Checker) pictureOf(ctx context.Context, element page.Element, finding keyboard.Finding, scale int) (png []byte, err error) {
+	var posed struct {
+		Rect     keyboard.Rect
+		Viewport keyboard.Viewport
+	}
+	if err := element.Call(ctx, js.PoseForPicture, page.Args{"scroll": finding.Rule == layout.WiderThanScreen}, &posed); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, element.Frame.Undo(ctx, js.EndPose)) }()
+	mapping, err := c.Phone.Screen.Calibrate(ctx, c.Tab)
+	if err != nil {
+		return nil, err
+	}
+	screen, err := c.Phone.Screen.Screenshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	screen, finding.Rect = picture.Shrink(screen, scale), posed.Rect
+	if err := annotate.Outline(screen, c.Phone.Screen.Handset().Screen.Width, mapping, posed.Viewport.Band(), []keyboard.Finding{finding}); err != nil {
+		return nil, err
+	}
+	return picture.PNG(screen)
+}
+
+// layout applies the layout rules, if the job asks for that. Call add after the fields, which may find the same.
+func (p *pageCheck) layout(ctx context.Context) (add func(), err error) {
+	if !p.job.Layout {
+		return func() {}, nil
+	}
+	options := LayoutOptions{Ignore: p.job.Ignore, Scale: 2}
+	if p.job.Pictures {
+		options.Pictures = len(layout.Rules())
+	}
+	found, err := p.checker.Layout(ctx, options)
+	return func() { p.result.addLayout(found) }, err
+}
+
+func (p *Page) addLayout(l Layout) {
+	p.Layout = &l
+	found := p.Findings
+	for _, f := range l.Findings {
+		if !slices.ContainsFunc(found, func(other Finding) bool { return other.Rule == f.Rule }) {
+			f.Rect = keyboard.Rect{}
+			p.Findings = append(p.Findings, Finding{Finding: f, Identity: l.AsResult().identify(f.Element), Fields: []string{}})
+		}
+	}
+}
+
+// AsResult is the layout in the form of a field's check, for what shows both alike.
+func (l Layout) AsResult() Result {
+	return Result{Field: Field{Selector: "the layout"}, Findings: l.Findings, Names: l.Names, Pictures: l.Pictures}
+}

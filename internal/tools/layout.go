@@ -1,0 +1,33 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+type layoutResult struct {
+	Device string `json:"device"`
+	check.Layout
+}
+
+func (c *call) auditLayout(ctx context.Context, tab *page.Tab, args auditArgs) (any, error) {
+	if args.Selector != "" {
+		return nil, errors.New("the layout is of the whole page: leave selector out")
+	}
+	layout, err := check.Checker{Phone: c.phone, Tab: tab}.Layout(ctx, check.LayoutOptions{Pictures: 1, Scale: 2})
+	if err != nil {
+		return nil, err
+	}
+	var png []byte
+	if len(layout.Pictures) > 0 {
+		png, layout.Pictures = layout.Pictures[0].PNG, nil
+	}
+	result, err := jsonResult(layoutResult{string(c.keeper.Spec.Name), layout}, png)
+	result.Problems = slices.ContainsFunc(layout.Findings, func(f keyboard.Finding) bool { return f.Level.AtLeast(keyboard.Warning) })
+	return result, err
+}
