@@ -13,7 +13,7 @@ func TestViewportUnitsWhereverTheCSSIs(t *testing.T) {
 		"nested":    `<style>@layer a { @media (min-width: 1px) { body { #nested { height: calc(50vh + 50LVH) } } } }</style>`,
 		"variable":  `<style>:root { --tall: 100vh } #variable { height: var(--tall) }</style>`,
 		"shorthand": `<style>#shorthand { padding: 100vmax 0 0; padding-left: 1px }</style>`,
-		"linked":    `<link rel="stylesheet" href="/near.css">`,
+		"linked":    `<link rel="stylesheet" href="/near.css"><script>afterLink = linked.offsetHeight</script>`,
 		"imported":  ``,
 		"foreign":   `<link rel="stylesheet" href="OTHER/far.css">`,
 		"fetched":   `<style>@import "OTHER/imported-far.css";</style>`,
@@ -40,7 +40,7 @@ func TestViewportUnitsWhereverTheCSSIs(t *testing.T) {
 	const heights = `[small.offsetHeight, present.offsetHeight, innerHeight, visualViewport.height, document.documentElement.clientHeight]`
 	a.js(others).is("[]")
 	a.js(heights).is("[635,635,635,635,635]")
-	a.js(`[early, inert.offsetHeight, getComputedStyle(inert, "::after").content, frames[0].p.offsetHeight]`).is(`[716,5,"\"100vh\"",200]`)
+	a.js(`[early, afterLink, inert.offsetHeight, getComputedStyle(inert, "::after").content, frames[0].p.offsetHeight]`).is(`[716,716,5,"\"100vh\"",200]`)
 	a.js(`[setter.style.height, attribute.getAttribute("style"), made.cssRules[0].cssText]`).is(`["100vh","height:100vh","#adopted { height: 100vh; }"]`)
 	a.fails("js", args{"expression": `[...document.styleSheets].find((sheet) => sheet.href?.endsWith("/far.css")).cssRules`}, "SecurityError")
 

@@ -40,6 +40,7 @@ type sheetJob struct {
 	page    address
 	target  string
 	life    context.Context
+	awaited context.Context // ends sooner than life
 	abandon context.CancelFunc
 }
 
@@ -82,6 +83,8 @@ func (r *sheetRewriter) start(target string) {
 	}
 	job, sheets := &sheetJob{page: page, target: target}, r.wanted[target]
 	job.life, job.abandon = context.WithTimeout(context.Background(), time.Minute)
+	var release context.CancelFunc
+	job.awaited, release = context.WithTimeout(job.life, sheetPatience)
 	r.working[target] = job
 	delete(r.wanted, target)
 	go func() {
@@ -92,30 +95,27 @@ func (r *sheetRewriter) start(target string) {
 		defer r.mu.Unlock()
 		delete(r.working, target)
 		r.start(target)
+		release()
 		job.abandon()
 	}()
 }
 
 // await returns when a page's sheets are as its scripts should find them.
 func (r *sheetRewriter) await(page address) {
-	for limit := time.After(sheetPatience); ; {
-		var done <-chan struct{}
-		r.mu.Lock()
-		for _, job := range r.working {
-			if job.page == page && job.life.Err() == nil {
-				done = job.life.Done()
-			}
-		}
-		r.mu.Unlock()
-		if done == nil {
-			return
-		}
-		select {
-		case <-done:
-		case <-limit:
-			return
+	for job := r.awaited(page); job != nil; job = r.awaited(page) {
+		<-job.awaited.Done()
+	}
+}
+
+func (r *sheetRewriter) awaited(page address) *sheetJob {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, job := range r.working {
+		if job.page == page && job.awaited.Err() == nil {
+			return job
 		}
 	}
+	return nil
 }
 
 // sent is told of each command that the host has sent to a page.

@@ -48,10 +48,17 @@ function watch(root) {
   observe(observer, root, { subtree: true, childList: true, characterData: true, attributeFilter: ["style", "content", "name", "media"] });
 }
 
+const sheets = document.styleSheets;
+let sheetCount = 0;
+
 /** Deals with changes now, since a script that has just made one is about to measure its effect. */
 export function catchUp() {
   const records = takeRecords(observer);
   if (records.length) announce(records);
+  // A script that has waited for a linked sheet runs before that sheet's load event.
+  if (sheets.length === sheetCount) return;
+  sheetCount = sheets.length;
+  for (const follow of followers) follow([], new Set([document]));
 }
 
 watch(document);
