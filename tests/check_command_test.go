@@ -109,6 +109,13 @@ func TestCheckRefusesBadFlagsBeforeItStarts(t *testing.T) {
 		"seconds, not NaN": {page, "--settle", "NaN"},
 		"is no baseline":   {page, "--baseline", "absent.json"},
 		"needs --baseline": {page, "--update-baseline"},
+		"--jobs takes 1":   {page, "--jobs", "0"},
+		"--shared, --prof": {page, "--jobs", "2", "--shared"},
+		"--crawl takes":    {page, "--crawl", "-1"},
+		"--root takes":     {page, "--root", page},
+		"'Name: value'":    {page, "--header", "token"},
+		"is not JSON":      {page, "--storage", page},
+		"address is empty": {""},
 		"is a folder":      {page, "--markdown", "."},
 	} {
 		checkCLI(t, couldNotRun, append(arguments, "--device", "sim")...).has(want)

@@ -3,7 +3,9 @@ package tests
 import (
 	"fmt"
 	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -156,5 +158,32 @@ func TestCheckSendsAHeaderToItsOriginAndNoFurther(t *testing.T) {
 	}
 	if at := slices.IndexFunc(own, func(request string) bool { return !strings.Contains(request, "[top-secret]") }); at >= 0 {
 		t.Errorf("%s had no header", own[at])
+	}
+}
+
+func TestInsecureAcceptsACertificateOnlyWhenAsked(t *testing.T) {
+	onlyOnSim(t)
+	server := httptest.NewUnstartedServer(htmlPage(soundFields + `<input>`))
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	for _, flags := range [][]string{{"--no-probe"}, {"--header", "X-Key: 1"}} {
+		checkCLI(t, couldNotRun, append(flags, server.URL)...).has("certificate")
+		checkCLI(t, fine, append(flags, server.URL, "--insecure")...)
+	}
+	checkCLI(t, couldNotRun, server.URL, "--insecure", "--device", "sim-vm").has("--insecure is for the sim device")
+}
+
+func TestCheckUsesTheSharedPhoneAsItStands(t *testing.T) {
+	phone := sharedPhone(t)
+	site := servePage(t, soundFields+storedFields)
+	phone.open(site)
+	phone.call("js", args{"expression": `localStorage.token = 'kept'; draw('walked')`})
+	shell := newShell(t, phone.name)
+	for want, arguments := range [][]string{{}, {site}} {
+		run := decode[check.Run](shell.run(0, append([]string{"check", "--shared", "--json"}, arguments...)...))
+		if got := fieldsOf(run); got != []string{"#walked", "#local #leftover"}[want] || run.Pages[0].URL != site {
+			t.Errorf("with %q it checked %s at %s", arguments, got, run.Pages[0].URL)
+		}
 	}
 }

@@ -37,6 +37,7 @@ func flagsOf(s *device.Settings) []phoneFlag {
 		{&s.Name, "name", "IOS_SAFARI_NAME", "which phone, when several run side by side"},
 		{&s.Phone, "phone", "IOS_SAFARI_PHONE", "the simulator's handset"},
 		{&s.Orientation, "orientation", "IOS_SAFARI_ORIENTATION", "portrait or landscape: how the simulator is held at its start"},
+		{(*string)(&s.Insecure), "insecure", "IOS_SAFARI_INSECURE", "the simulator accepts a certificate that it cannot verify"},
 		{(*string)(&s.Standalone), "standalone", "IOS_SAFARI_STANDALONE", "the simulator shows pages as a home-screen app, with no bars"},
 		{&s.Safari, "safari", "IOS_SAFARI_SAFARI", "16.5, 17, 18 or 26: the simulator has that version's user agent, and lacks what it lacked"},
 		{&s.Profile, "profile", "IOS_SAFARI_PROFILE", "a folder in which the simulator keeps cookies and storage"},
@@ -48,7 +49,7 @@ func flagsOf(s *device.Settings) []phoneFlag {
 }
 
 // switches are the flags that take no value.
-var switches = []string{"standalone"}
+var switches = []string{"insecure", "standalone"}
 
 // switchValue has the help show a device.Switch as any other flag that is on or off.
 type switchValue struct{ pflag.Value }

@@ -49,6 +49,7 @@ type Settings struct {
 	Name        string
 	Phone       string // the simulator's handset
 	Orientation string // how the simulator is held at its start; "" is Portrait
+	Insecure    Switch // the simulator accepts a certificate that it cannot verify
 	Standalone  Switch // the simulator shows pages as a home-screen app
 	Safari      string // the version that the simulator behaves as; "" takes nothing away
 	Profile     string // a folder that keeps the simulator's cookies and storage
@@ -106,6 +107,9 @@ func (s *Settings) resolveSimulator() (err error) {
 	if s.Orientation = strings.ToLower(strings.TrimSpace(s.Orientation)); !slices.Contains([]string{"", Portrait, Landscape}, s.Orientation) {
 		return fmt.Errorf("--orientation takes portrait or landscape, not %q", s.Orientation)
 	}
+	if s.Insecure, err = s.Insecure.resolve("insecure"); err != nil {
+		return err
+	}
 	if s.Standalone, err = s.Standalone.resolve("standalone"); err != nil {
 		return err
 	}
@@ -125,6 +129,7 @@ func (s *Settings) resolveSimulator() (err error) {
 		{"profile", s.Profile != "", "a VM keeps its logins in a snapshot"},
 		{"orientation", s.Orientation == Landscape, "a VM has no sensor to tell it that it has turned"},
 		{"safari", s.Safari != "", "other devices have the Safari that they have; `call audit --kind compat --version` works on any"},
+		{"insecure", s.Insecure.On(), "Safari cannot be told to accept a certificate that it does not trust"},
 		{"standalone", s.Standalone.On(), "on other devices pages open in Safari, and not from the home screen"},
 	} {
 		if setting.chosen && s.Device != Sim {

@@ -15,12 +15,12 @@ import (
 type choices map[string]string
 
 // unsaid is what a choice that was not made comes to.
-var unsaid = choices{"orientation": device.Portrait, "standalone": "false"}
+var unsaid = choices{"orientation": device.Portrait, "standalone": "false", "insecure": "false"}
 
 func choicesOf(s device.Settings) choices {
 	c := choices{
 		"device": s.Device, "phone": s.Phone, "profile": s.Profile, "relay": s.Relay, "qmp": s.QMP,
-		"safari": s.Safari, "orientation": s.Orientation, "standalone": string(s.Standalone),
+		"safari": s.Safari, "orientation": s.Orientation, "standalone": string(s.Standalone), "insecure": string(s.Insecure),
 	}
 	if s.Device == device.IOS {
 		c["hackios"] = s.HackiOS
