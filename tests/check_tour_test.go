@@ -57,8 +57,8 @@ func TestACrawlFindsPagesAndDoesNoHarm(t *testing.T) {
 }
 
 func TestALocalSiteGetsItsStylesAndCanBeCrawled(t *testing.T) {
-	shell := newShell(t, "local")
 	onlyOnSim(t)
+	shell := newShell(t, "local")
 	for name, text := range map[string]string{
 		"css/site.css":      `input { font-size: 16px }`,
 		"pages/a.html":      pageHead + `<link rel="stylesheet" href="../css/site.css"><input id="a"><a href="more/b.html#top">B</a>`,

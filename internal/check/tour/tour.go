@@ -20,7 +20,7 @@ import (
 
 // Phone does jobs, in this process or in the one that owns the phone.
 type Phone interface {
-	// Start fails if no page could be checked on this phone as it is.
+	// Start brings up an empty tab, or fails if no page could be checked on this phone.
 	Start(ctx context.Context) error
 	// Do fails if the phone does, or a setup.
 	Do(ctx context.Context, job visit.Job) (visit.Outcome, error)
@@ -144,8 +144,9 @@ func (c *crew) aside(ctx context.Context, task func() (then func() error)) {
 
 // start makes sure of a worker's phone. If there is none to be had, the other workers do it all.
 func (c *crew) start(ctx context.Context, w *worker) {
+	asItStands := c.route.stops[0].Address == ""
 	c.aside(ctx, func() func() error {
-		err := w.start(ctx, c.NewPhone)
+		err := w.start(ctx, c.NewPhone, asItStands)
 		return func() error {
 			if err == nil {
 				c.idle = append(c.idle, w)

@@ -27,13 +27,13 @@ type report struct {
 	links []link
 }
 
-// start leaves the worker with a phone that answers, or with none.
-func (w *worker) start(ctx context.Context, newPhone func() (Phone, error)) (err error) {
+// start leaves the worker with a phone that answers, or with none. One whose screen is to be checked is left alone.
+func (w *worker) start(ctx context.Context, newPhone func() (Phone, error), leaveAlone bool) (err error) {
 	if w.phone != nil && !w.dead && w.phone.Start(ctx) == nil {
 		return nil
 	}
 	_ = w.close() // what is wrong with it has been said
-	if w.phone, err = newPhone(); err != nil {
+	if w.phone, err = newPhone(); err != nil || leaveAlone {
 		return err
 	}
 	if err = w.phone.Start(ctx); err != nil {
@@ -57,7 +57,7 @@ func (w *worker) job(t Tour, url string) visit.Job {
 	case w.origins[origin]:
 		job.Start = visit.Clean
 	default:
-		job.Start, w.origins[origin] = visit.CleanCookies, true
+		job.Start, w.origins[origin] = visit.Unvisited, true
 	}
 	w.loggedIn = true
 	return job

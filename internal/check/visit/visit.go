@@ -28,8 +28,8 @@ type Start int
 const (
 	// AsItStands is for a phone that is not the check's own.
 	AsItStands Start = iota
-	// CleanCookies is for an origin that the phone has not been to.
-	CleanCookies
+	// Unvisited is for an origin that the phone has not been to, which needs no cleaning.
+	Unvisited
 	// Clean leaves only the login.
 	Clean
 )
@@ -97,6 +97,10 @@ func (v Visitor) Do(ctx context.Context, job Job) (outcome Outcome, err error) {
 		}
 	}
 	outcome.Outcome = v.Page(ctx, job.Job)
+	if store, err := v.store(ctx); err == nil && job.Start != AsItStands {
+		// Only now can those of the page's other hosts be seen. A page that no longer answers keeps them.
+		_, _ = store.DropCookies(ctx, job.Login)
+	}
 	if courier != nil && outcome.Page.Error != "" && courier.Failure(job.URL) != nil {
 		outcome.Page.Error = fmt.Sprintf("%s failed to load: %v", job.Name, courier.Failure(job.URL))
 	}
@@ -112,9 +116,6 @@ func (v Visitor) prepare(ctx context.Context, job Job) (*login.Courier, error) {
 	store, err := v.store(ctx)
 	if err == nil && job.LoadLogin {
 		err = store.Load(ctx, job.Login)
-	}
-	if err == nil && job.Start != AsItStands {
-		_, err = store.DropCookies(ctx, job.Login)
 	}
 	carries := len(job.Headers.Values) > 0 && len(job.Headers.Origins) > 0
 	// An address that cannot be read is for the check to refuse.
