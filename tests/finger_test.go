@@ -32,3 +32,12 @@ func TestALongPressIsNoClickAndNothingOfADesktopIsDrawn(t *testing.T) {
 		}
 	}
 }
+
+func TestATapLandsOnAPageThatKeepsScrolling(t *testing.T) {
+	a := sharedPhone(t)
+	a.call("inspector_close", nil) // so that this page is the one that is calibrated on
+	a.show(`<body style="height: 90000px"><button style="position: fixed" onclick="this.textContent = 'hit'">b</button>
+		<script>setInterval(() => scrollBy(0, 3), 5)</script>`)
+	a.tap("button")
+	a.js(`document.querySelector("button").textContent`).is(`"hit"`)
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page/diff"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
@@ -41,6 +42,7 @@ type Session struct {
 
 // NewSession takes over a device, which it starts on first need.
 func NewSession(settings device.Settings, d device.Device) *Session {
+	go js.Install() // bundles the page scripts while the phone starts
 	keeper := phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot})
 	return &Session{keeper: keeper, cacheDir: settings.CacheDir(), safari: settings.Safari}
 }

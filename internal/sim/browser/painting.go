@@ -15,7 +15,7 @@ func paintingEnvironment(composite bool) map[string]string {
 	return map[string]string{
 		"GDK_GL": gl, "WEBKIT_DISABLE_COMPOSITING_MODE": off, "WEBKIT_DISABLE_DMABUF_RENDERER": off,
 		"WEBKIT_FORCE_COMPOSITING_MODE": "0", "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
-		"LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa",
+		"WEBKIT_DMABUF_RENDERER_FORCE_SHM": "1", "LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa",
 	}
 }
 

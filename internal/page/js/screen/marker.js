@@ -12,6 +12,9 @@ import { later } from '../runtime/waiting.js';
 
 /** @type {HTMLElement | null} */
 export let marker = null;
+let drawnAt = '';
+/** Set once a marker has moved while it was up, as on a page that scrolls by itself. */
+let pageMoves = false;
 
 /**
  * @param {HTMLElement} element
@@ -29,7 +32,7 @@ export function forceStyles(element, styles) {
 function buildMarker(stripes, width, height) {
   const element = document.createElement('ios-safari-marker');
   forceStyles(element, {
-    all: 'initial', position: 'fixed', left: '0', top: '0', width: width + 'px', height: height + 'px',
+    all: 'initial', position: 'absolute', left: '0', top: '0', width: width + 'px', height: height + 'px',
     display: 'flex', 'z-index': '2147483647', 'pointer-events': 'none', 'transform-origin': '0 0',
     direction: 'ltr', // "all" leaves it out
   });
@@ -90,9 +93,12 @@ export function drawMarker({ stripes, lifeMs }) {
   const height = Math.round(Math.min(width / 12, area.height / 2));
   const drawn = buildMarker(stripes, width, height);
   insertUnnoticed(modal ?? document.documentElement, drawn);
+  // A fixed box starts compositing, which costs a plain page on the simulator 80 MB. Only that escapes a clip or a scroll.
+  if (pageMoves || drawn.parentNode !== document.documentElement) forceStyles(drawn, { position: 'fixed' });
   const center = centerOf(area);
   placeMarker(drawn, { x: Math.round(center.x - width / 2), y: Math.round(center.y - height / 2) });
   marker = drawn;
+  drawnAt = encode(rectOf(drawn));
   // In case the host dies before it can remove it.
   later(() => drawn.remove(), lifeMs);
   return { rect: rectOf(drawn), viewport: viewport() };
@@ -101,6 +107,7 @@ export function drawMarker({ stripes, lifeMs }) {
 /** Removes the marker, and tells where it was at the end. */
 export function removeMarker() {
   const last = { rect: marker && rectOf(marker), viewport: viewport() };
+  pageMoves ||= encode(last.rect) !== drawnAt;
   marker?.remove();
   marker = null;
   return last;
