@@ -2,30 +2,7 @@
 
 import { nearest } from '../dom/tree.js';
 import { isScrollLocked } from './pinning.js';
-
-/**
- * Every rule that can apply to the element, nested ones too. Sheets from another origin cannot be read.
- * @param {Element} element
- */
-function styleRulesAround(element) {
-  /** @type {CSSRule[]} */
-  const rules = [];
-  /** @param {CSSStyleSheet | CSSGroupingRule | null} group */
-  const collect = (group) => {
-    try {
-      for (const rule of group?.cssRules ?? []) {
-        rules.push(rule);
-        collect(rule instanceof CSSImportRule ? rule.styleSheet : /** @type {CSSGroupingRule} */ (rule));
-      }
-    } catch {
-      // Another origin's.
-    }
-  };
-  const roots = new Set([document]);
-  nearest(element, (box) => !roots.add(/** @type {Document} */ (box.getRootNode())));
-  for (const root of roots) [...root.styleSheets, ...(root.adoptedStyleSheets ?? [])].forEach(collect);
-  return rules;
-}
+import { declarationsFor, setsFont, styleRulesAround } from './sheets.js';
 
 const touchFeature = /\(\s*(?:any-)?(pointer|hover)\s*(?::\s*(\w+)\s*)?\)/g;
 const iosOnlyProperty = /\(\s*-webkit-(touch-callout|overflow-scrolling)\s*:[^)]*\)/g;
@@ -60,8 +37,7 @@ function applyAsOnTouch(rule) {
  * @param {Element} field
  */
 export function fontOnIOS(field) {
-  const rules = styleRulesAround(field);
-  const undo = rules.map(applyAsOnTouch).reverse();
+  const undo = styleRulesAround(field, 'touchOnly').map(applyAsOnTouch).reverse();
   const read = () => {
     // A transition would still show the old size.
     for (const animation of field.getAnimations()) {
@@ -74,27 +50,8 @@ export function fontOnIOS(field) {
   read();
   // Browsers differ in the size of a control that the page leaves alone: 13.33px or 13px here, 11px on iOS.
   const control = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  const unset = () => !declarationsFor(field, rules).some((style) => style.fontSize || style.font || style.all);
+  const unset = () => !declarationsFor(field, styleRulesAround(field, 'font')).some(setsFont);
   return { fontSize, defaultFont: control && fontSize < 16 && [11, 13].includes(Math.floor(fontSize)) && unset() };
-}
-
-/**
- * The declarations that match an element now, in the order of the sheets and with its own last.
- * @param {Element} element
- * @param {CSSRule[]} rules
- */
-function declarationsFor(element, rules) {
-  /** @param {CSSRule} rule */
-  const applies = (rule) => {
-    if (!(rule instanceof CSSStyleRule)) return false;
-    if (rule.parentRule instanceof CSSMediaRule && !matchMedia(rule.parentRule.media.mediaText).matches) return false;
-    try {
-      return element.matches(rule.selectorText);
-    } catch {
-      return false;
-    }
-  };
-  return [.../** @type {CSSStyleRule[]} */ (rules.filter(applies)), /** @type {HTMLElement} */ (element)].map(({ style }) => style);
 }
 
 /**
@@ -103,7 +60,7 @@ function declarationsFor(element, rules) {
  */
 export function padsSafeArea(element) {
   if (!/viewport-fit\s*=\s*cover/i.test(viewportMeta() ?? '')) return false;
-  const paddings = declarationsFor(element, styleRulesAround(element)).map((style) => style.paddingBottom || style.padding);
+  const paddings = declarationsFor(element, styleRulesAround(element, 'padding')).map((style) => style.paddingBottom || style.padding);
   return paddings.findLast(Boolean)?.includes('safe-area-inset-bottom') ?? false;
 }
 
@@ -116,7 +73,7 @@ export function viewportMeta() {
  * @param {Element} field
  */
 export function declaredByPage(field) {
-  const telling = styleRulesAround(field).filter((rule) => rule instanceof CSSStyleRule && /[ds]vh|keyboard-inset/.test(rule.cssText));
+  const telling = styleRulesAround(field, 'height');
   let heights = '';
   nearest(field, (box) => {
     for (const style of declarationsFor(box, telling)) heights += ` ${style.height} ${style.minHeight} ${style.maxHeight}`;

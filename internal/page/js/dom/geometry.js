@@ -23,13 +23,18 @@ export function viewport() {
   };
 }
 
-/** What 100vh is, which on iOS is the height with Safari's bars collapsed. An animation measures it with no change to the DOM. */
+const measuredHeight = { layout: '', large: 0 };
+
+/** What 100vh is, which on iOS is the height with Safari's bars collapsed. */
 export function largeHeight() {
-  return pixelsOf('100vh');
+  const { width, height } = viewport().layoutViewport;
+  const layout = `${width}x${height}`;
+  if (measuredHeight.layout !== layout) Object.assign(measuredHeight, { layout, large: pixelsOf('100vh') });
+  return measuredHeight.large;
 }
 
 /**
- * A length as this page resolves it, read with no change to the DOM.
+ * A length as this page resolves it, read with no change to the DOM. The whole page is then painted again.
  * @param {string} length
  */
 export function pixelsOf(length) {
