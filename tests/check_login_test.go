@@ -64,7 +64,7 @@ func TestCheckLogsInOnceForEveryScreen(t *testing.T) {
 		switch session, _ := r.Cookie("session"); {
 		case r.Method == http.MethodPost && r.FormValue("password") == "open sesame":
 			logins.Add(1)
-			http.SetCookie(w, &http.Cookie{Name: "session", Value: "s3ss10n-value", Path: "/app", HttpOnly: true})
+			http.SetCookie(w, &http.Cookie{Name: "session", Value: "s3ss10n-value", Path: "/app", HttpOnly: true, SameSite: http.SameSiteStrictMode})
 			fmt.Fprint(w, phonePage, `<script>localStorage.token = 'kept'; sessionStorage.tab = 'kept';
 				const opening = indexedDB.open('auth');
 				opening.onupgradeneeded = () => opening.result.createObjectStore('users').put({name: 'ann'}, 'me');</script>Welcome`)
@@ -133,8 +133,9 @@ func TestCheckSendsAHeaderToItsOriginAndNoFurther(t *testing.T) {
 			http.SetCookie(w, &http.Cookie{Name: "hop", Value: "1"})
 			http.Redirect(w, r, "/app/", http.StatusFound)
 		case r.URL.Path == "/app/":
+			w.Header().Set("Content-Type", "text/html; charset=utf-8")
 			fmt.Fprintf(w, `%s<script src="/old.js"></script><img src="%s/direct"><img src="/away/image"><iframe src="/away/frame" hidden></iframe>
-				<script>fetch('/away/post', {method: 'POST', body: 'héllo'}).then(() => draw('posted'))</script>`, phonePage+storedFields, other)
+				<script>fetch('/away/post', {method: 'POST', body: 'héllo'}).then(() => draw('posted'))</script>`, strings.Replace(phonePage, `<meta charset="utf-8">`, "", 1)+storedFields, other)
 		case r.URL.Path == "/old.js":
 			http.Redirect(w, r, "/new.js", http.StatusMovedPermanently)
 		case r.URL.Path == "/new.js":

@@ -65,7 +65,9 @@ func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
 }
 
 // lookedAtAll is false when flags leave out fields or rules, whose findings are then not known to be gone.
-func (f *checkFlags) lookedAtAll() bool { return f.selector == "" && len(f.ignore) == 0 }
+func (f *checkFlags) lookedAtAll() bool {
+	return f.selector == "" && len(f.open) == 0 && len(f.ignore) == 0 && !f.noProbe
+}
 
 // pageEnded logs a page and writes the reports so far, so that even a run that is killed leaves them.
 func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Result) {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
@@ -155,7 +156,11 @@ func (h Held) Answer(status int, header http.Header, body []byte) {
 	for name, values := range header {
 		headers[name] = strings.Join(values, ", ")
 	}
-	kind, _, _ := mime.ParseMediaType(cmp.Or(header.Get("Content-Type"), http.DetectContentType(body)))
+	kind, parameters, _ := mime.ParseMediaType(cmp.Or(header.Get("Content-Type"), http.DetectContentType(body)))
+	// WebKit drops an answer's charset. A document can say it with a byte order mark, and its resources follow it.
+	if mark := []byte("\ufeff"); h.IsDocument && strings.EqualFold(parameters["charset"], "utf-8") && !bytes.HasPrefix(body, mark) {
+		body = append(mark, body...)
+	}
 	h.settle(func(ctx context.Context) error {
 		return h.tab.session.NotifyTarget(ctx, h.key.target, "Network.interceptRequestWithResponse", inspector.Params{
 			"requestId": h.key.id, "content": base64.StdEncoding.EncodeToString(body), "base64Encoded": true, "mimeType": kind,

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
+	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
@@ -16,6 +18,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/internal/phone/login"
 )
 
@@ -123,7 +126,8 @@ func (v Visitor) prepare(ctx context.Context, job Job) (*login.Courier, error) {
 	case err != nil || unreadable != nil:
 	case job.Start == Clean:
 		err = store.Reset(ctx, at, job.Login)
-	case carries:
+	case carries || len(job.Login.Cookies) > 0 || job.Start == AsItStands:
+		// A load that starts from another site goes without the cookies that are SameSite=Strict.
 		err = store.Enter(ctx, at)
 	}
 	if err != nil {
@@ -167,10 +171,9 @@ func (v Visitor) setUp(ctx context.Context, job Job) (state storagestate.State, 
 	if err != nil {
 		return state, err
 	}
-	// The last tap has sent the form, and its answer may be on the way. A page that never falls quiet has had it too.
-	waiting, cancel := deadline.Within(ctx, v.Phone.Spec.Answer)
-	defer cancel()
-	_ = deadline.Poll(waiting, v.Phone.Spec.Quiet, func() (bool, error) { return v.Phone.Network.Busy(store.Tab) == "", nil })
+	if err := v.awaitAnswers(ctx, store.Tab); err != nil {
+		return state, err
+	}
 	if job.Start == AsItStands {
 		return state, nil
 	}
@@ -182,4 +185,26 @@ func (v Visitor) setUp(ctx context.Context, job Job) (state storagestate.State, 
 		}
 	}
 	return store.Save(ctx, addresses)
+}
+
+// awaitAnswers lets the last step's form be sent and answered. A page that never falls quiet has had its answer too,
+// unless that is what it is waiting for.
+func (v Visitor) awaitAnswers(ctx context.Context, tab *page.Tab) error {
+	spec, began := v.Phone.Spec, time.Now()
+	sending := func() bool {
+		return slices.ContainsFunc(v.Phone.Journal.Since(0, phone.IDOf(tab)).InFlight, func(r journal.Request) bool {
+			return r.Type == "Document" || r.Method != http.MethodGet
+		})
+	}
+	waiting, cancel := deadline.Within(ctx, spec.Load)
+	defer cancel()
+	err := deadline.Poll(waiting, spec.Quiet, func() (bool, error) {
+		// A page may take a moment to send anything at all.
+		waited := time.Since(began)
+		return waited > 20*spec.Quiet && v.Phone.Network.Busy(tab) == "" || waited > spec.React && !sending(), nil
+	})
+	if err != nil {
+		return fmt.Errorf("after its last step, %s: %w", v.Phone.Network.Busy(tab), err)
+	}
+	return nil
 }

@@ -24,14 +24,17 @@ type Store struct {
 	Tab   *page.Tab
 }
 
-const emptyQuery = "ios-safari-empty-page"
+const (
+	emptyQuery = "ios-safari-empty-page"
+	emptyMarkup = `<!doctype html><meta name="referrer" content="no-referrer"><link rel="icon" href="data:,">`
+)
 
 var emptyPage = regexp.MustCompile(`\?` + emptyQuery + `$`)
 
 // Enter shows an empty page at the origin and path of an address, without asking its server.
 func (s Store) Enter(ctx context.Context, at *url.URL) error {
 	release, err := s.Tab.Requests.Hold(ctx, emptyPage, func(_ context.Context, request page.Held) bool {
-		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(`<!doctype html><link rel="icon" href="data:,">`))
+		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(emptyMarkup))
 		return true
 	})
 	if err != nil {
