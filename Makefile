@@ -48,8 +48,8 @@ record:
 bench: build
 	@.ci/packages sim bench
 	cd tests/bench && npm ci --ignore-scripts --loglevel error
-	go run ./tests/bench
-	tests/sim-vm --bench
+	go run ./tests/bench $(BENCH)
+	$(if $(BENCH),,tests/sim-vm --bench)
 
 dist:
 	@.ci/dist

@@ -79,7 +79,7 @@ func (r *running) time(ctx context.Context, measured row, site string) (time.Dur
 		}
 		times = append(times, time.Since(began))
 	}
-	if measured.step == click {
+	if measured.step == click || measured.step == idleClick {
 		text, err := r.call(ctx, r.calls[readClicks])
 		if want := fmt.Sprint("clicks=", len(times)); err != nil || !strings.Contains(text, want) {
 			return 0, errors.Join(fmt.Errorf("want %s, got %.200s", want, text), err)

@@ -1,5 +1,6 @@
 // Command bench measures ios-safari on sim beside two other browser servers for agents, in one run and through one
-// stdio client, and prints a Markdown table. Run it with `make bench`.
+// stdio client, and prints a Markdown table. Run it with `make bench`, or for a rougher result in a few minutes
+// with `make bench BENCH=-quick`.
 package main
 
 import (
@@ -19,8 +20,9 @@ const (
 	callsPerRow = 20
 	// A peer takes a minute over twenty calls on the largest page.
 	callsPerHugeRow = 3
-	starts          = 5
 )
+
+var starts = 5
 
 // A row is one thing measured on every server.
 type row struct {
@@ -36,6 +38,10 @@ var rows = []row{
 	{"Snapshot, 12 fields", "/form/12", snapshot, callsPerRow, ""},
 	{"Screenshot", "/form/12", screenshot, callsPerRow, "1"},
 	{"Tap with its diff, 12 fields", "/form/12", click, callsPerRow, "Playwright's time"},
+	{"Tap that changes nothing", "/form/12", idleClick, callsPerRow, "Playwright's time"},
+	{"Snapshot, styled page", themePage, snapshot, callsPerRow, "1"},
+	{"Tap with its diff, styled page", themePage, click, callsPerRow, "Playwright's time"},
+	{"Tap that changes nothing, styled page", themePage, idleClick, callsPerRow, "Playwright's time"},
 	{"Snapshot, 2,000 rows", "/table/2000", snapshot, callsPerRow, "0.1"},
 	{"Tap with its diff, 2,000 rows", "/table/2000", click, callsPerRow, "Playwright's time"},
 	{"Snapshot, 20,000 rows", "/table/20000", snapshot, callsPerHugeRow, ""},
@@ -44,19 +50,31 @@ var rows = []row{
 
 func main() {
 	alone := flag.Bool("alone", false, "measure ios-safari without the peers")
+	quick := flag.Bool("quick", false, "make fewer calls, and leave out the largest pages")
 	flag.Parse()
-	if err := run(context.Background(), *alone); err != nil {
+	if *quick {
+		starts = 2
+		rows = slices.DeleteFunc(rows, func(r row) bool { return r.calls == callsPerHugeRow })
+		for i := range rows {
+			rows[i].calls /= 3
+		}
+	}
+	if err := run(context.Background(), *alone, *quick); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, alone bool) error {
+func run(ctx context.Context, alone, quick bool) error {
 	dir, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	site := httptest.NewServer(pages())
+	styled, err := theme(ctx, dir)
+	if err != nil {
+		return err
+	}
+	site := httptest.NewServer(pages(styled))
 	defer site.Close()
 	servers, err := serversIn(dir)
 	if err != nil {
@@ -75,13 +93,14 @@ func run(ctx context.Context, alone bool) error {
 		all = append(all, measured)
 	}
 	printTable(servers, all)
-	return printChecks(ctx, servers[0], site.URL)
+	return printChecks(ctx, servers[0], site.URL, dir, quick)
 }
 
 // figures is one server's column.
 type figures struct {
-	medians   []time.Duration // the start, and then each row; 0 if it failed
-	megabytes int
+	medians []time.Duration // the start, and then each row; 0 if it failed
+	// The most memory after any row: of the server and its daemon, and of all the phone's processes, the largest page aside.
+	programMB, phoneMB int
 }
 
 func measure(ctx context.Context, s server, site string) (figures, error) {
@@ -112,7 +131,11 @@ func measure(ctx context.Context, s server, site string) (figures, error) {
 			log.Printf("%s, %s: %v", s.name, r.name, rowErr)
 		}
 		result.medians = append(result.medians, took)
-		result.megabytes = max(result.megabytes, s.megabytes())
+		program, all := s.megabytes()
+		result.programMB = max(result.programMB, program)
+		if r.page != "/table/20000" {
+			result.phoneMB = max(result.phoneMB, all)
+		}
 	}
 	return result, errors.Join(err, running.stop(ctx))
 }
@@ -150,16 +173,6 @@ func printTable(servers []server, all []figures) {
 		}
 		line(append(cells, ratio, r.target)...)
 	}
-	fmt.Printf("\nThe MCP server and the daemon together held at most %d MB.\n", all[0].megabytes)
-}
-
-func printChecks(ctx context.Context, ours server, site string) error {
-	for _, fields := range []int{12, 120} {
-		began := time.Now()
-		if out, err := ours.command(ctx, "check", fmt.Sprint(site, "/form/", fields)).CombinedOutput(); err != nil {
-			return fmt.Errorf("check: %w\n%s", err, out)
-		}
-		fmt.Printf("`ios-safari check` on %d fields, the start included: %.1f s.\n", fields, time.Since(began).Seconds())
-	}
-	return nil
+	fmt.Printf("\nThe MCP server and the daemon together held at most %d MB.\n", all[0].programMB)
+	fmt.Printf("With the simulator, WebKit and Xvfb they held at most %d MB, on pages of up to 2,000 rows. The target is 400.\n", all[0].phoneMB)
 }

@@ -10,14 +10,17 @@ import (
 const (
 	head   = `<!doctype html><meta name="viewport" content="width=device-width, initial-scale=1"><title>Bench</title>`
 	button = `<button id="go" type="button" onclick="this.textContent++">0</button>`
+	// This one counts them where nothing shows it.
+	idleButton = `<button id="idle" type="button" onclick="this.clicks = (this.clicks ?? 0) + 1">Idle</button>`
 )
 
-func pages() http.Handler {
+func pages(theme http.Handler) http.Handler {
 	site := http.NewServeMux()
+	site.Handle("/theme/", theme)
 	repeat := func(start, item string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			count, _ := strconv.Atoi(r.PathValue("count"))
-			fmt.Fprint(w, head+button+start)
+			fmt.Fprint(w, head+button+idleButton+start)
 			for n := range count {
 				fmt.Fprintf(w, item, n)
 			}

@@ -22,6 +22,7 @@ const (
 	snapshot
 	screenshot
 	click
+	idleClick
 	readClicks
 	closeBrowser
 )
@@ -44,7 +45,7 @@ type server struct {
 	stop    []string                    // the command that ends what outlives the server
 }
 
-const clicksExpression = `'clicks=' + go.textContent`
+const clicksExpression = `'clicks=' + (idle.clicks ?? go.textContent)`
 
 func serversIn(dir string) ([]server, error) {
 	chromium, err := quietChromium(dir)
@@ -62,6 +63,7 @@ func serversIn(dir string) ([]server, error) {
 			snapshot:     {"agent_browser_snapshot", nil},
 			screenshot:   {"agent_browser_screenshot", nil},
 			click:        {"agent_browser_click", args{"selector": "#go"}},
+			idleClick:    {"agent_browser_click", args{"selector": "#idle"}},
 			readClicks:   {"agent_browser_eval", args{"script": clicksExpression}},
 			closeBrowser: {"agent_browser_close", nil},
 		},
@@ -78,6 +80,7 @@ func serversIn(dir string) ([]server, error) {
 			snapshot:   {"snapshot", nil},
 			screenshot: {"screenshot", nil},
 			click:      {"tap_element", args{"selector": "#go"}},
+			idleClick:  {"tap_element", args{"selector": "#idle"}},
 			readClicks: {"js", args{"expression": clicksExpression}},
 		},
 	}, {
@@ -92,6 +95,7 @@ func serversIn(dir string) ([]server, error) {
 			snapshot:     {"browser_snapshot", nil},
 			screenshot:   {"browser_take_screenshot", args{"type": "png", "scale": "css"}},
 			click:        {"browser_click", args{"target": "#go"}},
+			idleClick:    {"browser_click", args{"target": "#idle"}},
 			readClicks:   {"browser_evaluate", args{"function": "() => " + clicksExpression}},
 			closeBrowser: {"browser_close", nil},
 		},
@@ -115,22 +119,23 @@ func (s server) command(ctx context.Context, arguments ...string) *exec.Cmd {
 	return cmd
 }
 
-// megabytes is the proportional memory of the server's own program, in this run. The simulator, which holds WebKit's
-// interface process, goes by another name.
-func (s server) megabytes() int {
-	kilobytes := 0
+// megabytes is the proportional memory, in this run, of the server's own program and of all that it has started.
+func (s server) megabytes() (program, all int) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {
 		// A process can end at any moment, and then counts for nothing.
 		line, _ := os.ReadFile(process + "/cmdline")
 		env, _ := os.ReadFile(process + "/environ")
 		memory, _ := os.ReadFile(process + "/smaps_rollup")
-		program, _, _ := strings.Cut(string(line), "\x00")
 		pss := regexp.MustCompile(`Pss: +(\d+)`).FindSubmatch(memory)
-		if pss != nil && s.env != nil && filepath.Base(program) == filepath.Base(s.program) && bytes.Contains(env, []byte(s.env[1])) {
-			held, _ := strconv.Atoi(string(pss[1]))
-			kilobytes += held
+		if pss == nil || s.env == nil || !bytes.Contains(env, []byte(s.env[1])) {
+			continue
+		}
+		kilobytes, _ := strconv.Atoi(string(pss[1]))
+		all += kilobytes
+		if name, _, _ := strings.Cut(string(line), "\x00"); filepath.Base(name) == filepath.Base(s.program) {
+			program += kilobytes
 		}
 	}
-	return kilobytes >> 10
+	return program >> 10, all >> 10
 }
