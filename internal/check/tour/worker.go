@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/localsite"
@@ -18,7 +17,7 @@ type worker struct {
 	phone    Phone
 	dead     bool
 	loggedIn bool
-	origins  map[string]bool // that the phone has been to
+	hosts    map[string]bool // that the phone has been to
 }
 
 // report is what a worker brings back from a stop.
@@ -46,18 +45,19 @@ func (w *worker) close() (err error) {
 	if w.phone != nil {
 		err = w.phone.Close()
 	}
-	*w = worker{origins: map[string]bool{}}
+	*w = worker{hosts: map[string]bool{}}
 	return err
 }
 
 func (w *worker) job(t Tour, url string) visit.Job {
 	job := visit.Job{Job: check.Job{URL: url, Method: t.Method}, Login: t.Login, LoadLogin: !w.loggedIn, Headers: t.Headers}
-	switch origin := address.Origin(url); {
+	// Cookies belong to a host, whatever its port.
+	switch host := (check.Page{URL: url}).ParsedURL().Hostname(); {
 	case t.Borrowed:
-	case w.origins[origin]:
+	case w.hosts[host]:
 		job.Start = visit.Clean
 	default:
-		job.Start, w.origins[origin] = visit.Unvisited, true
+		job.Start, w.hosts[host] = visit.Unvisited, true
 	}
 	w.loggedIn = true
 	return job

@@ -31,7 +31,7 @@ type Start int
 const (
 	// AsItStands is for a phone that is not the check's own.
 	AsItStands Start = iota
-	// Unvisited is for an origin that the phone has not been to, which needs no cleaning.
+	// Unvisited is for a host that the phone has not been to, which needs no cleaning.
 	Unvisited
 	// Clean leaves only the login.
 	Clean
