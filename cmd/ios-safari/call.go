@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/front/toolflags"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
@@ -76,8 +77,7 @@ func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image
 		return line, 0, err
 	}
 	defer client.Close()
-	dir, _ := os.Getwd() // without one, absolute paths still work
-	result, err := client.Call(cmd.Context(), tools.Request{Tool: cmd.Name(), Args: args, Dir: dir},
+	result, err := client.Call(cmd.Context(), tools.NewRequest(cmd.Name(), args),
 		func(message string) { cmd.PrintErrln(inert(message)) })
 	if err != nil {
 		return line, 0, err
@@ -100,9 +100,19 @@ func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image
 		line.Image = filepath.Join(settings.PhoneDir(), cmd.Name()+".png")
 		err = renameio.WriteFile(line.Image, result.PNG, 0o600)
 	default:
-		err = os.WriteFile(image, result.PNG, 0o666)
+		err = writeImage(image, result.PNG)
 	}
 	return line, status, err
+}
+
+// writeImage also takes what a shell's user may name in place of a file, such as a pipe or /dev/null.
+func writeImage(path string, png []byte) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if err := outfile.PNG.Check(path); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(path, png, 0o666)
 }
 
 func printFailure(cmd *cobra.Command, err error) error {

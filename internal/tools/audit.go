@@ -16,7 +16,7 @@ import (
 
 func auditTool() Tool {
 	return define(Tool{
-		Name: "audit", Effect: Reads,
+		Name: "audit", Effect: Reads, writes: true,
 		Description: "a11y: accessibility by axe-core. vitals: load timings. react: the component tree with props and state. " +
 			"compat: JavaScript and CSS that an older Safari lacks. layout: controls behind Safari's bar or the notch, and what is too wide.",
 		Details: "The first a11y audit fetches axe-core with npm. From a shell, violations give exit status 1. " +
@@ -104,7 +104,7 @@ func (c *call) auditAccessibility(ctx context.Context, tab *page.Tab, args audit
 
 func (c *call) axeSource(ctx context.Context, path string) (string, error) {
 	if path == "" {
-		return axe.Pinned(ctx, c.cacheDir, c.dir, c.progress)
+		return axe.Pinned(ctx, c.cacheDir, c.request.Dir, c.progress)
 	}
 	source, err := axe.Read(c.path(path))
 	if err != nil {

@@ -2,18 +2,20 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"path/filepath"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 // call is what a handler works with.
 type call struct {
 	*Session
 	tool     Tool
-	dir      string
+	request  Request // for a step, that of the call which takes it
 	progress func(string)
 	maxChars int
 	remarks  []string      // for the result's notice
@@ -24,6 +26,22 @@ type call struct {
 	lease *phone.Lease // set from the start for a step of another call
 	guard *phone.Guard
 	abort context.CancelCauseFunc
+}
+
+// answer runs the tool, and gives whatever it returns as a Result.
+func (c *call) answer(ctx context.Context, args json.RawMessage) (Result, error) {
+	value, err := c.tool.run(ctx, c, args)
+	c.keeper.Journal.Note(journal.Call{Client: c.request.Client, Tool: c.tool.Name, Failed: err != nil})
+	if err != nil {
+		return Result{}, err
+	}
+	result, ok := value.(Result)
+	if !ok {
+		if result, err = jsonResult(value, nil); err != nil {
+			return Result{}, err
+		}
+	}
+	return result.within(c.maxChars)
 }
 
 // perform runs a handler with all that every tool is promised: the caller's timeout over the whole of it, one run of
@@ -114,5 +132,5 @@ func (c *call) path(given string) string {
 	if filepath.IsAbs(given) {
 		return given
 	}
-	return filepath.Join(c.dir, given)
+	return filepath.Join(c.request.Dir, given)
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
@@ -18,12 +16,12 @@ import (
 func logTools() []Tool {
 	return []Tool{
 		define(Tool{
-			Name: "console_messages", Effect: Reads, Core: true, outOfTurn: true, phone: mayUsePhone,
+			Name: "console_messages", Effect: Reads, writes: true, Core: true, outOfTurn: true, phone: mayUsePhone,
 			Description: "The tab's console across navigations, with uncaught errors and their stacks.",
 			Details:     "Oldest first. If entries were dropped or cut, the list starts with one of level note that says how many.",
 		}, consoleMessages),
 		define(Tool{
-			Name: "network_log", Effect: Reads, Core: true, outOfTurn: true, phone: mayUsePhone,
+			Name: "network_log", Effect: Reads, writes: true, Core: true, outOfTurn: true, phone: mayUsePhone,
 			Description: "The tab's requests across navigations. id gives one with headers, body or WebSocket frames.",
 			Details: "Oldest first, with each step of a redirect. If entries were dropped or cut, the list starts with one of " +
 				"level note that says how many. WebKit keeps bodies only until the tab navigates.",
@@ -120,18 +118,7 @@ func (c *call) writeHAR(ctx context.Context, path string, requests []journal.Req
 	if err != nil {
 		return 0, err
 	}
-	return len(bodies), writeFile(path, data)
-}
-
-// writeFile keeps what it writes to the owner, since a log or a picture may show a private page.
-func writeFile(path string, data []byte) error {
-	if err := renameio.WriteFile(path, data, 0o600); err != nil {
-		if failure, ok := errors.AsType[*fs.PathError](err); ok {
-			err = failure.Err // its path is a temporary file's
-		}
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
+	return len(bodies), outfile.HAR.Write(path, data)
 }
 
 // body is kept by the phone alone, though the log of requests outlives it.

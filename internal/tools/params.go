@@ -25,7 +25,7 @@ type Param struct {
 	Required bool
 	Default  json.RawMessage
 	Enum     []string
-	Min, Max *float64
+	Min, Max *float64 // of a number, or of an array's length
 }
 
 func paramsOf(args reflect.Type) []Param {
@@ -65,6 +65,9 @@ func bound(tag string) *float64 {
 }
 
 func schemaType(t reflect.Type) string {
+	if t == reflect.TypeFor[json.RawMessage]() {
+		return "object"
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		return schemaType(t.Elem())
@@ -94,6 +97,10 @@ func (t Tool) Schema() json.RawMessage {
 		Description string          `json:"description,omitempty"`
 		Enum        []string        `json:"enum,omitempty"`
 		Default     json.RawMessage `json:"default,omitempty"`
+		Minimum     *float64        `json:"minimum,omitempty"`
+		Maximum     *float64        `json:"maximum,omitempty"`
+		MinItems    *float64        `json:"minItems,omitempty"`
+		MaxItems    *float64        `json:"maxItems,omitempty"`
 	}
 	schema := struct {
 		Type       string              `json:"type"`
@@ -101,7 +108,13 @@ func (t Tool) Schema() json.RawMessage {
 		Required   []string            `json:"required,omitempty"`
 	}{Type: "object", Properties: map[string]property{}}
 	for _, p := range t.Params {
-		schema.Properties[p.Name] = property{p.Type, items{p.ItemType}, p.Help, p.Enum, p.Default}
+		described := property{Type: p.Type, Items: items{p.ItemType}, Description: p.Help, Enum: p.Enum, Default: p.Default}
+		if p.Type == "array" {
+			described.MinItems, described.MaxItems = p.Min, p.Max
+		} else {
+			described.Minimum, described.Maximum = p.Min, p.Max
+		}
+		schema.Properties[p.Name] = described
 		if p.Required {
 			schema.Required = append(schema.Required, p.Name)
 		}
@@ -162,12 +175,18 @@ func (p Param) check(value json.RawMessage) (json.RawMessage, error) {
 		return json.Marshal(p.Enum[at])
 	}
 	var number float64
+	var items []json.RawMessage
+	bounded := "must be %s %.10g, not %.10g"
+	if p.Type == "array" && json.Unmarshal(value, &items) == nil {
+		number, bounded = float64(len(items)), "must have %s %.10g in its list, not %.10g"
+	} else if json.Unmarshal(value, &number) != nil {
+		return value, nil //nolint:nilerr // Only numbers and lists have bounds.
+	}
 	switch {
-	case json.Unmarshal(value, &number) != nil:
 	case p.Min != nil && number < *p.Min:
-		return nil, fmt.Errorf("must be at least %g, not %g", *p.Min, number)
+		return nil, fmt.Errorf(bounded, "at least", *p.Min, number)
 	case p.Max != nil && number > *p.Max:
-		return nil, fmt.Errorf("must be at most %g, not %g", *p.Max, number)
+		return nil, fmt.Errorf(bounded, "at most", *p.Max, number)
 	}
 	return value, nil
 }

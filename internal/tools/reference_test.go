@@ -22,6 +22,7 @@ the server has ~--tools core~, which leaves the %d marked ★.
 - A result is compact JSON, or plain text for a log or an outline. A picture follows it as an image block.
 - A failure is an ~isError~ result that says what was seen and what to do next.
 - A result over %d characters is cut, and says so. Where a tool has ~max_chars~, that raises the limit.
+- A tool that writes a file keeps it to its owner, and replaces only an empty file or one of the same kind.
 - Times are seconds unless the name ends in ~ms~.
 - Actions on one phone take turns. A tool marked ⇉ does not wait for them, so it answers while a page is stuck.
 
@@ -34,6 +35,13 @@ var effectNotes = map[Effect]string{
 	Adjusts:  "Loses nothing, and is safe to repeat.",
 	Acts:     "The page may do anything in answer.",
 	Discards: "Throws something away.",
+}
+
+func effectNote(tool Tool) string {
+	if tool.Effect == Reads && tool.writes {
+		return "Leaves the page alone, but can write a file or empty a log."
+	}
+	return effectNotes[tool.Effect]
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
@@ -62,7 +70,7 @@ func reference() string {
 		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s |\n", tool.Name, marks, cell(tool.Summary()))
 	}
 	for _, tool := range All() {
-		fmt.Fprintf(&page, "\n## %s\n\n%s *%s*\n", tool.Name, prose(tool.Description), effectNotes[tool.Effect])
+		fmt.Fprintf(&page, "\n## %s\n\n%s *%s*\n", tool.Name, prose(tool.Description), effectNote(tool))
 		if tool.Details != "" {
 			fmt.Fprintf(&page, "\n%s\n", prose(tool.Details))
 		}

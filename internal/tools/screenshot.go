@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/page"
 )
@@ -22,7 +23,7 @@ const (
 
 func screenshotTool() Tool {
 	return define(Tool{
-		Name: "screenshot", Effect: Reads, Core: true, outOfTurn: true,
+		Name: "screenshot", Effect: Reads, writes: true, Core: true, outOfTurn: true,
 		Description: "A picture of the phone's screen, keyboard and bars included; or of one element or the full page.",
 		Details: "A picture in a result is at most 2,000 pixels a side: it is made smaller, and past scale 6 cut, and says so. " +
 			"An element or the full page is painted by WebKit, without the keyboard and Safari's bars.",
@@ -77,7 +78,7 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (any, error) 
 		return jsonResult(result, png)
 	}
 	result.Path = c.path(args.Path)
-	return result, writeFile(result.Path, png)
+	return result, outfile.PNG.Write(result.Path, png)
 }
 
 // scaleFor is the scale asked for, or the next that brings a size in device pixels within what a result may carry.

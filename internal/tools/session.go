@@ -4,13 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page/diff"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
-	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 // maxErrorChars bounds an error, which may quote a page.
@@ -23,6 +24,18 @@ type Request struct {
 	Dir  string // the caller's working folder, for relative paths
 	// Client names who is calling, so that each is told of dialogs and new tabs once. All shells are the client "".
 	Client string
+	// Variables are those of the caller's environment that the steps in Args name.
+	Variables map[string]string
+}
+
+// NewRequest is a call from this process, with its working folder and its environment.
+func NewRequest(tool string, args json.RawMessage) Request {
+	dir, _ := os.Getwd() // without one, absolute paths still work
+	request := Request{Tool: tool, Args: args, Dir: dir}
+	if tool == batchName {
+		request.Variables = steps.Variables(string(args))
+	}
+	return request
 }
 
 // Caller runs tools, in this process or in another. An error means that the tool could not do its job.
@@ -64,19 +77,20 @@ func (s *Session) Close() error { return s.keeper.Close() }
 // Call runs one tool.
 func (s *Session) Call(ctx context.Context, request Request, progress func(string)) (Result, error) {
 	tool, ok := Find(request.Tool)
-	if request.Tool == checkPageTool.Name {
-		tool, ok = checkPageTool, true
+	for _, unlisted := range []Tool{checkPageTool, takeStepsTool} {
+		if request.Tool == unlisted.Name {
+			tool, ok = unlisted, true
+		}
 	}
 	if !ok {
 		return Result{}, fmt.Errorf("there is no tool %q", request.Tool)
 	}
-	c := &call{Session: s, tool: tool, dir: request.Dir, progress: progress}
+	c := &call{Session: s, tool: tool, request: request, progress: progress}
 	if progress == nil {
 		c.progress = func(string) {}
 	}
 	s.cursors.join(request.Client)
-	value, err := tool.run(ctx, c, request.Args)
-	s.keeper.Journal.Note(journal.Call{Client: request.Client, Tool: tool.Name, Failed: err != nil})
+	result, err := c.answer(ctx, request.Args)
 	var notice string
 	if ctx.Err() == nil { // or nobody would read it
 		notice = c.notice(s.cursors.advance(request.Client, s.keeper.Journal), err)
@@ -87,14 +101,8 @@ func (s *Session) Call(ctx context.Context, request Request, progress func(strin
 		}
 		return Result{}, err
 	}
-	result, ok := value.(Result)
-	if !ok {
-		if result, err = jsonResult(value, nil); err != nil {
-			return Result{}, err
-		}
-	}
 	result.Notice = notice
-	return result.within(c.maxChars)
+	return result, nil
 }
 
 func shorten(err error) error {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/device"
@@ -47,6 +46,8 @@ type Tool struct {
 	Core        bool // one of the small set of --tools core
 	Params      []Param
 
+	// writes is for a tool that leaves the phone alone, but can write a file or empty a log.
+	writes bool
 	// outOfTurn tools answer while an action is under way or the page is stuck.
 	outOfTurn bool
 	phone     phoneUse
@@ -54,6 +55,12 @@ type Tool struct {
 	check     func(json.RawMessage) error // refuses the arguments that run would
 	run       func(context.Context, *call, json.RawMessage) (any, error)
 }
+
+// ReadOnly reports whether no call of the tool changes anything, on the phone or off it.
+func (t Tool) ReadOnly() bool { return t.Effect == Reads && !t.writes }
+
+// Destructive reports whether a call can lose something, if only an earlier file of the same kind.
+func (t Tool) Destructive() bool { return t.Effect == Acts || t.Effect == Discards || t.writes }
 
 // define completes a tool from its handler, whose argument struct gives the schema, the flags and the validation.
 // A handler returns a Result, or any other value to be sent as JSON.
@@ -78,11 +85,14 @@ func define[A any](tool Tool, handler func(context.Context, *call, A) (any, erro
 	return tool
 }
 
-// All lists every tool, always in the same order.
-var All = sync.OnceValue(func() []Tool {
-	return slices.Concat(
+var all []Tool
+
+// The table is made here because batch, which is in it, looks tools up in it.
+func init() {
+	all = slices.Concat(
 		navigationTools(),
 		loopTools(),
+		[]Tool{batchTool()},
 		logTools(),
 		elementTools(),
 		checkTools(),
@@ -93,7 +103,10 @@ var All = sync.OnceValue(func() []Tool {
 		lifecycleTools(),
 		vmSnapshotTools(),
 	)
-})
+}
+
+// All lists every tool, always in the same order.
+func All() []Tool { return all }
 
 // Find looks a tool up by name.
 func Find(name string) (Tool, bool) {

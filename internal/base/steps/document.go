@@ -78,11 +78,14 @@ func nodeOf(node *yaml.Node) Node {
 	return Node{node}
 }
 
-// Line is where the value starts, from 1.
+// Line is where the value starts, from 1, or 0 if it is in no file.
 func (n Node) Line() int { return n.yaml.Line }
 
 // Errorf is a mistake in this value.
 func (n Node) Errorf(format string, args ...any) error {
+	if n.Line() == 0 {
+		return fmt.Errorf(format, args...)
+	}
 	return fmt.Errorf("line %d: %w", n.Line(), fmt.Errorf(format, args...))
 }
 

@@ -37,6 +37,7 @@ type Param struct {
 	Name           string
 	Type, ItemType string // of JSON Schema
 	Required       bool
+	Source         bool // it holds code, in which a ${name} that is no variable is the code's own
 }
 
 // Reader turns values into steps. Its errors name their line, and hold no variable's value.
@@ -45,6 +46,8 @@ type Reader struct {
 	Env     func(name string) (string, bool)
 	Secrets *secret.Masker // is told the value of each variable
 	Base    *url.URL       // what a path is relative to, if anything
+
+	inSource bool
 }
 
 // Steps reads a list of steps.
@@ -125,6 +128,7 @@ func (r Reader) arguments(tool string, params []Param, value Node) (args map[str
 
 // value goes by the argument's type and not by YAML's guess, so that a password of 007 keeps its zeros.
 func (r Reader) value(node Node, p Param) (any, error) {
+	r.inSource = p.Source
 	switch p.Type {
 	case "array":
 		items := []any{}
@@ -202,6 +206,8 @@ func (r Reader) expand(node Node, text string) (expanded string, err error) {
 		switch fallback := match[2]; {
 		case value == "" && fallback != "":
 			return strings.TrimPrefix(fallback, ":")[1:]
+		case !set && r.inSource:
+			return written
 		case !set:
 			err = node.Errorf("the environment variable %s is not set; to mean the text itself, write $%s", match[1], written)
 		}

@@ -4,7 +4,6 @@ package visit
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -142,25 +141,11 @@ func (v Visitor) prepare(ctx context.Context, job Job) (*login.Courier, error) {
 func (v Visitor) takeAll(ctx context.Context, all []steps.Step) error {
 	for _, step := range all {
 		v.Progress(fmt.Sprintf("the step on line %d, %s", step.Line, step.Tool))
-		if err := v.take(ctx, step); err != nil {
+		if err := v.Take(ctx, step); err != nil {
 			return fmt.Errorf("the step on line %d, %s, failed: %w", step.Line, step.Tool, err)
 		}
 	}
 	return nil
-}
-
-// take gives a step's element time to appear, since nobody is there to look before each step.
-func (v Visitor) take(ctx context.Context, step steps.Step) error {
-	err := v.Take(ctx, step)
-	if !errors.Is(err, page.ErrNoMatch) {
-		return err
-	}
-	waiting, cancel := deadline.Within(ctx, v.Phone.Spec.React)
-	defer cancel()
-	for errors.Is(err, page.ErrNoMatch) && deadline.Pause(waiting, 2*v.Phone.Spec.Quiet) == nil {
-		err = v.Take(ctx, step)
-	}
-	return err
 }
 
 func (v Visitor) setUp(ctx context.Context, job Job) (state storagestate.State, err error) {

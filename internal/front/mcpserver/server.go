@@ -51,8 +51,8 @@ func Serve(ctx context.Context, caller tools.Caller, offered []tools.Tool, versi
 func describe(tool tools.Tool) mcp.Tool {
 	described := mcp.NewToolWithRawSchema(tool.Name, tool.Description, tool.Schema())
 	described.Annotations = mcp.ToolAnnotation{
-		ReadOnlyHint:    new(tool.Effect == tools.Reads),
-		DestructiveHint: new(tool.Effect == tools.Acts || tool.Effect == tools.Discards),
+		ReadOnlyHint:    new(tool.ReadOnly()),
+		DestructiveHint: new(tool.Destructive()),
 		IdempotentHint:  new(tool.Effect != tools.Acts),
 		OpenWorldHint:   new(tool.Effect == tools.Acts),
 	}
@@ -61,8 +61,8 @@ func describe(tool tools.Tool) mcp.Tool {
 
 func handler(caller tools.Caller, client *stream) server.ToolHandlerFunc {
 	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		dir, _ := os.Getwd() // without one, absolute paths still work
-		call := tools.Request{Tool: request.Params.Name, Args: request.Params.RawArguments, Dir: dir, Client: fmt.Sprint("mcp-", os.Getpid())}
+		call := tools.NewRequest(request.Params.Name, request.Params.RawArguments)
+		call.Client = fmt.Sprint("mcp-", os.Getpid())
 		progress, finish := reportProgress(ctx, client, request.Params.Meta)
 		defer finish()
 		result, err := caller.Call(ctx, call, progress)

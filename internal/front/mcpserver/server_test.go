@@ -206,7 +206,7 @@ func TestTheListOfToolsStaysSmall(t *testing.T) {
 	for _, set := range []struct {
 		offered         []tools.Tool
 		maxTools, bytes int
-	}{{tools.All(), 64, 28_000}, {tools.Core(), 20, 12_000}} {
+	}{{tools.All(), 64, 34_000}, {tools.Core(), 20, 12_000}} {
 		inBothEras(t, set.offered, func(w *wire) {
 			w.send(1, "tools/list", object{})
 			list := w.expect(`"keyboard_state"`)
@@ -233,9 +233,12 @@ func TestTextsFitWhatClientsKeep(t *testing.T) {
 
 func TestAnnotationsTellReadingFromActing(t *testing.T) {
 	for name, want := range map[string]string{
-		"screenshot": `{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true,`,
-		"js":         `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":false,"openWorldHint":true}`,
-		"vm_stop":    `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":true,"openWorldHint":false}`,
+		"snapshot":    `{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true,`,
+		"screenshot":  `{"readOnlyHint":false,`,
+		"network_log": `{"readOnlyHint":false,`,
+		"audit":       `{"readOnlyHint":false,`,
+		"js":          `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":false,"openWorldHint":true}`,
+		"vm_stop":     `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":true,"openWorldHint":false}`,
 	} {
 		tool, _ := tools.Find(name)
 		if got, err := json.Marshal(describe(tool).Annotations); err != nil || !strings.HasPrefix(string(got), want) {

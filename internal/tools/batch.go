@@ -1,0 +1,138 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/iossafari/ios-safari/internal/base/secret"
+	"github.com/iossafari/ios-safari/internal/base/steps"
+)
+
+const batchName = "batch"
+
+func batchTool() Tool {
+	return define(Tool{
+		Name: batchName, Effect: Acts, phone: managesPhone,
+		Description: "Call several tools in one turn, stopping at the first that fails.",
+		Details: "No other client acts in between. Every step is checked before the first is taken, and each gives its element " +
+			"a moment to appear. The result has each step's own, and the last picture. `${NAME}` is an environment variable " +
+			"of the server or shell, and its value is masked in the result.",
+	}, batch)
+}
+
+type batchArgs struct {
+	Steps []json.RawMessage `json:"steps" required:"true" min:"1" max:"200" help:"As [{\"tap_element\":\"#a\"},{\"assert\":{\"text\":\"Hi\"}}]" doc:"Each is a tool's name with its arguments, or with its first required argument alone."`
+	timed
+	sized
+}
+
+func batch(ctx context.Context, c *call, args batchArgs) (any, error) {
+	lookUp := func(name string) (string, bool) {
+		value, set := c.request.Variables[name]
+		return value, set
+	}
+	list, err := steps.Reader{Tools: ForSteps(), Env: lookUp, Secrets: new(secret.Masker)}.FromJSON(args.Steps)
+	if err != nil {
+		return nil, fmt.Errorf("no step was taken, because of %w", err)
+	}
+	return c.takeAll(ctx, list)
+}
+
+// takeStepsTool is batch for steps that were read from a file. It is in no list.
+var takeStepsTool = define(Tool{Name: "take_steps", Effect: Acts, phone: managesPhone}, func(ctx context.Context, c *call, args takeStepsArgs) (any, error) {
+	return c.takeAll(ctx, args.Steps)
+})
+
+type takeStepsArgs struct {
+	Steps []steps.Step `json:"steps"`
+	sized
+}
+
+// TakeSteps takes steps in one turn of a Caller's phone. The values of variables, by name, are masked in what it gives.
+// A step that fails is part of the outcome, and no error.
+func TakeSteps(ctx context.Context, caller Caller, list []steps.Step, variables map[string]string, progress func(string)) (outcome StepsOutcome, result Result, err error) {
+	args, err := json.Marshal(takeStepsArgs{list, sized{maxResultChars * (len(list) + 1)}})
+	if err != nil {
+		return outcome, result, err
+	}
+	request := NewRequest(takeStepsTool.Name, args)
+	request.Variables = variables
+	if result, err = caller.Call(ctx, request, progress); err == nil {
+		err = json.Unmarshal([]byte(result.Text), &outcome)
+	}
+	return outcome, result, err
+}
+
+// StepsOutcome is how far a list of steps got.
+type StepsOutcome struct {
+	Error      string      `json:"error,omitempty"`
+	FailedStep int         `json:"failed_step,omitempty"` // from 1
+	Done       int         `json:"done"`
+	Steps      []TakenStep `json:"steps"` // those that succeeded
+}
+
+// TakenStep is one step that succeeded.
+type TakenStep struct {
+	Tool     string          `json:"tool"`
+	Result   json.RawMessage `json:"result"`
+	Problems bool            `json:"problems,omitempty"` // it was a check, and found some
+}
+
+func (c *call) takeAll(ctx context.Context, list []steps.Step) (any, error) {
+	var secrets secret.Masker
+	for name, value := range c.request.Variables {
+		secrets.Add(value, "${"+name+"}")
+	}
+	outcome := StepsOutcome{Steps: []TakenStep{}}
+	var png []byte
+	for i, step := range list {
+		name := fmt.Sprintf("step %d of %d, %s", i+1, len(list), step.Tool)
+		c.progress(name)
+		result, err := c.step(ctx, step)
+		if result.PNG != nil {
+			png = result.PNG
+		}
+		var shown json.RawMessage
+		if err == nil {
+			shown, err = result.masked(&secrets)
+		}
+		if err != nil {
+			outcome.Error, outcome.FailedStep = fmt.Sprintf("%s, failed: %v", name, shorten(secrets.Error(err))), i+1
+			break
+		}
+		outcome.Steps, outcome.Done = append(outcome.Steps, TakenStep{step.Tool, shown, result.Problems}), i+1
+	}
+	if cause := context.Cause(ctx); errors.Is(cause, context.Canceled) {
+		return nil, cause
+	}
+	secrets.Fields(&c.remarks)
+	outcome.fitInto(c.room())
+	result, err := jsonResult(outcome, png)
+	result.IsError = outcome.Error != ""
+	result.Problems = result.IsError || slices.ContainsFunc(outcome.Steps, func(s TakenStep) bool { return s.Problems })
+	return result, err
+}
+
+// fitInto drops the earliest results first, since the last says how the page stands.
+func (o StepsOutcome) fitInto(room int) {
+	const leftOut = `"left out: raise max_chars"`
+	whole, _ := compactJSON(o) // each result is JSON already
+	excess := len(whole) - room
+	for i := 0; excess > 0 && i < len(o.Steps); i++ {
+		if saved := len(o.Steps[i].Result) - len(leftOut); saved > 0 {
+			o.Steps[i].Result, excess = json.RawMessage(leftOut), excess-saved
+		}
+	}
+}
+
+// masked is the result as a value of JSON with no secret in it. It becomes a string if masking a number breaks it.
+func (r Result) masked(secrets *secret.Masker) (json.RawMessage, error) {
+	text := secrets.Text(r.Text)
+	if r.Plain || !json.Valid([]byte(text)) {
+		return compactJSON(text)
+	}
+	return json.RawMessage(text), nil
+}
