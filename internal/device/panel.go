@@ -25,14 +25,8 @@ func (p Panel) Drag(ctx context.Context, from, to keyboard.Point, over time.Dura
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	size := p.Geometry.Handset().Screen
 	at := from
-	report := func(down bool) error {
-		// A report cut off halfway would leave it unknown whether the finger is down.
-		ctx, cancel := deadline.Within(context.WithoutCancel(ctx), p.Limit)
-		defer cancel()
-		return p.Touch(ctx, at.X/size.Width, at.Y/size.Height, down)
-	}
+	report := func(down bool) error { return p.Track(ctx, at, down) }
 	if err := report(true); err != nil {
 		return err
 	}

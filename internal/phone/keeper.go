@@ -22,7 +22,9 @@ type Keeper struct {
 	device   device.Device
 	onDemand device.StartOptions
 	refs     page.Refs
-	turn     chan struct{}
+	takeover takeover
+	// A person has a turn of their own, for when the clients are paused.
+	turn, personsTurn chan struct{}
 
 	mu       sync.Mutex
 	last     *Phone
@@ -40,7 +42,7 @@ type start struct {
 func NewKeeper(d device.Device, onDemand device.StartOptions) *Keeper {
 	return &Keeper{
 		Spec: d.Spec(), Journal: journal.New(), Settings: &page.Settings{},
-		device: d, onDemand: onDemand, turn: make(chan struct{}, 1),
+		device: d, onDemand: onDemand, turn: make(chan struct{}, 1), personsTurn: make(chan struct{}, 1),
 	}
 }
 
@@ -104,6 +106,7 @@ func (k *Keeper) joinStart(starting Starting) (*start, error) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	s := &start{done: make(chan struct{}), cancel: cancel}
 	k.starting = s
+	k.Journal.Note(journal.Shift{})
 	go func() {
 		defer close(s.done)
 		if _, s.err = k.Start(ctx, k.onDemand); ctx.Err() != nil {
@@ -112,6 +115,7 @@ func (k *Keeper) joinStart(starting Starting) (*start, error) {
 		k.mu.Lock()
 		defer k.mu.Unlock()
 		k.starting = nil
+		k.Journal.Note(journal.Shift{})
 	}()
 	return s, nil
 }
@@ -124,6 +128,16 @@ func (k *Keeper) Current() *Phone {
 		return nil
 	}
 	return k.last
+}
+
+// Fate says whether a start on demand is under way, and why the last phone ended, if one has.
+func (k *Keeper) Fate() (starting bool, ended error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.last != nil {
+		ended = k.last.Err()
+	}
+	return k.starting != nil, ended
 }
 
 // Start boots the phone or restores a snapshot, as device.Device has it.

@@ -8,26 +8,35 @@ import (
 const waitingForTurn = "waiting for another call on this phone to finish"
 
 // Lease is the sole use of a phone, for as many steps as its holder needs. Looks that need no turn go on beside it.
-type Lease struct{ keeper *Keeper }
+type Lease struct{ turns []chan struct{} }
 
 // Lease waits until no other is held, and tells progress if it has to.
 func (k *Keeper) Lease(ctx context.Context, progress func(string)) (*Lease, error) {
+	return awaitTurn(ctx, k.turn, progress)
+}
+
+func awaitTurn(ctx context.Context, turn chan struct{}, progress func(string)) (*Lease, error) {
+	lease := &Lease{[]chan struct{}{turn}}
 	select {
-	case k.turn <- struct{}{}:
-		return &Lease{k}, nil
+	case turn <- struct{}{}:
+		return lease, nil
 	default:
 		progress(waitingForTurn)
 	}
 	select {
-	case k.turn <- struct{}{}:
-		return &Lease{k}, nil
+	case turn <- struct{}{}:
+		return lease, nil
 	case <-ctx.Done():
 		return nil, fmt.Errorf("%s: %w", waitingForTurn, context.Cause(ctx))
 	}
 }
 
 // Release gives the next holder its turn.
-func (l *Lease) Release() { <-l.keeper.turn }
+func (l *Lease) Release() {
+	for _, turn := range l.turns {
+		<-turn
+	}
+}
 
 // Hands are the only way to touch a phone, and come only with a lease. Code that is not given them cannot touch.
 type Hands struct {

@@ -211,7 +211,7 @@ func (t *typing) stroke(ctx context.Context, key string) (seen page.KeyReport, e
 
 func (k Keys) touchKeys(ctx context.Context, stroke keyboard.Stroke, delay time.Duration) error {
 	for _, at := range stroke {
-		if err := cmp.Or(k.finger.Tap(ctx, at), deadline.Pause(ctx, delay)); err != nil {
+		if err := cmp.Or(k.finger.tapKey(ctx, at), deadline.Pause(ctx, delay)); err != nil {
 			return err
 		}
 	}

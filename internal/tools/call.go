@@ -31,7 +31,7 @@ type call struct {
 // answer runs the tool, and gives whatever it returns as a Result.
 func (c *call) answer(ctx context.Context, args json.RawMessage) (Result, error) {
 	value, err := c.tool.run(ctx, c, args)
-	c.keeper.Journal.Note(journal.Call{Client: c.request.Client, Tool: c.tool.Name, Failed: err != nil})
+	c.keeper.Journal.Note(journal.Call{Client: c.request.Client, Tool: c.tool.Name, Outcome: journal.Done})
 	if err != nil {
 		return Result{}, err
 	}

@@ -189,7 +189,7 @@ func (j *Journal) Messages(tab TabID, thenClear bool) (messages []Message, dropp
 	for _, kept := range []*ring[*Message]{&j.errors, &j.lines} {
 		for _, m := range kept.entries {
 			if tab.covers(m.tab) {
-				messages = append(messages, *m)
+				messages = append(messages, j.shownMessage(m))
 			}
 		}
 		dropped += kept.droppedFrom(tab)

@@ -15,7 +15,7 @@ type Event struct {
 	What Happening
 }
 
-// Happening is a Dialog, an Opened, a Lost, a Touch or a Call.
+// Happening is a Dialog, an Opened, a Lost, a Touch, a Call or a Shift.
 type Happening interface{ happening() }
 
 // Opened is a tab that was not there before, and that no call asked for.
@@ -28,14 +28,34 @@ type Lost struct{ Cause error }
 type Touch struct {
 	From, To keyboard.Point
 	Over     time.Duration
+	Key      bool // of the keyboard
 }
 
-// Call is a tool that has run. Its arguments are left out, since they may be secret.
+// Call is a tool that has begun, and then again when it has ended.
 type Call struct {
+	ID, Within   int64 // Within is the call of which it is a step, or 0
 	Client, Tool string
-	Failed       bool
+	Args         string // JSON, without what may be a password
+	Outcome      Outcome
+	Result       string // its start, or the error
+	Took         time.Duration
 }
 
+// Outcome is how a call has ended.
+type Outcome string
+
+// A check that ran and found something has Problems.
+const (
+	Running  Outcome = "running"
+	Done     Outcome = "done"
+	Problems Outcome = "problems"
+	Failed   Outcome = "failed"
+)
+
+// Shift says that the phone has begun or finished starting, or has been paused or resumed.
+type Shift struct{}
+
+func (Shift) happening()  {}
 func (Dialog) happening() {}
 func (Opened) happening() {}
 func (Lost) happening()   {}
@@ -47,14 +67,16 @@ func (j *Journal) Note(what Happening) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	// What a user must hear of is kept apart, so that a long text's touches cannot push it out.
-	events, tab := &j.doings, EveryTab
+	events, tab, size := &j.doings, EveryTab, 0
 	switch what := what.(type) {
 	case Opened:
 		events, tab = &j.news, what.Tab
 	case Lost:
 		events = &j.news
+	case Call:
+		size = len(what.Args) + len(what.Result)
 	}
-	events.add(&Event{j.newEntry(tab), time.Now(), what}, 0)
+	events.add(&Event{j.newEntry(tab), time.Now(), what}, size)
 }
 
 // Events are those after a cursor, oldest first, with the cursor to go on from. Reading takes nothing from another

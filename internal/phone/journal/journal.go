@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/secret"
 )
 
 // TabID names a tab, across attachments.
@@ -41,6 +43,11 @@ type Journal struct {
 	lastRequest   int
 	lastTraffic   map[TabID]time.Time
 	unfollowed    map[TabID][]Request // those that were in flight when the tab was last let go of
+	changed       chan struct{}
+
+	typed          secret.Masker
+	masks          atomic.Bool // typed has something
+	concealedUntil time.Time
 }
 
 // New gives an empty journal.
@@ -59,6 +66,10 @@ func New() *Journal {
 }
 
 func (j *Journal) tick() Mark {
+	if j.changed != nil {
+		close(j.changed)
+		j.changed = nil
+	}
 	j.now++
 	return j.now
 }
@@ -155,14 +166,14 @@ func (j *Journal) Since(mark Mark, tab TabID) Activity {
 	activity := Activity{Events: j.events(mark)}
 	for _, m := range j.errors.entries {
 		if m.repeated > mark && tab.covers(m.tab) && m.Source != "network" {
-			activity.Errors = append(activity.Errors, *m)
+			activity.Errors = append(activity.Errors, j.shownMessage(m))
 		}
 	}
 	for _, r := range j.requests.entries {
 		switch {
 		case !tab.covers(r.tab):
 		case r.judged > mark && r.Bad():
-			activity.Failed = append(activity.Failed, *r)
+			activity.Failed = append(activity.Failed, j.shownRequest(r))
 		case r.added > mark && r.awaited():
 			activity.InFlight = append(activity.InFlight, *r)
 		}

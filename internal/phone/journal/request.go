@@ -173,7 +173,7 @@ func (j *Journal) Requests(tab TabID, thenClear bool) (requests []Request, dropp
 	defer j.mu.Unlock()
 	for _, r := range j.requests.entries {
 		if tab.covers(r.tab) {
-			requests = append(requests, *r)
+			requests = append(requests, j.shownRequest(r))
 		}
 	}
 	dropped = j.requests.droppedFrom(tab)

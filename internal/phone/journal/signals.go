@@ -40,7 +40,8 @@ func (r *Recorder) recordSignal(event inspector.Event) {
 	switch {
 	case event.Method == "signal:dialog":
 		r.recordDialog(event.Params)
-	case event.Method == "signal:keyboard" && r.live[event.Target] && len(event.Params) <= maxKeyEventBytes && json.Valid(event.Params):
+	case event.Method == "signal:keyboard" && r.live[event.Target] && len(event.Params) <= maxKeyEventBytes && json.Valid(event.Params) &&
+		!j.showsTyping(event.Params):
 		j.keyEvents.add(&keyEvent{j.newEntry(r.tab), slices.Clone(event.Params)}, len(event.Params))
 	}
 }

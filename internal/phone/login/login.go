@@ -25,7 +25,7 @@ type Store struct {
 }
 
 const (
-	emptyQuery = "ios-safari-empty-page"
+	emptyQuery  = "ios-safari-empty-page"
 	emptyMarkup = `<!doctype html><meta name="referrer" content="no-referrer"><link rel="icon" href="data:,">`
 )
 

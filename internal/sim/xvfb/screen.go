@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/damage"
 	"github.com/jezek/xgb/shm"
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
@@ -19,6 +20,8 @@ import (
 )
 
 func init() { xgb.Logger.SetOutput(io.Discard) }
+
+const allPlanes = 0xffffffff
 
 // Screen is a connection to the server, and memory shared with it for pictures.
 type Screen struct {
@@ -28,6 +31,8 @@ type Screen struct {
 	size    image.Point
 	segment shm.Seg
 	pixels  []byte
+	watches sync.Map // a *watch for each film, by its damage.Damage
+	closed  chan struct{}
 
 	turn chan struct{} // held for each request; guards the fields from here on
 	down [256]bool     // by button
@@ -61,20 +66,22 @@ func (s *Server) Connect() (*Screen, error) {
 	}
 	greeting := []byte{'l', 0, 11, 0, 0, 0, byte(len(authProtocol)), 0, byte(len(s.cookie)), 0, 0, 0}
 	greeting = append(append(greeting, authProtocol+"\x00\x00"...), s.cookie[:]...)
-	screen := &Screen{socket: socket, turn: make(chan struct{}, 1)}
+	screen := &Screen{socket: socket, turn: make(chan struct{}, 1), closed: make(chan struct{})}
 	if screen.conn, err = xgb.NewConnNet(&greeter{socket, greeting}); err != nil {
 		socket.Close()
 		return nil, fmt.Errorf("connect to Xvfb: %w", err)
 	}
 	root := xproto.Setup(screen.conn).DefaultScreen(screen.conn)
 	screen.root, screen.size = root.Root, image.Pt(int(root.WidthInPixels), int(root.HeightInPixels))
-	if err = errors.Join(xtest.Init(screen.conn), shm.Init(screen.conn)); err == nil {
-		err = screen.shareMemory()
+	if err = errors.Join(xtest.Init(screen.conn), shm.Init(screen.conn), damage.Init(screen.conn)); err == nil {
+		_, err = damage.QueryVersion(screen.conn, 1, 1).Reply() // which the server wants first
+		err = errors.Join(err, screen.shareMemory())
 	}
 	if err != nil {
 		screen.Close()
 		return nil, fmt.Errorf("share memory with Xvfb: %w", err)
 	}
+	go screen.handOutDamage()
 	return screen, nil
 }
 
@@ -126,7 +133,6 @@ func (s *Screen) Grab(ctx context.Context, turned bool) (*image.RGBA, error) {
 	}
 	picture := image.NewRGBA(image.Rectangle{Max: size})
 	err := s.ask(ctx, func() error {
-		const allPlanes = 0xffffffff
 		_, err := shm.GetImage(s.conn, xproto.Drawable(s.root), 0, 0, uint16(s.size.X), uint16(s.size.Y),
 			allPlanes, xproto.ImageFormatZPixmap, s.segment, 0).Reply()
 		if err == nil {
