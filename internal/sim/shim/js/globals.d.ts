@@ -39,9 +39,10 @@ interface Window {
 
 /** What a frame tells the one above it about its focused field. Boxes are in the sender's layout viewport. */
 interface FocusReport {
-  kind: "focus" | "reveal" | "blur";
+  kind: "focus" | "reveal" | "edit" | "blur";
   id: number;
   gesture?: boolean;
+  fixed?: boolean;
   fontSize?: number;
   field?: object;
   before?: string;

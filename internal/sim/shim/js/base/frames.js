@@ -17,9 +17,17 @@ listen("message", (event) => {
   topics[topic]?.(event.data.body, event.source);
 });
 
+/** An embed does not say which window it holds, so those that no other element owns are taken in their order. @param {any} element @returns {Window | null} */
+export function windowIn(element) {
+  if (element.localName !== "embed") return element.contentWindow ?? null;
+  const owned = [...document.querySelectorAll("iframe, frame, object")].map(windowIn);
+  const rest = Array.from({ length: window.length }, (_, i) => window[i]).filter((frame) => !owned.includes(frame));
+  return rest[[...document.querySelectorAll("embed")].indexOf(element)] ?? null;
+}
+
 /** @param {Window | null} source @returns {Element | undefined} */
 export function frameElementOf(source) {
-  return source ? elementsIn(document).find((element) => /** @type {any} */ (element).contentWindow === source) : undefined;
+  return source ? elementsIn(document).find((element) => windowIn(element) === source) : undefined;
 }
 
 /** Carries a box from inside a frame's element out into this frame. @param {Element} frame @param {Box | undefined} box */

@@ -77,6 +77,9 @@ export function caretBox(field) {
   const range = isControl(field) ? null : caretRange(field);
   const rect = range && rangeRect(range);
   if (rect?.height) return boxOfRect(rect);
+  // A caret on an empty line has no rectangle, but the line break that holds the line open has.
+  const line = range?.startContainer.childNodes[range.startOffset] ?? range?.startContainer;
+  if (line instanceof Element && line !== field) return layoutBox(line);
 
   // A textarea does not say where its caret is. Count the lines before it, at an average character's width.
   const style = styleOf(field);

@@ -1,8 +1,8 @@
 // Each frame follows its own focus and reports it to the frame above, which adds where the frame is.
-import { frameElementOf, outOf, post, topics } from "../base/frames.js";
+import { frameElementOf, outOf, post, topics, windowIn } from "../base/frames.js";
 import { afterTask, hooks, isTop, listen, native, parentWindow, random, startTimer, styleOf, tell, wrap } from "../base/natives.js";
-import { elementsIn, hasFocus } from "../base/tree.js";
-import { keepingPage } from "../view/scrolling.js";
+import { anyStyleUp, elementsIn, hasFocus } from "../base/tree.js";
+import { keepingPage, undoWebKitsScroll } from "../view/scrolling.js";
 import { attributesOf, boxToReveal, caretBox, contextOf, focusedElement, takesKeyboard } from "./field.js";
 import { interacting } from "./interaction.js";
 import { isServing, serve } from "./serving.js";
@@ -21,6 +21,11 @@ let preventingScroll = false;
 function report(message) {
   if (isTop) serve(message);
   else post(parentWindow, "report", message);
+}
+
+/** @param {Element} element */
+function isFixed(element) {
+  return anyStyleUp(element, (style) => style.position === "fixed");
 }
 
 function release() {
@@ -72,7 +77,7 @@ topics.report = (/** @type {FocusReport} */ message, source) => {
   if (!frame) return;
   if (message.kind === "focus") hold({ id: message.id, element: frame, isFrame: true });
   if (message.kind === "blur" && message.id === held?.id) held = null;
-  report({ ...message, box: outOf(frame, message.box), caret: outOf(frame, message.caret) });
+  report({ ...message, fixed: isFixed(frame), box: outOf(frame, message.box), caret: outOf(frame, message.caret) });
 };
 
 listen("focus focusin", followFocus);
@@ -117,10 +122,20 @@ listen("input selectionchange", () => {
   lastContext = context;
 });
 
+// An edit that the page cancels, to make it by script, gives no such event and is not revealed.
+listen("input", (event) => {
+  const edited = held;
+  if (!event.isTrusted || !edited || edited.isFrame || edited.element.localName === "input") return;
+  // WebKitGTK would centre the caret in the whole layout viewport, of which the keyboard and the pan hide a part.
+  if (isTop) undoWebKitsScroll();
+  const reveal = () => held === edited && report({ kind: "edit", id: edited.id, fixed: isFixed(edited.element), caret: caretBox(edited.element) });
+  startTimer(reveal, REVEAL_MS);
+});
+
 /** Does what a button of the accessory bar does, or reveals the field again, in the frame that has the field. @param {string} name */
 function command(name) {
   if (!held) return;
-  if (held.isFrame) return post(held.element.contentWindow, "command", name);
+  if (held.isFrame) return post(windowIn(held.element), "command", name);
   if (name === "reveal") return takeFocus(held.element);
   if (name === "dismiss") return void held.element.blur();
   /** @param {any} element */

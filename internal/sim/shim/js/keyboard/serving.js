@@ -2,8 +2,8 @@
 import { isTop, listen, min, round, startTimer, tell } from "../base/natives.js";
 import { shifted } from "../base/tree.js";
 import { firstScale, tag, zoomTo } from "../view/fitting.js";
-import { clamp, revealing } from "../view/model.js";
-import { AXES, change, contentSpan, fittingScale, layoutStart, view, visibleLength, visibleStart, whenSized } from "../view/state.js";
+import { aligned, clamp, revealing } from "../view/model.js";
+import { AXES, change, contentSpan, fittingScale, layoutStart, showFrom, view, visibleLength, visibleStart, whenSized } from "../view/state.js";
 
 // Focus that passes from one field to another, perhaps in another frame, has this long to arrive.
 const HANDOVER_MS = 20;
@@ -47,8 +47,14 @@ function reveal(field, caret) {
   whenSized(() => field === served && change({}, corner));
 }
 
+/** After an edit WebKit scrolls as little as shows the caret. @param {Span} caret */
+function followCaret(caret) {
+  const [start, length] = [visibleStart("y"), visibleLength("y")];
+  if (caret.start < start || caret.end > start + length) showFrom({ y: aligned(start, length, caret, "nearest") });
+}
+
 /** @param {FocusReport} report */
-export function serve({ kind, id, gesture, box, fontSize, field, before, caret }) {
+export function serve({ kind, id, gesture, fixed, box, fontSize, field, before, caret }) {
   if (kind === "focus") {
     if (gesture || served || view.typing) served = { id, fontSize, box: box && shifted(box, layoutStart()) };
   } else if (id !== served?.id) {
@@ -56,6 +62,9 @@ export function serve({ kind, id, gesture, box, fontSize, field, before, caret }
   } else if (kind === "blur") {
     served = null;
     startTimer(() => served || lowerKeyboard(), HANDOVER_MS);
+  } else if (kind === "edit") {
+    // WebKit scrolls for something that is fixed to the page only when that is zoomed.
+    if (caret && view.typing && (!fixed || view.scale > fittingScale())) followCaret(shifted(caret, layoutStart()).y);
   } else {
     const [target, caretInDocument] = [served, caret && shifted(caret, layoutStart())];
     tell({ kind: "show", field, before });

@@ -1,8 +1,8 @@
 // A script's scrolling of the top page while the keyboard or zoom crops it, when it can go further than WebKit's own.
-import { adjust, isTop, round, styleOf, wrap, wrapSetter } from "../base/natives.js";
+import { adjust, afterTask, isTop, round, styleOf, wrap, wrapSetter } from "../base/natives.js";
 import { anyStyleUp, layoutBox, scrollingElement } from "../base/tree.js";
 import { aligned, clamp } from "./model.js";
-import { AXES, along, fittingScale, isCropped, layoutStart, scrollViewTo, showFrom, view, viewSize, visibleLength, visibleStart } from "./state.js";
+import { AXES, along, fittingScale, isCropped, layoutStart, placed, scrollViewTo, showFrom, view, viewSize, visibleLength, visibleStart } from "./state.js";
 
 const SIDES = /** @type {const} */ ({ x: ["left", "right"], y: ["top", "bottom"] });
 
@@ -16,6 +16,19 @@ export function keepingPage(scroll) {
   const { x, y } = layoutStart();
   scroll();
   scrollViewTo(window, { left: x, top: y, behavior: "instant" });
+}
+
+let undoing = false;
+
+/** Takes back what WebKit itself scrolls the page by in this task. What a script scrolls it by stays. */
+export function undoWebKitsScroll() {
+  if (undoing || !isCropped()) return;
+  undoing = true;
+  Object.assign(placed, layoutStart());
+  afterTask(() => {
+    undoing = false;
+    scrollViewTo(window, { left: placed.x, top: placed.y, behavior: "instant" });
+  });
 }
 
 /** The nearest start of the visible part that leaves the layout viewport where it is. @param {Axis} axis @param {number} at */

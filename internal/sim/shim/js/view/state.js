@@ -131,6 +131,9 @@ export function publish() {
   tell({ kind: "view", view: { ...view, size: viewSize() } });
 }
 
+/** Where the layout viewport was last put on purpose. @type {Point} */
+export const placed = { x: 0, y: 0 };
+
 /** Moves the viewports, and says whether the pan changed. @param {Partial<Point>} corner */
 function moveTo(corner) {
   const was = layoutStart();
@@ -140,6 +143,7 @@ function moveTo(corner) {
     const at = corner[axis] ?? visibleStart(axis);
     ({ start: start[axis], pan: pan[axis] } = place(at, visibleLength(axis), layout, contentSpan(axis)));
   }
+  Object.assign(placed, start);
   const scrolls = start.x !== was.x || start.y !== was.y;
   if (scrolls) scrollViewTo(window, { left: start.x, top: start.y, behavior: "instant" });
   if (AXES.every((axis) => abs(pan[axis] - view.pan[axis]) < 1e-6)) return false;
