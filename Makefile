@@ -1,7 +1,7 @@
 # The binary needs no C library, and tests share its build cache.
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-slow test-vm race lint docs compat-table record bench dist
+.PHONY: build demo test test-slow test-vm race lint docs compat-table record bench corpus dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -50,6 +50,10 @@ bench: build
 	cd tests/bench && npm ci --ignore-scripts --loglevel error
 	go run ./tests/bench $(BENCH)
 	$(if $(BENCH),,tests/sim-vm --bench)
+
+corpus: build
+	@.ci/packages sim node
+	go run ./tests/corpus $(CORPUS)
 
 dist:
 	@.ci/dist
