@@ -11,6 +11,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -23,7 +24,8 @@ func navigationTools() []Tool {
 		define(Tool{
 			Name: "open_url", Effect: Acts, Core: true,
 			Description: "Open an address, starting Safari if needed, and wait for the load. localhost is this machine.",
-			Details:     "As navigate, but if the tab on screen is stuck it goes on in a new one.",
+			Details: "As navigate, but it waits up to 3 s more while the page fetches scripts, frames or data, and says if it is still " +
+				"loading. If the tab on screen is stuck it goes on in a new one.",
 		}, openURL),
 		define(Tool{
 			Name: "navigate", Effect: Acts,
@@ -90,6 +92,20 @@ func openURL(ctx context.Context, c *call, args openURLArgs) (any, error) {
 			return nil, err
 		}
 	}
+	mark := c.phone.Journal.Mark()
+	loaded, err := args.load(ctx, c)
+	nav, _ := loaded.(page.Navigation)
+	if err != nil || len(c.phone.Journal.Since(mark, journal.EveryTab).InFlight) == 0 {
+		return loaded, err
+	}
+	tab, err := c.tab(ctx, onPage{onTab: args.onTab})
+	if err != nil {
+		return nil, err
+	}
+	return c.phone.Browser.AwaitDrawing(ctx, tab, mark, nav)
+}
+
+func (args openURLArgs) load(ctx context.Context, c *call) (any, error) {
 	if !args.Typing {
 		return navigate(ctx, c, args.navigateArgs)
 	}
