@@ -20,6 +20,10 @@ func (o Observation) strandedBars(s Scene) []Surface {
 	var bars []Surface
 	for _, bar := range s.Surfaces {
 		before, ok := same(o.Before.Surfaces, bar.Box)
+		// A sticky toolbar is no surface until it sticks, and then it sticks to an edge that the pan has taken away.
+		if !ok && bar.TaskControls && bar.Pinned && s.isBar(bar.Rect) && s.above(bar.Rect) > 0.5 && s.laidOut(bar.Rect).Y >= -slack {
+			bars = append(bars, bar)
+		}
 		covered := !before.Exposed && o.Before.shows(before.Rect)
 		if !ok || covered || bar.HoldsField || !s.isBar(before.Rect) || !o.Before.offers(before.Box) {
 			continue

@@ -1,6 +1,9 @@
 package keyboard
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // popupMisplaced: the list of options is not at its field.
 func popupMisplaced(o Observation, s Scene) []Finding {
@@ -30,10 +33,10 @@ func (o Observation) misplacement(s Scene, popup Popup) string {
 		return ""
 	}
 	gap := distance(frame, popup.Rect)
-	if gap > noticeable && popup.Rect.Y < frame.Y {
-		return "ends " + pixels(gap) + " above its field"
-	}
-	if gap > noticeable {
+	if gap > noticeable && o.keyboardMadeGap(s, popup) {
+		if popup.Rect.Y < frame.Y {
+			return "ends " + pixels(gap) + " above its field"
+		}
 		return "starts " + pixels(gap) + " below its field"
 	}
 	if earlier, ok := same(o.Up.Popups, popup.Box); ok && !o.Field.multiline() {
@@ -42,6 +45,27 @@ func (o Observation) misplacement(s Scene, popup Popup) string {
 		}
 	}
 	return ""
+}
+
+// keyboardMadeGap reports whether the popup would be at its field, but for a distance that came with the keyboard.
+// Any other gap is the page's design, and is there on a desktop too.
+func (o Observation) keyboardMadeGap(s Scene, popup Popup) bool {
+	was, now := o.Before.Field.Rect, s.Field.Rect
+	scrolled := s.Viewport.Visual.PageTop
+	for _, by := range []float64{s.pan(), was.Y - now.Y, o.Before.laidOut(was).Y - s.laidOut(now).Y, s.Viewport.KeyboardHeight(), scrolled} {
+		if math.Abs(by) > noticeable/2 && (s.fitsField(popup, by) || s.fitsField(popup, -by)) {
+			return true
+		}
+	}
+	return false
+}
+
+// fitsField reports whether the popup, moved down by so much, would start under its field or end above it.
+func (s Scene) fitsField(popup Popup, down float64) bool {
+	moved := popup.Rect.Offset(Point{Y: down})
+	return slices.ContainsFunc([]Rect{s.Field.Frame, s.Field.Rect, s.Field.Caret}, func(field Rect) bool {
+		return math.Abs(moved.Y-field.Bottom()) <= noticeable || math.Abs(moved.Bottom()-field.Y) <= noticeable
+	})
 }
 
 // distance is the height of the empty space between two boxes.
@@ -56,16 +80,10 @@ func (s Scene) isSheet(r Rect) bool {
 
 // panExplains names the cause when the popup is off by as much as Safari panned.
 func (s Scene) panExplains(popup Popup) string {
-	if s.pan() <= noticeable {
+	if s.pan() <= noticeable || !s.fitsField(popup, s.pan()) && !s.fitsField(popup, -s.pan()) {
 		return ""
 	}
-	for _, by := range []float64{s.pan(), -s.pan()} {
-		moved, frame := popup.Rect.Offset(Point{Y: by}), s.Field.Frame
-		if math.Abs(moved.Y-frame.Bottom()) <= noticeable || math.Abs(moved.Bottom()-frame.Y) <= noticeable {
-			return " It is off by Safari's pan of " + pixels(s.pan()) + ", which client rectangles include and fixed positions do not."
-		}
-	}
-	return ""
+	return " It is off by Safari's pan of " + pixels(s.pan()) + ", which client rectangles include and fixed positions do not."
 }
 
 // popupCovered: the user cannot get at the options.

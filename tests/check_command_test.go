@@ -30,7 +30,7 @@ func TestCheckWritesEveryKindOfReport(t *testing.T) {
 	junit := filepath.Join(out, "ci", "junit.xml")
 	checkCLI(t, problems, "../examples/chat.html", "../examples/chat-mended.html", "--out", out, "--junit", junit,
 		"--markdown", filepath.Join(out, "ci", "summary.md")).
-		has("error    popup-covered  #replies", "top-bar-lost", "input-zoom", "Fix: ", "100dvh", "ok       1 field checked",
+		has("error    popup-covered  ul#replies", "top-bar-lost", "input-zoom", "Fix: ", "100dvh", "ok       1 field checked",
 			"2 errors, 1 warning in 2 fields on 2 pages", "Device "+deviceName, filepath.Join(out, "report.html")).
 		lacks("\x1b")
 
@@ -101,7 +101,6 @@ func TestCheckRefusesBadFlagsBeforeItStarts(t *testing.T) {
 		"error or warning": {page, "--fail-on", "note"},
 		"there is no rule": {page, "--ignore", "input-zoon"},
 		"is not I/N":       {page, "--shard", "0/2"},
-		"line break":       {page, "--value", "a\nb"},
 		"no such file":     {"--urls", "absent.txt"},
 		"iphone-se":        {page, "--phone", "pixel"},
 		"not a directory":  {page, "--out", "/dev/null/out"},

@@ -15,7 +15,8 @@ type checkFlags struct {
 	layout                       bool
 	selector, value, urls, shard string
 	open, ignore                 []string
-	noProbe                      bool
+	noProbe, quick               bool
+	explore, allowRedirect       bool
 	settle                       float64
 
 	storage, config, root string
@@ -47,6 +48,9 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringArrayVar(&f.open, "open", nil, "tap this `selector` first, to open a dialog or sheet; repeat it for several taps")
 	flags.StringVar(&f.value, "value", "", "type this `text` in each field, instead of one key")
 	flags.BoolVar(&f.noProbe, "no-probe", false, "without --value, type nothing at all")
+	flags.BoolVar(&f.quick, "quick", false, "one tap and one key for each field: no lines, drag or Next")
+	flags.BoolVar(&f.explore, "explore", false, "tap what opens dialogs, sheets, menus and tabs, and check the fields found there")
+	flags.BoolVar(&f.allowRedirect, "allow-redirect", false, "judge a page that went to another path")
 	flags.BoolVar(&f.layout, "layout", false, "also apply the layout rules: below-toolbar, under-notch and wider-than-screen")
 	flags.Float64Var(&f.settle, "settle", 0, "`seconds` that the page must hold still, for a page that reacts late")
 	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out this `rule`; repeat it, or separate rules with commas")

@@ -66,7 +66,7 @@ func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
 
 // lookedAtAll is false when flags leave out fields or rules, whose findings are then not known to be gone.
 func (f *checkFlags) lookedAtAll() bool {
-	return f.selector == "" && len(f.open) == 0 && len(f.ignore) == 0 && !f.noProbe
+	return f.selector == "" && len(f.open) == 0 && len(f.ignore) == 0 && !f.noProbe && !f.quick
 }
 
 // pageEnded logs a page and writes the reports so far, so that even a run that is killed leaves them.

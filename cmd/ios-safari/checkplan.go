@@ -44,17 +44,14 @@ func (p *checkPlan) make(ctx context.Context, args []string) error {
 
 func (p *checkPlan) method() error {
 	ignore, err := check.RuleIDs(p.ignore)
-	if err == nil {
-		err = check.ValidValue(p.value)
-	}
 	if err == nil && (math.IsNaN(p.settle) || p.settle < 0 || p.settle > 60) {
 		err = fmt.Errorf("--settle takes 0 to 60 seconds, not %g", p.settle)
 	}
 	p.tour.Method = check.Method{
 		Selector: strings.TrimSpace(p.selector), Openers: p.open, Value: p.value, Probe: !p.noProbe, Ignore: ignore,
 		Quiet: time.Duration(p.settle * float64(time.Second)), Pictures: p.files.Folder != "",
+		Quick: p.quick, Explore: p.explore, AllowRedirect: p.allowRedirect, Layout: p.layout,
 	}
-	p.tour.Method.Layout = p.layout
 	return err
 }
 

@@ -52,22 +52,32 @@ func (c Checker) source() Source {
 
 // Open taps an element that reveals fields, and waits for them.
 func (c Checker) Open(ctx context.Context, opener string) error {
-	main := c.Tab.Main()
 	err := c.awaitContent(ctx, opener)
 	if err == nil {
-		err = main.Call(ctx, js.BeginOpening, c.args(nil), nil)
-	}
-	if err == nil {
-		var tap phone.Tap
-		if tap, err = c.Hands.Finger.TapElement(ctx, c.Tab, page.Target{Selector: opener}, true); err == nil {
-			err = main.Call(ctx, js.AfterOpening, c.args(page.Args{"opener": tap.Selector}), nil)
-		}
+		err = c.tapOpener(ctx, opener, longestReaction+4*c.Phone.Spec.Quiet)
 	}
 	if err != nil {
-		abandon(ctx, main)
 		return fmt.Errorf("tapping the opener: %w", err)
 	}
 	return nil
+}
+
+// tapOpener waits so long for a field to be revealed, and then until the page has reacted.
+func (c Checker) tapOpener(ctx context.Context, opener string, reveal time.Duration) error {
+	main := c.Tab.Main()
+	if err := main.Call(ctx, js.BeginOpening, c.args(nil), nil); err != nil {
+		return err
+	}
+	tap, err := c.Hands.Finger.TapElement(ctx, c.Tab, page.Target{Selector: opener}, true)
+	if err != nil {
+		err = untouched{err}
+	} else {
+		err = main.Call(ctx, js.AfterOpening, c.args(page.Args{"opener": tap.Selector, "revealMs": reveal.Milliseconds()}), nil)
+	}
+	if err != nil {
+		abandon(ctx, main)
+	}
+	return err
 }
 
 // awaitContent gives a page that draws itself after loading the time to do so.

@@ -5,17 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"strings"
+	"slices"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
-
-// pictureScale divides the screen's pixels in the pictures of a report.
-const pictureScale = 2
 
 // Job is the check of one page. It may cross to the process that owns the phone, so it holds only data.
 type Job struct {
@@ -26,15 +22,21 @@ type Job struct {
 
 // Method is how the pages of a run are checked.
 type Method struct {
-	Selector string   // only the fields that this matches or holds
-	Openers  []string // tapped in turn after each load
-	Value    string
-	Probe    bool
-	Ignore   []string
-	Quiet    time.Duration
-	Pictures bool
-	Layout   bool // also apply the layout rules
+	Selector      string   // only the fields that this matches or holds
+	Openers       []string // tapped in turn after each load
+	Value         string
+	Probe         bool
+	Quick         bool // one tap and one key for each field
+	Explore       bool
+	Layout        bool // also apply the layout rules
+	AllowRedirect bool
+	Ignore        []string
+	Quiet         time.Duration
+	Pictures      bool
+	Scale         int // divides the screen's pixels in pictures; 0 is a report's
 }
+
+func (m Method) scale() int { return cmp.Or(m.Scale, 2) }
 
 // Outcome is what a Job found, and on which device.
 type Outcome struct {
@@ -59,151 +61,197 @@ type Driver struct {
 // pageCheck is the check of one page while it runs.
 type pageCheck struct {
 	Driver
+	position
 	job     Job
 	checker Checker
+	guard   guard
 	result  Page
 	noPage  bool
+	wentTo  string
+	taken   []foundField // the fields that have had their turn
+}
+
+type checkedField struct {
+	foundField
+	result Result
 }
 
 // Page checks every field of a page. What keeps it from doing so is part of the outcome.
 func (d Driver) Page(ctx context.Context, job Job) Outcome {
 	p := &pageCheck{Driver: d, job: job, checker: Checker{Phone: d.Phone, Hands: d.Hands, Quiet: job.Quiet}, result: Page{URL: job.URL}}
-	if err := p.run(ctx); err != nil {
+	err := p.watchNewDocuments(ctx, true)
+	if err == nil {
+		err = p.run(ctx)
+	}
+	if err != nil {
 		p.result.Error = err.Error()
 	}
-	return Outcome{Source: p.checker.source(), Page: p.result, NoPage: p.noPage}
+	// A sealed page may still have something to send, so it goes before the guard does.
+	if p.guard.sealed && job.URL != "" && ctx.Err() == nil {
+		_, _ = p.open(ctx, "about:blank")
+	}
+	p.guard.open(ctx)
+	_ = deadline.Undo(ctx, d.Phone.Spec.Answer, func(ctx context.Context) error { return p.watchNewDocuments(ctx, false) })
+	return Outcome{p.checker.source(), p.result, p.noPage, p.wentTo}
+}
+
+func (p *pageCheck) watchNewDocuments(ctx context.Context, on bool) error {
+	if p.job.URL == "" {
+		return nil
+	}
+	return p.Phone.Tabs.Configure(ctx, func(s *page.Settings) { s.Checking(on) })
 }
 
 func (p *pageCheck) run(ctx context.Context) error {
-	first, err := p.load(ctx, false)
-	if err != nil {
+	if err := p.goTo(ctx, nil); err != nil {
 		return err
 	}
-	p.result.Unchecked, p.result.Skipped = first.Unchecked, first.Skipped
 	addLayout, err := p.layout(ctx)
 	if err != nil {
 		return err
 	}
 	defer addLayout()
-	// Closing a modal costs a reload, and tells the same for each field in it.
-	list, stale, mayClose := first, false, true
-	for i, field := range first.Fields {
-		p.Progress(fmt.Sprintf("%s: field %d of %d, %s", p.job.Name, i+1, len(first.Fields), field.Selector))
-		if stale {
-			if list, err = p.load(ctx, true); err != nil {
-				return fmt.Errorf("loading the page again for %s: %w", field.Selector, err)
-			}
-		}
-		if len(list.Fields) == len(first.Fields) {
-			field = list.Fields[i] // a generated id is new after each load
-		}
-		result, err := p.field(ctx, field.Selector, mayClose, p.job.Probe)
-		if errors.Is(err, errPageLeft) {
-			// A search box may leave the page at the first key.
-			if _, err = p.load(ctx, true); err == nil {
-				result, err = p.field(ctx, field.Selector, mayClose, false)
-			}
-		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		if stale = err != nil || result.PageChanged; err != nil {
-			p.result.Unchecked = append(p.result.Unchecked, Omission{field.Selector, err.Error()})
-			continue
-		}
-		mayClose = mayClose && !result.ClosedModal
-		p.result.Add(result)
-	}
-	return nil
-}
-
-// load opens the page afresh, taps the openers and lists the fields.
-func (p *pageCheck) load(ctx context.Context, again bool) (list Listing, err error) {
-	if p.job.URL == "" {
-		err = p.stay(ctx)
-	} else {
-		err = p.arrive(ctx, again)
-	}
-	if err == nil && !again && p.Loaded != nil {
-		if err = p.checker.awaitContent(ctx, ""); err == nil {
-			err = p.Loaded(ctx, p.checker.Tab)
-		}
-	}
-	if err == nil && p.Steps != nil {
-		err = p.takeSteps(ctx)
-	}
-	if err != nil {
-		return list, err
-	}
-	for _, opener := range p.job.Openers {
-		if err := p.checker.Open(ctx, opener); err != nil {
-			return list, err
-		}
-		if err := p.useFront(ctx); err != nil {
-			return list, err
-		}
-	}
-	return p.checker.Fields(ctx, p.job.Selector, len(p.job.Openers) > 0 || p.Steps != nil)
-}
-
-// stay goes on with the screen that the phone shows.
-func (p *pageCheck) stay(ctx context.Context) error {
-	if err := p.useFront(ctx); err != nil {
+	p.result.Unchecked, p.result.Skipped = append(p.result.Unchecked, p.list.Unchecked...), p.list.Skipped
+	if err := p.screen(ctx, nil, p.list.usable); err != nil {
 		return err
 	}
-	here, err := p.checker.Tab.Whereabouts(ctx)
-	if p.result.URL = cmp.Or(p.result.URL, here.URL); err == nil && here.URL == "about:blank" {
-		return errors.New("the phone shows no page: open one, or name an address")
-	}
-	return err
-}
-
-func (p *pageCheck) arrive(ctx context.Context, again bool) error {
-	// An address that differs from the tab's by a fragment, or not at all, would keep the document or its scroll.
-	if again || strings.Contains(p.job.URL, "#") {
-		if _, err := p.open(ctx, "about:blank"); err != nil {
+	for _, place := range p.stops {
+		w := way{{scroll: place}}
+		if err := p.goTo(ctx, w); err != nil {
+			return err
+		}
+		if err := p.screen(ctx, w, p.unseen()); err != nil {
 			return err
 		}
 	}
-	loaded, err := p.open(ctx, p.job.URL)
-	p.noPage = errors.Is(err, page.ErrNoPage) || loaded.Status == http.StatusNotFound || loaded.Status == http.StatusGone
-	if err != nil {
-		return err
-	}
-	if loaded.Status >= http.StatusBadRequest {
-		return fmt.Errorf("%s failed to load: the server answered HTTP %d", p.job.Name, loaded.Status)
-	}
-	if !again && loaded.URL != p.job.URL {
-		p.result.LoadedURL = loaded.URL
+	if p.job.Explore {
+		return p.explore(ctx)
 	}
 	return nil
 }
 
-func (p *pageCheck) open(ctx context.Context, typed string) (page.Navigation, error) {
-	url, err := address.Complete(typed)
-	if err != nil {
-		return page.Navigation{}, err
+// screen checks fields that are at the end of a way.
+func (p *pageCheck) screen(ctx context.Context, w way, fields []foundField) error {
+	options := Options{
+		Value: p.job.Value, Probe: p.job.Probe, Thorough: !p.job.Quick, TakeBack: true, Hide: true, MayClose: p.job.URL != "", Ignore: p.job.Ignore,
+		PictureBefore: p.job.Pictures, PictureUp: p.job.Pictures, PictureFindings: p.job.Pictures, guard: &p.guard,
 	}
-	loaded, err := p.Phone.Browser.Open(ctx, phone.Visit{URL: url, Hands: p.Hands})
-	if err != nil {
-		return loaded, err
+	var err error
+	opened := len(w)+len(p.job.Openers) > 0 || p.Steps != nil || p.job.URL == ""
+	if options.Focused, err = p.checker.OwnFocus(ctx, options.Thorough, p.job.Pictures && opened); err != nil {
+		return err
 	}
-	return loaded, p.useFront(ctx)
+	checked, err := p.checkEach(ctx, w, fields, &options)
+	defer func() { p.record(w, checked) }()
+	if err != nil {
+		return err
+	}
+	if len(w) == 0 {
+		checked = append(checked, p.checkLatecomers(ctx, options)...)
+	}
+	if p.job.Quick {
+		return nil
+	}
+	return p.goOnWithNext(ctx, w, checked)
 }
 
-// useFront goes on in the tab on screen, which a stuck page or an opener may have changed.
-func (p *pageCheck) useFront(ctx context.Context) (err error) {
-	p.checker.Tab, err = p.Phone.Tabs.Front(ctx)
-	return err
+func (p *pageCheck) checkEach(ctx context.Context, w way, fields []foundField, options *Options) (checked []checkedField, err error) {
+	p.taken = append(p.taken, fields...)
+	for i, field := range fields {
+		p.Progress(fmt.Sprintf("%s: field %d of %d, %s", p.job.Name, i+1, len(fields), field.Name))
+		result, err := p.use(ctx, w, field, *options)
+		if errors.Is(err, errPageLeft) && p.job.URL != "" {
+			// A search box may leave the page at the first key.
+			silent := *options
+			silent.Probe = false
+			result, err = p.use(ctx, w, field, silent)
+		}
+		switch _, refused := errors.AsType[*page.Refusal](err); {
+		case ctx.Err() != nil:
+			return checked, context.Cause(ctx)
+		case errors.Is(err, errLoadingAgain):
+			return checked, err
+		case errors.Is(err, errUntouched) && refused && field.KeptAway:
+			p.result.Skipped = append(p.result.Skipped, Omission{field.Selector, "out of every user's reach: " + err.Error()})
+		case err != nil:
+			p.result.Unchecked = append(p.result.Unchecked, Omission{field.Selector, err.Error()})
+		default:
+			// Closing a modal costs a reload, and tells the same for each field in it.
+			options.MayClose = options.MayClose && !result.ClosedModal
+			checked = append(checked, checkedField{field, result})
+		}
+	}
+	return checked, nil
 }
 
-func (p *pageCheck) field(ctx context.Context, selector string, mayClose, probe bool) (Result, error) {
-	result, shots, err := p.checker.Field(ctx, Options{
-		Target: page.Target{Selector: selector}, Value: p.job.Value, Probe: probe, TakeBack: true, Hide: true, MayClose: mayClose,
-		Ignore: p.job.Ignore, PictureBefore: p.job.Pictures, PictureUp: p.job.Pictures,
+// checkLatecomers checks the fields that have appeared since the page seemed drawn. They might not come again, so it
+// takes the page as it is.
+func (p *pageCheck) checkLatecomers(ctx context.Context, options Options) (checked []checkedField) {
+	had := len(p.list.usable)
+	if had == 0 || p.listFields(ctx) != nil || len(p.list.usable) <= had {
+		return nil
+	}
+	for _, field := range p.unseen() {
+		p.taken = append(p.taken, field)
+		if result, err := p.check(ctx, field, options); err == nil {
+			checked = append(checked, checkedField{late(field), result})
+		} else {
+			p.result.Skipped = append(p.result.Skipped, Omission{field.Selector, "it appeared only while other fields were in use, and " + err.Error()})
+		}
+	}
+	return checked
+}
+
+// late keeps Next from being tried on a field that a new load may not have.
+func late(field foundField) foundField {
+	field.prefix = field.Selector
+	return field
+}
+
+// unseen is the fields of the present screen that have not had their turn.
+func (p *pageCheck) unseen() []foundField {
+	return slices.DeleteFunc(slices.Clone(p.list.usable), func(field foundField) bool {
+		return slices.ContainsFunc(p.taken, func(other foundField) bool {
+			// A dialog's field may be named like one of the page, and a rebuilt one keeps nothing but its name and place.
+			return other.element.Same(field.element) || other.Name == field.Name && (other.Selector == field.Selector || !field.Revealed && other.nth == field.nth)
+		})
 	})
-	if err == nil {
-		result.Picture, err = shots.Picture(result.Findings, pictureScale)
+}
+
+// use checks a field on a screen that is as a new visitor finds it.
+func (p *pageCheck) use(ctx context.Context, w way, field foundField, options Options) (Result, error) {
+	now, err := p.find(ctx, w, field)
+	if err != nil {
+		return Result{}, err
 	}
+	return p.check(ctx, now, options)
+}
+
+func (p *pageCheck) check(ctx context.Context, field foundField, options Options) (Result, error) {
+	if options.Thorough {
+		p.guard.update(func() { p.guard.searches = field.Searches })
+		if err := p.guard.close(ctx, p.checker, false); err != nil {
+			return Result{}, err
+		}
+	}
+	options.Target = page.Target{Selector: field.Selector}
+	result, shots, err := p.checker.Field(ctx, options)
+	// An editor remembers what was written in it, and a sealed page has lost its messages.
+	if p.stale = p.stale || err != nil || result.PageChanged || result.sealed; err != nil {
+		return result, err
+	}
+	result.Pictures, err = shots.Pictures(result.Findings, p.job.scale())
 	return result, err
+}
+
+func (p *pageCheck) record(w way, checked []checkedField) {
+	for _, field := range checked {
+		for _, step := range w {
+			if step.tap != "" {
+				field.result.OpenedBy = append(field.result.OpenedBy, step.tap)
+			}
+		}
+		p.result.Add(field.result)
+		p.result.Skipped = slices.DeleteFunc(p.result.Skipped, func(skipped Omission) bool { return skipped.Element == field.Selector })
+	}
 }

@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
+	"maps"
 	"math"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
@@ -27,9 +26,14 @@ type Options struct {
 	TakeBack bool   // remove Value afterwards
 	Hide     bool   // dismiss the keyboard, and see whether the page recovers
 	MayClose bool   // the field's modal may be closed, to see whether the page behind it has moved
+	Thorough bool   // also write lines in a field that takes them, and drag the page
 	Ignore   []string
+	Focused  *Shot // what OwnFocus saw before this check
 
-	PictureBefore, PictureUp bool
+	// PictureFindings adds a picture of each other moment that has a finding.
+	PictureBefore, PictureUp, PictureFindings bool
+
+	guard *guard // the page's, or nil for one that lasts as long as this check
 }
 
 // fieldCheck is the check of one field while it runs.
@@ -39,49 +43,46 @@ type fieldCheck struct {
 	frames
 
 	seen    keyboard.Observation
-	empty   bool // the field had no text
+	now     keyboard.Scene // the last one read with the field in use
+	empty   bool           // the field had no text
 	typed   string
 	filled  bool
+	wrote   bool
 	shots   Shots
-	opening []keyboard.Finding
+	further []keyboard.Finding // from the moments that seen does not hold
 	result  Result
 }
 
-var errPageLeft = errors.New("the page went to another address during the check")
+var (
+	errPageLeft = errors.New("the page went to another address during the check")
+	// errUntouched is in the error for an element that could not be tapped.
+	errUntouched = errors.New("it could not be tapped")
+)
+
+// untouched marks an error as errUntouched, and adds no words to it.
+type untouched struct{ error }
+
+func (u untouched) Unwrap() []error { return []error{u.error, errUntouched} }
 
 // Field checks one field. A field that opens no keyboard is an error, and never a result.
 func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, error) {
-	if err := ValidValue(options.Value); err != nil {
-		return Result{}, Shots{}, err
+	if options.guard == nil {
+		options.guard = &guard{}
+		defer options.guard.open(ctx)
 	}
-	f := &fieldCheck{Checker: c, Options: options, result: Result{Source: c.source()}}
+	f := &fieldCheck{Checker: c, Options: options, result: Result{Source: c.source(), Names: map[string]Identity{}}}
 	document := c.Tab.LoadMark()
-	if err := f.run(ctx); err != nil {
-		f.giveUp(ctx)
-		if c.Tab.LoadMark() != document || errors.Is(err, page.ErrNavigated) {
-			err = fmt.Errorf("%w: %w", errPageLeft, err)
+	for _, step := range []func(context.Context) error{f.begin, f.raise, f.typeText, f.testPan, f.photograph, f.write, f.drag, f.end} {
+		if err := step(ctx); err != nil {
+			f.giveUp(ctx)
+			if c.Tab.LoadMark() != document || errors.Is(err, page.ErrNavigated) {
+				err = fmt.Errorf("%w: %w", errPageLeft, err)
+			}
+			return Result{}, nil, err
 		}
-		return Result{}, Shots{}, err
 	}
 	f.conclude()
 	return f.result, f.shots, nil
-}
-
-// ValidValue refuses text that a check must not type.
-func ValidValue(value string) error {
-	if strings.ContainsAny(value, "\r\n") {
-		return errors.New("the value has a line break, and the return key could submit the form: leave it out")
-	}
-	return nil
-}
-
-func (f *fieldCheck) run(ctx context.Context) error {
-	for _, step := range []func(context.Context) error{f.begin, f.raise, f.typeText, f.photograph, f.end} {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // begin reads the page before the touch, and touches the field.
@@ -102,22 +103,61 @@ func (f *fieldCheck) begin(ctx context.Context) error {
 		return fmt.Errorf("%s cannot be checked: it is %s", start.Selector, start.Skip)
 	}
 	f.seen.Document, f.seen.Before, f.seen.Field.Selector = start.Document, start.Scene, start.Selector
-	if start.Opening != nil {
-		f.opening = keyboard.CheckOpening(start.Opening.Opener, start.Opening.Scene)
-	}
+	f.recall(start)
 	if keyboardIsUp {
 		return nil
 	}
-	if f.PictureBefore {
-		if f.shots.Before, _, err = f.screen(ctx); err != nil {
-			return err
-		}
+	if err := f.take(ctx, f.PictureBefore, Shot{moment: BeforeTap}, start.Scene); err != nil {
+		return err
 	}
 	// Left to the tap, a first calibration would cost a second aim.
-	if _, err = f.Phone.Screen.Mapping(ctx, f.Tab, f.seen.Before.Viewport); err == nil {
-		_, err = f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Element: f.field}, true)
+	if _, err = f.Phone.Screen.Mapping(ctx, f.Tab, f.seen.Before.Viewport); err != nil {
+		return err
 	}
+	if _, err = f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Element: f.field}, true); err != nil {
+		return untouched{err}
+	}
+	return nil
+}
+
+// recall takes up what was found when the page gave this field the focus.
+func (f *fieldCheck) recall(start beginning) {
+	var shot Shot
+	if own := f.Focused; own != nil && (own.field == start.Selector || own.field == f.Target.Selector) {
+		shot = own.about(start.Selector)
+	}
+	if start.Opening != nil {
+		shot.findings = append(shot.findings, keyboard.CheckOpening(start.Opening.Opener, start.Opening.Scene)...)
+	}
+	f.shots, f.further = append(f.shots, shot), shot.findings
+	maps.Copy(f.result.Names, shot.names)
+}
+
+// take records a shot of the page as it is in scene, if a picture is wanted.
+func (f *fieldCheck) take(ctx context.Context, wanted bool, shot Shot, scene keyboard.Scene) error {
+	if !wanted {
+		return nil
+	}
+	err := f.shoot(ctx, &shot, scene.Viewport)
+	f.shots = append(f.shots, shot)
 	return err
+}
+
+// note records what was found at a moment after the tap and the typing.
+func (f *fieldCheck) note(ctx context.Context, moment Moment, found []keyboard.Finding) error {
+	f.further = append(f.further, found...)
+	return f.take(ctx, f.PictureFindings, Shot{moment: moment, findings: found}, f.now)
+}
+
+// findings is all that has been found so far, each once.
+func (f *fieldCheck) findings() []keyboard.Finding {
+	all := keyboard.Check(f.seen)
+	for _, found := range f.further {
+		if !slices.ContainsFunc(all, isSame(found)) {
+			all = append(all, found)
+		}
+	}
+	return all
 }
 
 // raise waits for the keyboard and reads the page under it.
@@ -137,28 +177,45 @@ func (f *fieldCheck) raise(ctx context.Context) error {
 	return fmt.Errorf("%w within %s of a tap on %s, although it has the focus", phone.ErrNoKeyboard, f.Phone.Spec.Slide, f.seen.Field.Selector)
 }
 
-// look lets the page settle and stores the scene. If that shows a new fault in the layout, it looks again after a
-// longer quiet, because a page that polls or defers its work may be about to mend it.
+// look lets the page settle, and stores the scene in what was seen.
 func (f *fieldCheck) look(ctx context.Context, awaitKeyboard bool, store func(keyboard.Scene)) (sighting, error) {
 	known := f.layoutFaults()
+	return f.lookTwice(ctx, awaitKeyboard, func(scene keyboard.Scene) bool {
+		store(scene)
+		return f.layoutFaults() > known
+	})
+}
+
+// lookFor lets the page settle, and gives what judge finds in the scene.
+func (f *fieldCheck) lookFor(ctx context.Context, judge func(keyboard.Scene) []keyboard.Finding) (found []keyboard.Finding, err error) {
+	_, err = f.lookTwice(ctx, false, func(scene keyboard.Scene) bool {
+		found = judge(scene)
+		return hasProblem(found)
+	})
+	return found, err
+}
+
+// lookTwice looks again after a longer quiet if the first look shows a new fault, because a page that polls or defers
+// its work may be about to mend it.
+func (f *fieldCheck) lookTwice(ctx context.Context, awaitKeyboard bool, isFaulty func(keyboard.Scene) bool) (sighting, error) {
 	seen, err := f.observe(ctx, f.args(page.Args{"awaitKeyboard": awaitKeyboard}))
-	if err != nil {
-		return seen, err
+	if err == nil && isFaulty(seen.Scene) && max(f.Quiet, f.Phone.Spec.Quiet) < secondLook {
+		if seen, err = f.observe(ctx, f.args(page.Args{"quietMs": secondLook.Milliseconds()})); err == nil {
+			isFaulty(seen.Scene)
+		}
 	}
-	store(seen.Scene)
-	if max(f.Quiet, f.Phone.Spec.Quiet) >= secondLook || f.layoutFaults() <= known {
-		return seen, nil
-	}
-	if seen, err = f.observe(ctx, f.args(page.Args{"quietMs": secondLook.Milliseconds()})); err == nil {
-		store(seen.Scene)
-	}
+	f.now = seen.Scene
 	return seen, err
 }
 
+func isProblem(found keyboard.Finding) bool { return found.Level.AtLeast(keyboard.Warning) }
+
+func hasProblem(findings []keyboard.Finding) bool { return slices.ContainsFunc(findings, isProblem) }
+
 // layoutFaults counts the problems that depend on where things are while the keyboard is up.
 func (f *fieldCheck) layoutFaults() (n int) {
-	for _, finding := range keyboard.Check(f.seen) {
-		if finding.Level.AtLeast(keyboard.Warning) && keyboard.JudgesLayout(finding.Rule) {
+	for _, found := range keyboard.Check(f.seen) {
+		if isProblem(found) && keyboard.JudgesLayout(found.Rule) {
 			n++
 		}
 	}
@@ -171,7 +228,10 @@ func (f *fieldCheck) typeText(ctx context.Context) error {
 	if up.Focus != keyboard.FocusHeld || !up.Viewport.KeyboardUp() {
 		return nil
 	}
-	text := f.Value
+	text := lineBreaks.Replace(f.Value)
+	if !f.multiline() {
+		text = strings.ReplaceAll(strings.Trim(text, "\n"), "\n", " ") // here the return key would submit
+	}
 	// One key could only shorten a list that is open already, and would scroll a hidden field into view.
 	hidden := slices.ContainsFunc(keyboard.Check(f.seen), func(found keyboard.Finding) bool {
 		return found.Level == keyboard.Error && keyboard.JudgesLayout(found.Rule)
@@ -181,6 +241,9 @@ func (f *fieldCheck) typeText(ctx context.Context) error {
 	}
 	if text == "" {
 		return nil
+	}
+	if err := f.beforeTyping(ctx, text); err != nil {
+		return err
 	}
 	f.typed = text
 	typingErr := f.enter(ctx, text)
@@ -194,6 +257,31 @@ func (f *fieldCheck) typeText(ctx context.Context) error {
 	}
 	f.seen.Field.Masked = seen.Added > utf8.RuneCountInString(text)
 	return nil
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// beforeTyping keeps a picture of a fault that typing might end, and seals a page that might send the text.
+func (f *fieldCheck) beforeTyping(ctx context.Context, text string) error {
+	if err := f.take(ctx, f.PictureFindings && f.layoutFaults() > 0, Shot{moment: KeyboardUp, findings: keyboard.Check(f.seen)}, f.now); err != nil {
+		return err
+	}
+	breaks := strings.Count(text, "\n")
+	if breaks == 0 && (!f.Thorough || !f.multiline()) {
+		return nil
+	}
+	if err := f.seal(ctx); err != nil || breaks == 0 {
+		return err
+	}
+	return f.field.Frame.Call(ctx, js.CountBreaks, page.Args{"lines": breaks}, nil)
+}
+
+func (f *fieldCheck) seal(ctx context.Context) error {
+	if f.result.sealed {
+		return nil
+	}
+	f.result.sealed = true
+	return f.guard.close(ctx, f.Checker, true)
 }
 
 // enter sets a text that this field's keys cannot give, so that one value serves a whole form in any language.
@@ -220,47 +308,67 @@ func (f *fieldCheck) latest() keyboard.Scene {
 	return *cmp.Or(f.seen.Typed, &f.seen.Up)
 }
 
-func (f *fieldCheck) photograph(ctx context.Context) (err error) {
-	if f.PictureUp {
-		f.shots.Band, f.shots.ScreenWidth = f.latest().Viewport.Band(), f.Phone.Screen.Handset().Screen.Width
-		f.shots.Up, f.shots.Mapping, err = f.screen(ctx)
+// testPan learns whether a drag would bring a covered button into view.
+func (f *fieldCheck) testPan(ctx context.Context) error {
+	covered := slices.ContainsFunc(keyboard.Check(f.seen), func(found keyboard.Finding) bool { return found.Rule == "action-covered" })
+	if !covered || !f.now.Viewport.KeyboardUp() {
+		return nil
 	}
-	return err
+	return f.Tab.Main().Call(ctx, js.IsPanLocked, f.args(nil), &f.seen.PanLocked)
 }
 
-// screen is a screenshot that is known to be current, however far the screen lags.
-func (f *fieldCheck) screen(ctx context.Context) (*image.RGBA, keyboard.Mapping, error) {
-	mapping, err := f.Phone.Screen.Calibrate(ctx, f.Tab)
-	if err != nil {
-		return nil, mapping, err
+func (f *fieldCheck) photograph(ctx context.Context) error {
+	// A finding that was seen only before the typing has no rectangle now.
+	shot := Shot{moment: KeyboardUp, findings: slices.DeleteFunc(keyboard.Check(f.seen), func(found keyboard.Finding) bool { return found.Rect.Height == 0 })}
+	if !f.now.Viewport.KeyboardUp() {
+		shot.moment = KeyboardLost
 	}
-	screen, err := f.Phone.Screen.Screenshot(ctx)
-	return screen, mapping, err
+	return f.take(ctx, f.PictureUp, shot, f.now)
 }
 
 // end dismisses the keyboard and leaves the page as it was found.
 func (f *fieldCheck) end(ctx context.Context) error {
-	testPan := slices.ContainsFunc(keyboard.Check(f.seen), func(found keyboard.Finding) bool { return found.Rule == "action-covered" })
-	ended, err := f.endInFrames(ctx, page.Args{
-		"takeBack": f.TakeBack && f.typed != "", "hide": f.Hide, "mayClose": f.MayClose,
-		"testPan": testPan && f.latest().Viewport.KeyboardUp(),
-	})
+	ended, err := f.endInFrames(ctx, page.Args{"takeBack": f.TakeBack && (f.typed != "" || f.wrote), "hide": f.Hide, "mayClose": f.MayClose})
 	if err != nil {
 		return err
 	}
-	f.seen.PanLocked, f.seen.After = ended.PanLocked, ended.Scene
+	f.seen.After = ended.Scene
+	maps.Copy(f.result.Names, ended.Names)
+	f.result.PageChanged = f.result.PageChanged || ended.Changed || ended.Closer != ""
+	f.result.TextLeft, f.result.Events = ended.TextLeft, timeline(ended.Events)
+	if err := f.photographAfter(ctx, "layout-not-restored"); err != nil {
+		return err
+	}
 	if err := f.zoomBack(ctx); err != nil {
 		return err
 	}
-	f.result.PageChanged = f.result.PageChanged || ended.Changed || ended.Closer != ""
-	f.result.TextLeft, f.result.Events = ended.TextLeft, timeline(ended.Events)
 	if f.result.ClosedModal = ended.Closer != ""; !f.result.ClosedModal {
 		return nil
 	}
 	if _, err := f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Selector: ended.Closer}, true); err != nil {
 		return fmt.Errorf("closing the field's modal: %w", err)
 	}
-	return f.Tab.Main().Call(ctx, js.AfterClosing, f.args(nil), &f.seen.BackgroundShift)
+	if err := f.Tab.Main().Call(ctx, js.AfterClosing, f.args(page.Args{"stay": f.PictureFindings}), &f.seen.BackgroundShift); err != nil {
+		return err
+	}
+	return f.photographAfter(ctx, "background-scrolls")
+}
+
+// photographAfter takes a picture for a rule that is about what the keyboard leaves behind.
+func (f *fieldCheck) photographAfter(ctx context.Context, rule string) error {
+	found := slices.DeleteFunc(keyboard.Check(f.seen), func(found keyboard.Finding) bool { return found.Rule != rule })
+	if len(found) == 0 {
+		return nil
+	}
+	for i := range found {
+		found[i].Rect = keyboard.Rect{}
+		for _, surface := range f.seen.After.Surfaces {
+			if surface.Selector == found[i].Element {
+				found[i].Rect = surface.Rect
+			}
+		}
+	}
+	return f.take(ctx, f.PictureFindings, Shot{moment: AfterClosing, findings: found}, *f.seen.After)
 }
 
 // zoomBack undoes the field's zoom, which iOS keeps, and which would colour the next field's check.
@@ -281,55 +389,6 @@ func (f *fieldCheck) giveUp(ctx context.Context) {
 		return
 	}
 	_, _ = deadline.CleanUp(ctx, f.Phone.Spec.Slide, func(ctx context.Context) (ending, error) {
-		return f.endInFrames(ctx, page.Args{"takeBack": f.typed != "", "hide": f.Hide})
+		return f.endInFrames(ctx, page.Args{"takeBack": f.typed != "" || f.wrote, "hide": f.Hide})
 	})
-}
-
-func (f *fieldCheck) conclude() {
-	seen, r, up := f.seen, &f.result, f.latest()
-	if !up.Viewport.KeyboardUp() {
-		up = seen.Up
-	}
-	findings := keyboard.Check(seen)
-	for _, found := range f.opening {
-		found.Rect = up.Field.Rect
-		findings = append(findings, found)
-	}
-	slices.SortStableFunc(findings, func(a, b keyboard.Finding) int { return a.Level.Compare(b.Level) })
-	r.judge(findings, f.Ignore)
-	r.Field = Field{
-		Selector: seen.Field.Selector, Label: seen.Field.Label, Type: seen.Field.Type, Keys: string(seen.Field.Traits().Kind),
-		FontSize: seen.Field.FontSize, Rect: up.Field.Rect, Typed: f.typed != "" && !f.filled, Filled: f.filled,
-	}
-	r.OpenedInS, r.KeyboardHeight = openedIn(r.Events).Seconds(), up.Viewport.KeyboardHeight()
-	r.LayoutViewport = seen.Before.Viewport.Layout
-	r.ViewportBefore, r.ViewportWithKeyboard = viewportOf(seen.Before.Viewport), viewportOf(up.Viewport)
-	if seen.After == nil {
-		return
-	}
-	after := seen.After.Viewport
-	r.AfterHide = &AfterHide{viewportOf(after), after.Recovered()}
-	// A page that has not recovered would colour the next field's check.
-	r.PageChanged = r.PageChanged || !after.Recovered() ||
-		slices.ContainsFunc(findings, func(found keyboard.Finding) bool { return found.Rule == "layout-not-restored" })
-}
-
-// timeline puts the events of the frames in one order, counted from the first.
-func timeline(stamped []stampedEvent) []Event {
-	slices.SortStableFunc(stamped, func(a, b stampedEvent) int { return cmp.Compare(a.At, b.At) })
-	var events []Event
-	for _, event := range stamped {
-		event.MS = math.Round(event.At - stamped[0].At)
-		events = append(events, event.Event)
-	}
-	return events
-}
-
-// openedIn is the time from the touch until the viewport first changed its size.
-func openedIn(events []Event) time.Duration {
-	at := slices.IndexFunc(events, func(event Event) bool { return event.Type == "viewport resize" })
-	if at < 0 {
-		return 0
-	}
-	return time.Duration(events[at].MS) * time.Millisecond
 }

@@ -14,12 +14,17 @@ import (
 // maxFields bounds a page's check, which takes about half a second a field on the simulator.
 const maxFields = 1000
 
+// ErrNoField is for a page with nothing to check.
+var ErrNoField = errors.New("the page shows no text field, so nothing was checked; if a tap reveals one, give its target as open")
+
 // Listing is the text fields of a page.
 type Listing struct {
 	Source
 	Fields    []Listed   `json:"fields"`
 	Unchecked []Omission `json:"unchecked,omitempty"`
 	Skipped   []Omission `json:"skipped,omitempty"`
+
+	usable []foundField // Fields, with what else is known of them
 }
 
 // Listed is a field that can be checked.
@@ -36,8 +41,31 @@ type found struct {
 type foundField struct {
 	Listed
 	ID       int
+	Name     string
 	Skip     string
 	Revealed bool // by the last opener
+	KeptAway bool // from the eye or the Tab key, so that it is no fault if no touch reaches it
+	Searches bool
+
+	element page.Element
+	prefix  string // of the selectors of its frame
+	nth     int    // among the usable fields of that name
+	place   [2]int // its index among all the usable ones, and their number
+}
+
+// match finds a field of an earlier listing, perhaps from another load of the page.
+func (l Listing) match(field foundField) (foundField, bool) {
+	for _, same := range []func(foundField) bool{
+		func(other foundField) bool { return other.element.Same(field.element) },
+		func(other foundField) bool { return other.Name == field.Name && other.Selector == field.Selector },
+		func(other foundField) bool { return other.Name == field.Name && other.nth == field.nth },
+		func(other foundField) bool { return other.Selector == field.Selector || other.place == field.place },
+	} {
+		if at := slices.IndexFunc(l.usable, same); at >= 0 {
+			return l.usable[at], true
+		}
+	}
+	return field, false
 }
 
 // Fields lists the text fields in every frame, or only those that selector matches or holds. After an opener that
@@ -46,6 +74,10 @@ func (c Checker) Fields(ctx context.Context, selector string, opened bool) (List
 	if err := c.awaitContent(ctx, selector); err != nil {
 		return Listing{}, err
 	}
+	return c.list(ctx, selector, opened)
+}
+
+func (c Checker) list(ctx context.Context, selector string, opened bool) (Listing, error) {
 	frames, unreadable, err := c.Tab.Frames(ctx)
 	if err != nil {
 		return Listing{}, err
@@ -68,8 +100,14 @@ func (c Checker) Fields(ctx context.Context, selector string, opened bool) (List
 		case onlyRevealed && !field.Revealed:
 			list.Skipped = append(list.Skipped, Omission{field.Selector, "not revealed by the opener"})
 		default:
-			list.Fields = append(list.Fields, field.Listed)
+			list.Fields, list.usable = append(list.Fields, field.Listed), append(list.usable, field)
 		}
+	}
+	named := map[string]int{}
+	for i := range list.usable {
+		field := &list.usable[i]
+		field.nth, field.place = named[field.Name], [2]int{i, len(list.usable)}
+		named[field.Name]++
 	}
 	if len(list.Fields) > maxFields {
 		return Listing{}, fmt.Errorf("the page has %d text fields and the limit is %d: choose some with a selector", len(list.Fields), maxFields)
@@ -124,7 +162,7 @@ func (w *fieldWalk) add(ctx context.Context, document page.Element, part found) 
 		return err
 	}
 	for _, field := range part.Fields {
-		field.Selector = placement.Prefix + field.Selector
+		field.Selector, field.prefix, field.element = placement.Prefix+field.Selector, placement.Prefix, document.Sibling(field.ID)
 		field.Revealed = field.Revealed || placement.Prefix != ""
 		if !slices.ContainsFunc(w.fields, func(f foundField) bool { return f.Selector == field.Selector }) {
 			w.fields = append(w.fields, field)
@@ -191,7 +229,7 @@ func (c Checker) Nth(ctx context.Context, index int, opened bool) (page.Target, 
 	case err != nil:
 		return page.Target{}, err
 	case len(list.Fields) == 0:
-		return page.Target{}, errors.New("the page shows no text field, so nothing was checked; if a tap reveals one, give its target as open")
+		return page.Target{}, ErrNoField
 	case index >= len(list.Fields):
 		return page.Target{}, fmt.Errorf("index %d is too high: the page shows %d text fields, counted from 0", index, len(list.Fields))
 	}

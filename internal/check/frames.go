@@ -14,6 +14,7 @@ import (
 type frames struct {
 	field  page.Element
 	local  string // the field's selector within its frame
+	prefix string // which makes a selector of that frame one of the top frame
 	framed bool
 }
 
@@ -38,12 +39,12 @@ type (
 		Added     int // characters
 	}
 	ending struct {
-		Scene     *keyboard.Scene
-		Events    []stampedEvent
-		Closer    string
-		PanLocked bool
-		TextLeft  bool
-		Changed   bool
+		Scene    *keyboard.Scene
+		Events   []stampedEvent
+		Closer   string
+		Names    map[string]Identity
+		TextLeft bool
+		Changed  bool
 	}
 	stampedEvent struct {
 		Event
@@ -66,12 +67,14 @@ func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginni
 	if !f.framed {
 		return inner, nil
 	}
-	// Aiming scrolls every frame on the way, which the field's own may not be allowed to do.
-	aim, err := f.Tab.Aimer.Aim(ctx, page.Target{Element: field}, true)
-	if err != nil {
-		return inner, err
+	if !keepFocus {
+		// Aiming scrolls every frame on the way, which the field's own may not be allowed to do.
+		aim, err := f.Tab.Aimer.Aim(ctx, page.Target{Element: field}, true)
+		if err != nil {
+			return inner, untouched{err}
+		}
+		aim.Release()
 	}
-	aim.Release()
 	if err := iframe.Call(ctx, js.BeginCheck, args, &outer); err != nil {
 		return inner, err
 	}
@@ -79,6 +82,7 @@ func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginni
 		return inner, err
 	}
 	placement, err := field.Frame.Placement(ctx)
+	f.prefix = placement.Prefix
 	outer.Selector, outer.Scene = placement.Prefix+inner.Selector, nest(outer.Scene, inner.Scene, placement)
 	return outer, err
 }
@@ -109,17 +113,19 @@ func (f *fieldCheck) observe(ctx context.Context, args page.Args) (seen sighting
 func (f *fieldCheck) endInFrames(ctx context.Context, options page.Args) (ending, error) {
 	args := f.args(options)
 	args["selector"] = f.local
-	var inner, outer ending
+	inner, outer := ending{}, ending{Names: map[string]Identity{}}
 	if f.framed {
 		own := maps.Clone(args)
-		own["testPan"], own["mayClose"] = false, false
+		own["mayClose"] = false
 		if err := f.field.Frame.Call(ctx, js.EndCheck, own, &inner); err != nil {
 			abandon(ctx, f.Tab.Main())
 			return inner, err
 		}
-		args["testPan"] = false // the keyboard has gone already
 	}
 	err := f.Tab.Main().Call(ctx, js.EndCheck, args, &outer)
+	for selector, name := range inner.Names {
+		outer.Names[f.prefix+selector] = name
+	}
 	outer.Events = append(outer.Events, inner.Events...)
 	outer.TextLeft, outer.Changed = outer.TextLeft || inner.TextLeft, outer.Changed || inner.Changed
 	return outer, err

@@ -35,6 +35,8 @@ type Result struct {
 	Findings []keyboard.Finding `json:"findings"`
 	Ignored  []string           `json:"ignored,omitempty"` // rules whose findings were silenced
 	Field    Field              `json:"field"`
+	// OpenedBy is what exploring tapped, in turn, to reach the field.
+	OpenedBy []string `json:"opened_by,omitempty"`
 	// Names has the field and each finding's element, by selector.
 	Names map[string]Identity `json:"names,omitempty"`
 
@@ -51,10 +53,11 @@ type Result struct {
 	TextLeft    bool    `json:"text_left,omitempty"` // the page would not let the typing be taken back
 	Events      []Event `json:"events,omitempty"`
 
-	Picture    []byte `json:"-"`                    // keyboard_check's, as PNG
 	Screenshot string `json:"screenshot,omitempty"` // the file of the picture with the keyboard up
 	// Pictures are in the order in which they were taken.
 	Pictures []Picture `json:"pictures,omitempty"`
+
+	sealed bool // the page was kept from sending anything
 }
 
 // Identity is what a developer would search the source for. Unlike a selector, it outlasts a new build of the page.
@@ -131,7 +134,10 @@ type Event struct {
 
 // judge fills in the verdict from findings, less those that the page or the user silenced.
 func (r *Result) judge(findings []keyboard.Finding, ignore []string) {
-	r.Findings, r.Ignored = sift(findings, ignore)
+	slices.SortStableFunc(findings, func(a, b keyboard.Finding) int { return a.Level.Compare(b.Level) })
+	var ignored []string
+	r.Findings, ignored = sift(findings, ignore)
+	r.Ignored = append(r.Ignored, slices.DeleteFunc(ignored, func(rule string) bool { return slices.Contains(r.Ignored, rule) })...)
 	r.Verdict, r.Problems = OK, []string{}
 	for _, f := range r.Findings {
 		if f.Level.AtLeast(keyboard.Warning) {

@@ -54,6 +54,8 @@ type Page struct {
 	// PassedOver are the controls that exploring did not tap.
 	PassedOver      []Omission       `json:"passed_over,omitempty"`
 	FailedResources []FailedResource `json:"failed_resources,omitempty"`
+	// StillLoading are requests that had not been answered when the page was judged, as a long poll never is.
+	StillLoading []string `json:"still_loading,omitempty"`
 	// Mended counts the findings that the baseline has for this page, and that are gone.
 	Mended int `json:"mended,omitempty"`
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
 )
@@ -23,7 +24,8 @@ type load struct {
 	attachment      bool
 	committed       bool
 	loaded          bool
-	leaving         bool // its document has asked to be replaced
+	leaving         bool      // its document has asked to be replaced
+	refreshAt       time.Time // when a refresh tag or header will replace it
 	failure         string
 	canceled        bool
 }
@@ -146,7 +148,11 @@ func (l *loads) targetDestroyed(_ string, e loadEvent) bool {
 }
 
 func (l *loads) scheduled(target string, e loadEvent) bool {
-	if e.Delay >= 1 || !l.isTop(target, e.FrameID) {
+	if !l.isTop(target, e.FrameID) {
+		return false
+	}
+	if e.Delay >= 1 {
+		l.current.refreshAt = time.Now().Add(time.Duration(e.Delay) * time.Second)
 		return false
 	}
 	l.schedules++

@@ -50,6 +50,12 @@ func (n Navigator) LoadedURL() string { return n.tab.loads.state().current.url }
 // Request is WebKit's id for the request of the tab's latest load, or "" if it took none.
 func (n Navigator) Request() string { return n.tab.loads.state().current.request }
 
+// RefreshesBy reports whether the page has asked to be replaced before that time.
+func (n Navigator) RefreshesBy(limit time.Time) bool {
+	at := n.tab.loads.state().current.refreshAt
+	return !at.IsZero() && at.Before(limit)
+}
+
 // Whereabouts is the tab's address and title now.
 func (tab *Tab) Whereabouts(ctx context.Context) (here Navigation, err error) {
 	err = tab.main.Call(ctx, js.Whereabouts, nil, &here)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
@@ -19,6 +20,7 @@ type Settings struct {
 	mu             sync.Mutex
 	answer         *Answer
 	recordKeyboard bool
+	checking       atomic.Bool
 }
 
 // Answer is what the next confirm or prompt is given.
@@ -76,11 +78,14 @@ func (s *Settings) RecordsKeyboard() bool {
 	return s.recordKeyboard
 }
 
+// Checking has new documents watched from their first line, as the check of a whole page needs.
+func (s *Settings) Checking(on bool) { s.checking.Store(on) }
+
 // script hands the settings to the page scripts of the frame that it runs in.
 func (s *Settings) script() string {
 	answer := s.Answer()
 	// Strings, numbers and booleans always encode.
-	values, _ := json.Marshal(Args{"answer": answer, "ticket": answer.ticket, "recordKeyboard": s.RecordsKeyboard()})
+	values, _ := json.Marshal(Args{"answer": answer, "ticket": answer.ticket, "recordKeyboard": s.RecordsKeyboard(), "checking": s.checking.Load()})
 	return js.Configure.Call(values)
 }
 

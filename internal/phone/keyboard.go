@@ -65,6 +65,16 @@ func whyNoKeyboard(focus *page.Focus) string {
 	return fmt.Sprintf("%s has the focus, but iOS opens the keyboard only for a focus() made during the tap", focus.Selector)
 }
 
+// Next presses the arrow above the keys that moves the focus on to the next field.
+func (k Keys) Next(ctx context.Context, tab *page.Tab) error {
+	// With the keyboard down, the arrow's place belongs to the page.
+	if _, err := typingFocus(ctx, tab); err != nil {
+		return err
+	}
+	handset := k.phone.Screen.Handset()
+	return k.finger.Tap(ctx, keyboard.Point{X: handset.Keys.X + 76, Y: handset.Done.Y})
+}
+
 // Dismissal is a way to put the keyboard away.
 type Dismissal struct {
 	Method string          // blur, done, return or tap_outside

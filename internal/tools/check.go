@@ -1,10 +1,14 @@
 package tools
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/keyboard"
 )
 
 func checkTools() []Tool {
@@ -48,6 +52,8 @@ type keyboardCheckArgs struct {
 	Selector string `json:"selector" doc:"The field. The default is the first visible text field."`
 	Index    *int   `json:"index" min:"0" doc:"Which of the selector's matches, or of the visible text fields, from 0."`
 	Value    string `json:"value" doc:"Text to type on the keys. If they cannot give it, it is set as fill does."`
+	All      bool   `json:"all" doc:"Every field of the screen as it stands, or those that selector matches or holds."`
+	Thorough *bool  `json:"thorough" doc:"Also judge the page's own focus, write lines, drag and, with all, press Next. The default is true with all."`
 	opening
 	Settle     seconds  `json:"settle_s" min:"0" max:"60" doc:"How long the page must hold still, if longer than the device's own time."`
 	Hide       bool     `json:"hide" default:"true" doc:"Dismiss the keyboard afterwards, and check that the page recovers."`
@@ -63,19 +69,23 @@ type keyboardCheckArgs struct {
 }
 
 func keyboardCheck(ctx context.Context, c *call, tab *page.Tab, args keyboardCheckArgs) (any, error) {
-	checker := check.Checker{Phone: c.phone, Hands: c.hands, Tab: tab, Quiet: args.Settle.duration()}
-	options := check.Options{
-		Value: args.Value, Probe: args.Probe, TakeBack: !args.KeepValue, Hide: args.Hide, MayClose: args.Open != "",
-		PictureUp: args.Picture != "none", PictureBefore: args.Picture == "both",
-	}
-	if args.CloseModal != nil {
-		options.MayClose = *args.CloseModal
-	}
-	var err error
-	if options.Ignore, err = check.RuleIDs(args.Ignore); err != nil {
+	ignore, err := check.RuleIDs(args.Ignore)
+	if err != nil {
 		return nil, err
 	}
+	if args.All {
+		return args.checkAll(ctx, c, tab, ignore)
+	}
+	checker := check.Checker{Phone: c.phone, Hands: c.hands, Tab: tab, Quiet: args.Settle.duration()}
+	thorough, picture := orDefault(args.Thorough, false), args.Picture != "none"
+	options := check.Options{
+		Value: args.Value, Probe: args.Probe, TakeBack: !args.KeepValue, Hide: args.Hide, MayClose: orDefault(args.CloseModal, args.Open != ""),
+		Thorough: thorough, Ignore: ignore, PictureUp: picture, PictureBefore: args.Picture == "both", PictureFindings: picture && thorough,
+	}
 	if options.Target, err = args.field(ctx, checker); err != nil {
+		return nil, err
+	}
+	if options.Focused, err = checker.OwnFocus(ctx, thorough, options.PictureFindings); err != nil {
 		return nil, err
 	}
 	found, shots, err := checker.Field(ctx, options)
@@ -91,6 +101,59 @@ func keyboardCheck(ctx context.Context, c *call, tab *page.Tab, args keyboardChe
 	}
 	result, err := jsonResult(found, png)
 	result.Problems = found.Verdict == check.Problems
+	return result, err
+}
+
+func orDefault(given *bool, otherwise bool) bool {
+	if given == nil {
+		return otherwise
+	}
+	return *given
+}
+
+// screenCheck is the check of a screen, with little said of the fields that are fine.
+type screenCheck struct {
+	check.Source
+	check.Page
+	Problems []string      `json:"problems"`
+	Fields   []fieldResult `json:"fields"`
+}
+
+type fieldResult struct {
+	Selector string        `json:"selector"`
+	Verdict  check.Verdict `json:"verdict"`
+	TextLeft bool          `json:"text_left,omitempty"`
+}
+
+func (args keyboardCheckArgs) checkAll(ctx context.Context, c *call, tab *page.Tab, ignore []string) (any, error) {
+	if args.Index != nil || tab.Hidden() {
+		return nil, errors.New("all checks every field of the tab on screen: leave out index, and switch to the tab first")
+	}
+	job := check.Job{Name: "the screen", Method: check.Method{
+		Selector: strings.TrimSpace(args.Selector), Value: args.Value, Probe: args.Probe, Quick: !orDefault(args.Thorough, true),
+		Ignore: ignore, Quiet: args.Settle.duration(), Pictures: args.Picture != "none", Scale: args.Scale,
+	}}
+	if args.Open != "" {
+		job.Openers = []string{args.Open}
+	}
+	outcome := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}.Page(ctx, job)
+	screen := screenCheck{Source: outcome.Source, Page: outcome.Page, Problems: []string{}, Fields: []fieldResult{}}
+	switch screen.Conclude(); {
+	case screen.Error != "":
+		return nil, cmp.Or(context.Cause(ctx), errors.New(screen.Error))
+	case screen.Verdict == check.NothingChecked:
+		return nil, check.ErrNoField
+	}
+	for _, field := range screen.Page.Fields {
+		screen.Fields = append(screen.Fields, fieldResult{field.Field.Selector, field.Verdict, field.TextLeft})
+	}
+	for _, found := range screen.Findings {
+		if found.Level.AtLeast(keyboard.Warning) {
+			screen.Problems = append(screen.Problems, found.Element+": "+found.Message)
+		}
+	}
+	result, err := jsonResult(screen, screen.GravestPicture())
+	result.Problems = screen.Verdict != check.OK
 	return result, err
 }
 

@@ -59,9 +59,6 @@ func (f *Files) KeepPictures(page *check.Page, nth int) error {
 	}
 	for i := range page.Fields {
 		field := &page.Fields[i]
-		if err := separatePictures(field); err != nil {
-			return err
-		}
 		stem := filepath.Join(f.Folder, fmt.Sprintf("%d-%d-%s", nth, i+1, slug(field.Field.Selector)))
 		for j := range field.Pictures {
 			picture := &field.Pictures[j]

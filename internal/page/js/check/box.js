@@ -2,7 +2,9 @@ import { rectOf } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { nearest } from '../dom/tree.js';
+import { identityOf } from './identity.js';
 import { isScroller, staysPut } from './pinning.js';
+import { underWay } from './state.js';
 
 /**
  * The element as keyboard.Box.
@@ -26,5 +28,7 @@ export function sceneBox(element) {
     const rules = box.getAttribute('data-ios-safari-ignore')?.toLowerCase();
     if (rules !== undefined) ignore.push(...(rules.match(/[^\s,]+/g) ?? ['*']));
   });
-  return { id: idOf(element), selector: selectorOf(element), rect: rectOf(element), pinned: staysPut(element), travel, ignore };
+  const [selector, names] = [selectorOf(element), underWay.check?.names];
+  if (names && !names.has(selector)) names.set(selector, identityOf(element));
+  return { id: idOf(element), selector, rect: rectOf(element), pinned: staysPut(element), travel, ignore };
 }

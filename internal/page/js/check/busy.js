@@ -15,7 +15,7 @@ const longestChain = 3; // a timer that keeps setting another is a clock, not a 
  * @param {string} name
  * @param {(original: Function, self: any, args: any[]) => unknown} replacement
  */
-export function intercept(owner, name, replacement) {
+function intercept(owner, name, replacement) {
   const original = owner[name];
   let active = true;
   /** @this {unknown} @param {any[]} args */
@@ -74,7 +74,7 @@ export function trackReactions() {
 }
 
 /** Whether an animation that will soon end is moving or fading anything. */
-function isAnythingAnimating() {
+export function isAnythingAnimating() {
   return endingAnimations().some(
     ({ effect }) => effect instanceof KeyframeEffect && effect.getKeyframes().some((frame) => movesBox(frame) || 'opacity' in frame),
   );

@@ -13,7 +13,8 @@ import { select } from '../find/select.js';
 import { keyboardAttributesOf } from '../input/attributes.js';
 import { excerpt } from '../runtime/text.js';
 import { still, until } from '../runtime/waiting.js';
-import { staysPut } from './pinning.js';
+import { nameOf } from './identity.js';
+import { dialogAround, staysPut } from './pinning.js';
 import { underWay } from './state.js';
 import { fontOnIOS } from './styles.js';
 /** @import { Rect } from '../dom/geometry.js' */
@@ -74,11 +75,35 @@ export function clipperOf(element, part, overflows) {
 }
 
 /**
+ * Whether the page keeps the field from the eye, or from the Tab key and screen readers.
+ * @param {Element} field
+ */
+function isKeptAway(field) {
+  return isFadedOut(field) || field.matches('[tabindex^="-"], [aria-hidden=true]');
+}
+
+/**
+ * Whether the field is there for scripts alone. An invisible one that takes touches stands in for what is drawn under it.
+ * @param {Element} field
+ */
+function isHelper(field) {
+  /** @param {Element} box */
+  const isCutAway = (box) => {
+    const { clip, clipPath } = getComputedStyle(box);
+    return /^rect\(([01]px,? ?){4}\)$/.test(clip) || /^(inset\((50|100)%|circle\(0)/.test(clipPath);
+  };
+  const beyondPage = rectOf(field).x + window.scrollX >= Math.max(document.documentElement.scrollWidth, 4 * viewport().layoutViewport.width);
+  if (beyondPage || nearest(field, isCutAway)) return true;
+  return isKeptAway(field) && (getComputedStyle(field).pointerEvents === 'none' || (isFadedOut(field) && field.matches('[tabindex^="-"], [aria-hidden=true]')));
+}
+
+/**
  * Why a text field is not for the keyboard check, or undefined if it is.
  * @param {Element} field
  */
 export function reasonToSkip(field) {
   if (!isOnShow(field)) return 'hidden (the open option taps what reveals it)';
+  if (isHelper(field)) return 'a helper or a trap for robots, which no user can reach';
   if (field.matches(':disabled')) return 'disabled';
   if (/** @type {HTMLInputElement} */ (field).readOnly) return 'read-only, so it opens no keyboard';
   if (field.getAttribute('inputmode')?.toLowerCase() === 'none') return 'inputmode="none", so it opens no keyboard';
@@ -97,13 +122,18 @@ export function textFieldsUnder(root) {
  * @param {Element} [root]
  */
 export function listFields(_, root) {
+  // The viewer of a PDF has fields of its own.
+  if (!/html|xml/.test(document.contentType) || location.protocol.startsWith('webkit-')) return { fields: [], frames: [] };
   const within = root ? [root, ...allElements(root)] : allElements();
   return {
     fields: within.filter(isTextField).map((field) => ({
       id: idOf(field),
       selector: selectorOf(field),
       label: captionOf(field),
+      name: nameOf(field),
       skip: reasonToSkip(field),
+      keptAway: isKeptAway(field),
+      searches: field.matches('[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]') || /search/i.test(nameOf(field)),
       revealed: underWay.opening !== null && !underWay.opening.usable.has(field),
     })),
     frames: within.filter(isFrameElement).filter(isOnShow).map(idOf),
@@ -149,6 +179,24 @@ export function isButton(element) {
 }
 
 /**
+ * Whether the field's form is sent by something else than a button of its own: a link or a box that is drawn or
+ * scripted as one, or a button in its dialog or just after it.
+ * @param {Element} field
+ */
+function hasMakeshiftButton(field) {
+  const form = formOf(field);
+  if (!form) return false;
+  /** @param {Element} box */
+  const actsAsButton = (box) => {
+    if (isButton(box) || box.matches('[onclick], a[href="#"], a[href^="javascript:"]') || /** @type {HTMLElement} */ (box).onclick) return true;
+    const { cursor, backgroundColor, borderTopWidth } = getComputedStyle(box);
+    return (box.localName === 'a' || cursor === 'pointer') && (!isClear(backgroundColor) || parseFloat(borderTopWidth) > 0);
+  };
+  const around = [dialogAround(field) ?? form, form.nextElementSibling].flatMap((part) => (part ? [part, ...allElements(part)] : []));
+  return around.some((box) => !box.matches('input, label, select') && !box.contains(field) && (formOf(box) ?? form) === form && isRendered(box) && actsAsButton(box));
+}
+
+/**
  * The field as keyboard.Subject.
  * @param {Element} field
  */
@@ -171,7 +219,7 @@ export function subjectOf(field) {
     autofocus: field.hasAttribute('autofocus') && !underWay.opening,
     proxy: isFadedOut(field) || (isClear(style.color) && isClear(style.caretColor)),
     inForm: formOf(field) !== null,
-    hasSubmit: buttonsAround(field).length > 0,
+    hasSubmit: buttonsAround(field).length > 0 || hasMakeshiftButton(field),
     hasSignSwitch: switches.some((control) => /±|\+\s*\/?\s*[-−]|^[-−]$|negative|minus|below zero|\bsign\b(?!.?(in|up|out))/i.test(captionOf(control))),
   };
 }

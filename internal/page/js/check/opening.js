@@ -25,14 +25,14 @@ export function beginOpening({ lifeMs }) {
 
 /**
  * Waits for what the tap opened, and notes a field that it focused with no keyboard.
- * @param {CheckTiming & {opener: string}} args
+ * @param {CheckTiming & {opener: string, revealMs?: number}} args
  */
 export async function afterOpening(args) {
   const { pending } = currentCheck();
   const opening = /** @type {Opening} */ (underWay.opening);
   const revealed = () => textFieldsUnder().find((field) => !opening.usable.has(field) && !reasonToSkip(field));
   const focusedField = () => [activeElement()].find((active) => active && isTextField(active) && !reasonToSkip(active));
-  await until(() => revealed() || focusedField(), args.busyMs);
+  await until(() => revealed() || focusedField(), args.revealMs ?? args.busyMs);
   await settleAround(revealed() ?? null, pending, args);
   const field = focusedField();
   opening.opener = args.opener;

@@ -45,8 +45,10 @@ export function fullHeightAncestors(field) {
  */
 export function shellAround(field) {
   const docked = viewport().layoutViewport.height - rectOf(field).y - rectOf(field).height < 40;
+  /** A menu or a code sample that may scroll is not the content of an app. @param {Element} box */
+  const isPane = (box) => mayScroll(box) && isRendered(box) && rectOf(box).height >= viewport().layoutViewport.height / 3;
   /** @param {Element} box */
-  const isShell = (box) => docked || isPinned(box) || isScrollLocked() || getComputedStyle(box).overflowY === 'hidden' || allElements(box).some(mayScroll);
+  const isShell = (box) => docked || isPinned(box) || isScrollLocked() || getComputedStyle(box).overflowY === 'hidden' || allElements(box).some(isPane);
   return fullHeightAncestors(field).find((box) => box !== document.documentElement && isShell(box)) ?? null;
 }
 

@@ -2,22 +2,23 @@
 
 import { isTextField } from '../dom/fields.js';
 import { isFrameElement } from '../dom/frames.js';
-import { band, centerOf, hitTest, isKeyboardUp, rectOf, viewport } from '../dom/geometry.js';
+import { band, isKeyboardUp, rectOf, viewport } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
 import { isMoving } from '../dom/motion.js';
 import { mention, selectorOf } from '../dom/selector.js';
-import { activeElement, nearest } from '../dom/tree.js';
+import { activeElement } from '../dom/tree.js';
 import { select } from '../find/select.js';
-import { inertPoint } from '../input/focus.js';
 import { encode } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { later, until } from '../runtime/waiting.js';
-import { intercept, settleAround } from './busy.js';
-import { formOf, isOnShow, reasonToSkip, subjectOf } from './fields.js';
+import { holdForms } from '../tab/gate.js';
+import { settleAround } from './busy.js';
+import { isOnShow, reasonToSkip, subjectOf } from './fields.js';
 import { dialogAround, isPinnedItself, isScrollLocked } from './pinning.js';
 import { closeControlOf, floatingElements, fullHeightAncestors, isExposed, readScene, shellAround } from './scene.js';
 import { backgroundTop, currentCheck, focusOn, startChecking, stopChecking, textIn, underWay } from './state.js';
 import { declaredByPage } from './styles.js';
+import { takeBackTyping } from './writing.js';
 /** @import { CheckTiming } from './busy.js' */
 /** @import { Check } from './state.js' */
 
@@ -28,7 +29,7 @@ import { declaredByPage } from './styles.js';
 function watchCheck(check) {
   /** @param {EventTarget} target @param {string} type @param {(event: Event) => void} listener */
   const listen = (target, type, listener) => {
-    target.addEventListener(type, listener, { capture: true, passive: type !== 'submit' });
+    target.addEventListener(type, listener, { capture: true, passive: true });
     check.stops.push(() => target.removeEventListener(type, listener, true));
   };
   /** @param {string} type */
@@ -44,14 +45,7 @@ function watchCheck(check) {
   }
   // A field that gives the focus up inside its own focus handler, as a date picker's does, never wanted a keyboard.
   listen(window, 'focus', () => later(() => (check.tookFocus ||= focusOn(check.field) !== 'blurred'), 0));
-  const form = formOf(check.field);
-  /** @param {Event} event */
-  const refuse = (event) => {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  for (const target of form ? [window, form] : [window]) listen(target, 'submit', refuse);
-  check.stops.push(intercept(HTMLFormElement.prototype, 'submit', () => undefined));
+  check.stops.push(holdForms([check.field.getRootNode()]));
 }
 
 /** @typedef {CheckTiming & {lifeMs: number, keepFocus: boolean}} BeginOptions */
@@ -158,43 +152,6 @@ export async function observeCheck(args) {
 }
 
 /**
- * Whether the page stops a drag, or takes back what one would scroll.
- * @param {CheckTiming} timing
- */
-async function isPanLocked(timing) {
-  const { x, y } = inertPoint() ?? centerOf(band());
-  const under = hitTest(x, y);
-  if (nearest(under, (box) => /none|^pan-x$/.test(getComputedStyle(box).touchAction))) return true;
-  const touches = [{ target: under, clientX: x, clientY: y, pageX: x, pageY: y + window.scrollY }];
-  const move = Object.assign(new Event('touchmove', { bubbles: true, cancelable: true, composed: true }), { touches, changedTouches: touches });
-  if (under && !under.dispatchEvent(move)) return true;
-  const from = window.scrollY;
-  window.scrollBy({ top: 8, behavior: 'instant' });
-  await settleAround(null, currentCheck().pending, timing);
-  const locked = window.scrollY <= from;
-  window.scrollTo({ top: from, behavior: 'instant' });
-  return locked;
-}
-
-/**
- * Takes back what was typed, and tells whether the field is as it was.
- * @param {Element} field
- * @param {string} text
- */
-function takeBackTyping(field, text) {
-  if (textIn(field) === text) return true;
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    // The prototype's setter, because React ignores a change made through the one that it puts on the element.
-    const prototype = field instanceof HTMLInputElement ? HTMLInputElement.prototype : HTMLTextAreaElement.prototype;
-    Reflect.set(prototype, 'value', text, field);
-    field.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true, inputType: 'deleteContentBackward' }));
-  } else if (activeElement() === field) {
-    for (let extra = textIn(field).length - text.length; extra > 0; extra--) document.execCommand('delete');
-  }
-  return textIn(field).trim() === text.trim();
-}
-
-/**
  * Takes back the typing if asked, and lets go of the focus if asked. The top frame goes on to endCheck.
  * @param {{takeBack: boolean, hide: boolean, selector: string}} args
  */
@@ -202,24 +159,23 @@ function releaseField({ takeBack, hide, selector }) {
   const check = currentCheck();
   const replacement = check.field.isConnected ? undefined : select(selector);
   const field = (Array.isArray(replacement) && replacement[0]) || check.field;
-  const textLeft = takeBack && !isFrameElement(field) && !takeBackTyping(field, check.text);
+  const textLeft = takeBack && !isFrameElement(field) && !takeBackTyping(field);
   if (hide) /** @type {HTMLElement | null} */ (activeElement())?.blur();
-  return { textLeft, events: check.events, changed: check.changed || textLeft || field !== check.field };
+  return { textLeft, events: check.events, names: Object.fromEntries(check.names), changed: check.changed || textLeft || field !== check.field };
 }
 
 /**
  * Ends the check. If the page behind a modal has moved and `mayClose` is set, it names the modal's close control and
  * leaves the rest to afterClosing.
- * @param {CheckTiming & {takeBack: boolean, hide: boolean, selector: string, testPan: boolean, mayClose: boolean}} args
+ * @param {CheckTiming & {takeBack: boolean, hide: boolean, selector: string, mayClose: boolean}} args
  */
 export async function endCheck(args) {
   const check = currentCheck();
   const top = window.parent === window;
-  const panLocked = args.testPan && (await isPanLocked(args));
   const released = releaseField(args);
   if (!args.hide) {
     stopChecking();
-    return { ...released, panLocked };
+    return released;
   }
   if (top) await until(() => !isKeyboardUp(), args.keyboardMs);
   await settleAround(check.field, check.pending, args);
@@ -230,7 +186,7 @@ export async function endCheck(args) {
   const closer = args.mayClose && modal && Math.abs(backgroundTop() - check.background) > 2 && closeControlOf(dialog);
   if (!closer) restoreScrolls();
   const changed = released.changed || location.href !== check.url || (!isFrameElement(check.field) && Boolean(reasonToSkip(check.field)));
-  return { ...released, changed, panLocked, scene, closer: closer ? selectorOf(closer) : '' };
+  return { ...released, changed, scene, closer: closer ? selectorOf(closer) : '' };
 }
 
 function restoreScrolls() {
@@ -240,13 +196,14 @@ function restoreScrolls() {
 
 /**
  * How far the page behind the modal has moved now that the modal is closed; 0 if it is still open.
- * @param {CheckTiming} timing
+ * @param {CheckTiming & {stay: boolean}} timing `stay` leaves it there, for a picture
  */
 export async function afterClosing(timing) {
   const check = currentCheck();
   await settleAround(null, check.pending, timing);
   const shift = isOnShow(check.field) ? 0 : backgroundTop() - check.background;
-  restoreScrolls();
+  if (timing.stay) stopChecking();
+  else restoreScrolls();
   underWay.opening = null;
   return shift;
 }

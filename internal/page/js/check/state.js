@@ -8,6 +8,7 @@ import { isRendered } from '../dom/visibility.js';
 import { Refusal } from '../runtime/refusal.js';
 import { later } from '../runtime/waiting.js';
 import { trackReactions } from './busy.js';
+/** @import { Identity } from './identity.js' */
 
 /**
  * The last tap on an opener, and the text field that it focused if the keyboard did not follow.
@@ -48,6 +49,8 @@ export function startChecking(field, lifeMs) {
     unexposed: /** @type {Set<Element>} */ (new Set()),
     floated: /** @type {Set<Element>} */ (new Set()),
     events: /** @type {{at: number, type: string, height: number, offsetTop: number, scrollY: number}[]} */ ([]),
+    names: /** @type {Map<string, Identity>} */ (new Map()),
+    breaks: 0, // lines that were added to an editor
     layoutIsBack: () => true,
     tookFocus: false,
     changed: false,
@@ -57,6 +60,12 @@ export function startChecking(field, lifeMs) {
 export function stopChecking() {
   for (const stop of underWay.check?.stops ?? []) stop();
   underWay.check = null;
+}
+
+/** The host holds a request of the page's, whose answer is therefore not worth waiting for. */
+export function forgetRequests() {
+  const pending = underWay.check?.pending ?? new Set();
+  for (const awaited of pending) if (typeof awaited === 'object') pending.delete(awaited);
 }
 
 export function currentCheck() {

@@ -9,7 +9,9 @@ export const masked = '•••';
 export function isTextField(element) {
   if (element instanceof HTMLInputElement) return /^(text|search|email|url|tel|password|number)$/.test(element.type);
   if (element instanceof HTMLTextAreaElement) return true;
-  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+  if (!(element instanceof HTMLElement) || !element.isContentEditable || element === document.documentElement) return false;
+  // In a document that is editable as a whole, it is the body that takes the focus.
+  return element === document.body || !element.parentElement?.isContentEditable;
 }
 
 /** @type {WeakSet<Element>} */

@@ -39,7 +39,20 @@ export async function reintroduce() {
  * @returns {element is HTMLIFrameElement}
  */
 export function isFrameElement(element) {
-  return element.localName === 'iframe' || element.localName === 'frame';
+  return /^i?frame$/.test(element.localName) || (/^(object|embed)$/.test(element.localName) && windowIn(element) !== undefined);
+}
+
+/**
+ * An embed does not say which window it holds. Those that no other element owns are taken in their order.
+ * @param {Element} owner
+ * @returns {Window | undefined}
+ */
+function windowIn(owner) {
+  if (owner.localName !== 'embed') return /** @type {HTMLIFrameElement} */ (owner).contentWindow ?? undefined;
+  const owned = [...document.querySelectorAll('iframe, frame, object')].map(windowIn);
+  const rest = Array.from({ length: window.length }, (_, i) => window[i]).filter((frame) => !owned.includes(frame));
+  const embeds = [...document.querySelectorAll('embed')].filter((embed) => embed.getClientRects().length && !/\.(png|jpe?g|gif|webp)\b/i.test(embed.src));
+  return rest[embeds.findIndex((embed) => embed === owner)];
 }
 
 /**
@@ -47,7 +60,8 @@ export function isFrameElement(element) {
  * @returns {ChildFrame}
  */
 export function childFrame(owner) {
-  return { owner: idOf(owner), token: owner.contentWindow ? childTokens.get(owner.contentWindow) : undefined };
+  const inside = windowIn(owner);
+  return { owner: idOf(owner), token: inside && childTokens.get(inside) };
 }
 
 export function childFrames() {

@@ -27,6 +27,22 @@ export function selectorOf(element) {
   return prefix + (isUnique(whole) ? whole : whole.replace(/^\S+/, '$&:not(* *)'));
 }
 
+const generated = [
+  /[:«_][rR]_?[0-9a-zA-Z]{0,12}[:»]|_[rR]_\w+_/, // React's useId
+  /^(mui|ember|ext|yui|gwt|ui-id|mat-input|cdk|rc|react|downshift|headlessui|radix|reka|el-id|ion|v|p[rv]_id|jsx|jss)(?![a-z]).*\d/,
+  /^(css|sc|svelte|astro|mantine)-[a-zA-Z0-9]{5,9}(-|$)/,
+  /\d[a-zA-Z]+\d|\d{4}|(?=[a-z\d]{8})[a-z]*\d+[a-z]{2}|[b-df-hj-np-tv-xz]{7}/, // a hash, or a random word
+  /__(?=[\w-]{5}$).*[A-Z\d]|^_\w+_[a-z\d]{5}_\d+$|^[a-z]{1,2}(?=\w{4,5}$)[A-Z][a-z]*[A-Z]/, // CSS modules and styled-components
+];
+
+/**
+ * Whether an id or a class looks made by a program, so that the next load or build may have another.
+ * @param {string} name
+ */
+export function isGenerated(name) {
+  return generated.some((pattern) => pattern.test(name.slice(0, 100)));
+}
+
 /**
  * Short selectors that match the element, the most telling first.
  * @param {Element} element
@@ -34,12 +50,12 @@ export function selectorOf(element) {
 function namesOf(element) {
   const tag = CSS.escape(element.localName);
   const id = element.getAttribute('id');
-  const names = id ? ['#' + CSS.escape(id)] : [];
+  const names = id && !isGenerated(id) ? ['#' + CSS.escape(id)] : [];
   for (const attribute of ['name', 'data-testid', 'aria-label']) {
     const value = element.getAttribute(attribute);
-    if (value && /^[\w .:[\]-]{1,40}$/.test(value)) names.push(`${tag}[${attribute}="${value}"]`);
+    if (value && /^[\w .:[\]-]{1,40}$/.test(value) && !isGenerated(value)) names.push(`${tag}[${attribute}="${value}"]`);
   }
-  for (const name of [...element.classList].slice(0, 3)) names.push(`${tag}.${CSS.escape(name)}`);
+  for (const name of [...element.classList].filter((name) => !isGenerated(name)).slice(0, 3)) names.push(`${tag}.${CSS.escape(name)}`);
   return [...names, tag];
 }
 

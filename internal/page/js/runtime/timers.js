@@ -25,7 +25,7 @@ export function wrapTimers() {
  * @param {TimerListener} listener
  * @returns {() => void} what stops it
  */
-function listenToTimers(listener) {
+export function listenToTimers(listener) {
   timerListeners.add(listener);
   return () => void timerListeners.delete(listener);
 }

@@ -1,0 +1,198 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
+)
+
+const (
+	// longestDrawing bounds the wait for a page that never falls quiet, such as one that polls.
+	longestDrawing = 5 * time.Second
+	// firstMessage is how long a page with a socket gets to hear from it, as no request shows that it waits.
+	firstMessage = time.Second
+	// scrollRounds bounds the scrolling of a page that grows for ever.
+	scrollRounds = 3
+)
+
+// drawing is one look at all the frames of a page.
+type drawing struct {
+	URL                      string
+	Elements, Fields, Frames int
+	Working                  bool // it has timers or animations that will soon end
+	SaysLoading              bool
+	SignIn                   bool // it asks for a password or a user name
+}
+
+// patience says what to wait for.
+type patience struct {
+	since journal.Mark
+	// restless is for a page that is known never to fall quiet.
+	restless bool
+	// expects is how many fields a page had when it was last drawn. With them, its timers are not waited for.
+	expects   *int
+	wantField bool
+	guarded   bool // requests that write are being held
+}
+
+// drawn is how a wait ended.
+type drawn struct {
+	drawing
+	status   int      // of a document that came meanwhile
+	restless bool     // the time ran out
+	hanging  []string // addresses that had long not answered
+}
+
+func (c Checker) frameTime() page.Args {
+	return page.Args{"frameMs": 4 * c.Phone.Spec.Quiet.Milliseconds(), "ms": c.Phone.Spec.React.Milliseconds()}
+}
+
+// inFrames runs look in every frame that can be read. One that goes away meanwhile is left out.
+func (c Checker) inFrames(ctx context.Context, look func(frame *page.Frame, top bool) error) error {
+	frames, _, err := c.Tab.Frames(ctx)
+	for i, frame := range frames {
+		if err := look(frame, i == 0); err != nil && (i == 0 || !errors.Is(err, page.ErrNavigated)) {
+			return err
+		}
+	}
+	return err
+}
+
+func (c Checker) readDrawing(ctx context.Context) (all drawing, err error) {
+	err = c.inFrames(ctx, func(frame *page.Frame, top bool) error {
+		var d drawing
+		err := frame.Call(ctx, js.ReadDrawing, c.frameTime(), &d)
+		if top {
+			all.URL = d.URL
+		}
+		all.Elements, all.Fields, all.Frames = all.Elements+d.Elements, all.Fields+d.Fields, all.Frames+d.Frames
+		all.Working, all.SaysLoading, all.SignIn = all.Working || d.Working, all.SaysLoading || d.SaysLoading, all.SignIn || d.SignIn
+		return err
+	})
+	return all, err
+}
+
+// awaitDrawn waits until the page has nothing pending that could draw a field or take it elsewhere.
+func (c Checker) awaitDrawn(ctx context.Context, p patience) (drawn, error) {
+	spec := c.Phone.Spec
+	w := drawingWait{Checker: c, patience: p, start: time.Now(), limit: longestDrawing + 20*spec.Quiet, firstSeen: map[int]time.Time{}}
+	for document := c.Tab.LoadMark(); ; {
+		now, err := c.readDrawing(ctx)
+		switch moved := c.Tab.LoadMark() != document; {
+		case moved && time.Since(w.start) > spec.Load:
+			return drawn{}, errors.New("the page keeps loading itself again")
+		case moved:
+			loaded, err := c.Tab.Navigator.Await(ctx, document)
+			if err != nil && !errors.Is(err, page.ErrNoPage) {
+				return drawn{}, err
+			}
+			document, w.last = c.Tab.LoadMark(), drawn{status: loaded.Status}
+		case errors.Is(err, page.ErrNavigated) && time.Since(w.start) < spec.Load:
+		case err != nil:
+			return drawn{}, err
+		case w.isOver(now):
+			return w.last, nil
+		}
+		if err := deadline.Pause(ctx, max(c.Quiet, spec.Quiet)); err != nil {
+			return drawn{}, err
+		}
+	}
+}
+
+// drawingWait is one call of awaitDrawn.
+type drawingWait struct {
+	Checker
+	patience
+	start time.Time
+	limit time.Duration
+
+	last      drawn
+	traffic   time.Time
+	firstSeen map[int]time.Time // for each request
+}
+
+func (w *drawingWait) isOver(now drawing) bool {
+	waited, before, traffic := time.Since(w.start), w.last.drawing, w.traffic
+	w.last.drawing, w.traffic = now, w.Phone.Journal.LastTraffic(phone.IDOf(w.Tab))
+	requests := slices.DeleteFunc(w.Phone.Network.Awaited(w.Tab, w.since), func(r journal.Request) bool { return w.guarded && !reads(r.Method) })
+	w.last.hanging = nil
+	for _, request := range requests {
+		if _, known := w.firstSeen[request.ID]; !known {
+			w.firstSeen[request.ID] = time.Now()
+		} else if time.Since(w.firstSeen[request.ID]) > w.limit/2 {
+			w.last.hanging = append(w.last.hanging, fmt.Sprintf("%.200s", request.URL))
+		}
+	}
+	// No poll looks like one of these, so they are worth the whole time of a load.
+	if waited < w.Phone.Spec.Load && slices.ContainsFunc(requests, func(r journal.Request) bool { return isPartOf(now.URL, r) }) {
+		return false
+	}
+	whole := w.expects != nil && now.Fields >= *w.expects
+	if w.last.restless = waited > w.limit || w.restless && (whole || w.expects == nil && waited > w.limit/8); w.last.restless {
+		return true
+	}
+	// A ticker adds elements for ever, so only at first do they count.
+	if waited > longestReaction {
+		before.Elements = now.Elements
+	}
+	if now != before || len(requests) > 0 || !w.traffic.Equal(traffic) {
+		return false
+	}
+	return whole || !w.mayDrawMore(now, waited)
+}
+
+func (w *drawingWait) mayDrawMore(now drawing, waited time.Duration) bool {
+	return now.Working || w.expects != nil || w.Tab.Navigator.RefreshesBy(w.start.Add(w.limit)) ||
+		now.SaysLoading && waited < w.limit/2 || w.wantField && now.Fields == 0 && waited < longestReaction ||
+		waited < firstMessage && slices.ContainsFunc(documentRequests(w.Phone, w.Tab), func(r journal.Request) bool {
+			return r.Type == "WebSocket" && r.Pending && w.wantField
+		})
+}
+
+// isPartOf reports whether a request is for one of the page's own frames, scripts or style sheets.
+func isPartOf(pageURL string, r journal.Request) bool {
+	return slices.Contains([]string{"Document", "Script", "Stylesheet"}, r.Type) && sameOrigin(pageURL, r.URL)
+}
+
+// stop is a place that has fields only while it is scrolled to.
+type stop struct {
+	Scroller string
+	Top      float64
+}
+
+// scrollThrough scrolls to the end of the page and back, so that it draws what it had put off.
+func (c Checker) scrollThrough(ctx context.Context, p patience) (stops []stop, err error) {
+	for range scrollRounds {
+		scrolled := false
+		err := c.inFrames(ctx, func(frame *page.Frame, _ bool) error {
+			var moved bool
+			err := frame.Call(ctx, js.ScrollThrough, c.frameTime(), &moved)
+			scrolled = scrolled || moved
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if !scrolled {
+			break
+		}
+		if _, err := c.awaitDrawn(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	err = c.inFrames(ctx, func(frame *page.Frame, top bool) error {
+		if top {
+			return frame.Call(ctx, js.ScrollBack, c.frameTime(), &stops)
+		}
+		return frame.Call(ctx, js.ScrollBack, c.frameTime(), nil)
+	})
+	return stops, err
+}

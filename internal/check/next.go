@@ -1,0 +1,133 @@
+package check
+
+import (
+	"context"
+	"slices"
+
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+// goOnWithNext goes through the fields of a screen by the Next arrow above the keys. The keyboard is then up already, so
+// a page that makes room only when it opens does nothing.
+func (p *pageCheck) goOnWithNext(ctx context.Context, w way, checked []checkedField) error {
+	for from := 0; from+1 < len(checked); from++ {
+		if !checked[from].leadsTo(checked[from+1]) {
+			continue
+		}
+		reached, err := p.pressNext(ctx, w, checked, from)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if from = reached; err != nil {
+			p.stale = true
+			p.result.PassedOver = append(p.result.PassedOver, Omission{checked[from].Selector, "Next could not be tried from it: " + err.Error()})
+		}
+	}
+	return nil
+}
+
+// leadsTo reports whether Next should go from one field to the other. A field that drops the keyboard is known already.
+func (c checkedField) leadsTo(next checkedField) bool {
+	drops := func(found keyboard.Finding) bool { return found.Rule == "keyboard-dismissed" }
+	return c.prefix == next.prefix && !slices.ContainsFunc(slices.Concat(c.result.Findings, next.result.Findings), drops)
+}
+
+// pressNext taps a field, and goes on for as long as Next leads to a later one. It gives the last that it reached.
+func (p *pageCheck) pressNext(ctx context.Context, w way, checked []checkedField, at int) (int, error) {
+	field, err := p.find(ctx, w, checked[at].foundField)
+	if err != nil {
+		return at, err
+	}
+	c := p.checker
+	if err := p.guard.close(ctx, c, false); err != nil {
+		return at, err
+	}
+	opened, err := p.Hands.Keys.Show(ctx, c.Tab, page.Target{Selector: field.Selector}, true, 0)
+	if err != nil {
+		return at, err
+	}
+	for at+1 < len(checked) && checked[at].leadsTo(checked[at+1]) {
+		focus, err := c.next(ctx, opened.Tap.Element.Frame)
+		if err != nil {
+			return at, err
+		}
+		if focus == nil {
+			return at, p.lostAtNext(ctx, &checked[at+1].result)
+		}
+		reached := slices.IndexFunc(checked, func(other checkedField) bool {
+			now, listed := p.list.match(other.foundField)
+			return listed && (now.element.Same(focus.Element) || now.Selector == focus.Selector)
+		})
+		if !focus.KeyboardUp {
+			return at, nil // it was a select or a date, which has a picker
+		}
+		if reached <= at {
+			break
+		}
+		at = reached
+		shot, err := c.glance(ctx, focus, AfterNext, p.job.Pictures, "field-hidden", "pushed-off-top")
+		if err == nil {
+			explained(shot.findings, "It comes when the field is reached by Next, with the keyboard up already.",
+				"Do on each focusin what the page does when the keyboard opens: Next fires no resize.")
+			err = p.include(&checked[at].result, shot)
+		}
+		if err != nil {
+			return at, err
+		}
+	}
+	p.stale = true // it is scrolled, and may be zoomed
+	_, err = p.Hands.Keys.Hide(ctx, c.Tab, phone.Dismissal{})
+	return at, err
+}
+
+// next presses the arrow, and gives what has the focus once the page has reacted.
+func (c Checker) next(ctx context.Context, frame *page.Frame) (*page.Focus, error) {
+	if err := frame.Call(ctx, js.BeforeNext, c.args(nil), nil); err != nil {
+		return nil, err
+	}
+	err := c.Hands.Keys.Next(ctx, c.Tab)
+	if err == nil {
+		err = frame.Call(ctx, js.AfterNext, c.args(nil), nil)
+	}
+	if err != nil {
+		abandon(ctx, frame)
+		return nil, err
+	}
+	return c.Tab.Keyboard.Focused(ctx)
+}
+
+// lostAtNext records that the keyboard closed on the way to a field which keeps it when tapped.
+func (p *pageCheck) lostAtNext(ctx context.Context, result *Result) error {
+	p.stale = true
+	// Next may have gone to some field that is not among those checked.
+	if p.job.Selector != "" || len(p.result.Unchecked) > 0 {
+		return nil
+	}
+	shot := Shot{moment: AfterNext, findings: []keyboard.Finding{{
+		Rule: "keyboard-dismissed", Level: keyboard.Error, Element: result.Field.Selector,
+		Message: "The page took the focus away as Next moved it to this field, so the keyboard closed.",
+		Fix:     "Keep the fields mounted when one of them loses the focus, and do not call blur() from a blur or focusout handler.",
+	}}}
+	viewport, _, err := p.checker.Tab.Keyboard.Await(ctx, false, p.Phone.Spec.Slide)
+	if err == nil && p.job.Pictures {
+		err = p.checker.shoot(ctx, &shot, viewport)
+	}
+	if err != nil || viewport.KeyboardUp() {
+		return err
+	}
+	return p.include(result, shot)
+}
+
+// include adds to a field's result what is new in a later shot.
+func (p *pageCheck) include(result *Result, shot Shot) error {
+	shot = shot.about(result.Field.Selector)
+	fresh := slices.DeleteFunc(slices.Clone(shot.findings), func(found keyboard.Finding) bool { return slices.ContainsFunc(result.Findings, isSame(found)) })
+	result.judge(slices.Concat(result.Findings, fresh), p.job.Ignore)
+	fresh, _ = sift(fresh, p.job.Ignore)
+	pictures, err := Shots{shot}.Pictures(fresh, p.job.scale())
+	result.Pictures = append(result.Pictures, pictures...)
+	return err
+}
