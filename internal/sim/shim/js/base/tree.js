@@ -68,6 +68,8 @@ export function boxOfRect({ left, right, top, bottom }) {
   return { x: { start: left, end: right }, y: { start: top, end: bottom } };
 }
 
+export const rangeRect = native(Range.prototype, "getBoundingClientRect");
+
 /** An element's box in its frame's layout viewport. @param {Element} element */
 export function layoutBox(element) {
   return boxOfRect(rectOf(element));

@@ -1,6 +1,6 @@
 // What iOS looks at in a focused field.
-import { max, min, native, styleOf } from "../base/natives.js";
-import { activeElement, anyStyleUp, attributeOf, boxOfRect, layoutBox, shadowOf } from "../base/tree.js";
+import { max, min, styleOf } from "../base/natives.js";
+import { activeElement, anyStyleUp, attributeOf, boxOfRect, layoutBox, rangeRect, shadowOf } from "../base/tree.js";
 
 const TEXT_TYPES = ["text", "password", "search", "email", "url", "tel", "number"];
 
@@ -68,8 +68,6 @@ function textBeforeCaret(field) {
 export function contextOf(field) {
   return field.type === "password" ? "" : textBeforeCaret(field).slice(-8);
 }
-
-const rangeRect = native(Range.prototype, "getBoundingClientRect");
 
 /** The caret's line in the layout viewport. @param {any} field @returns {Box | undefined} */
 export function caretBox(field) {
