@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -308,10 +309,12 @@ func (f *fieldCheck) latest() keyboard.Scene {
 	return *cmp.Or(f.seen.Typed, &f.seen.Up)
 }
 
-// testPan learns whether a drag would bring a covered button into view.
+// testPan learns whether a drag would bring a covered button into view, if that makes a difference.
 func (f *fieldCheck) testPan(ctx context.Context) error {
-	covered := slices.ContainsFunc(keyboard.Check(f.seen), func(found keyboard.Finding) bool { return found.Rule == "action-covered" })
-	if !covered || !f.now.Viewport.KeyboardUp() {
+	found, locked := keyboard.Check(f.seen), f.seen
+	locked.PanLocked = true
+	covered := slices.ContainsFunc(found, func(found keyboard.Finding) bool { return found.Rule == "action-covered" })
+	if !covered || !f.now.Viewport.KeyboardUp() || reflect.DeepEqual(found, keyboard.Check(locked)) {
 		return nil
 	}
 	return f.Tab.Main().Call(ctx, js.IsPanLocked, f.args(nil), &f.seen.PanLocked)

@@ -56,7 +56,7 @@ export function listControls() {
       name: nameOf(control),
       label: captionOf(control) || (roleOf(control) === 'button' ? '' : (control.textContent ?? '').trim().slice(0, 60)),
       target: values([control], ['aria-controls', 'data-target', 'data-bs-target', 'href']).join(' '),
-      words: values(host ? [host, ...parts] : parts, ['title', 'alt', 'id', 'name', 'href', 'onclick', 'data-action', 'data-testid', 'data-icon']),
+      words: values(host ? [host, ...parts] : parts, ['title', 'alt', 'id', 'name', 'href', 'onclick', 'data-action', 'data-testid', 'data-icon']).join(' '),
       looks: values(host ? [host, ...parts] : parts, ['class', 'color']).join(' '),
       opens: control.matches(declaresOpening),
       effect: outer.has(control) ? 'a tap on it could land on another control' : effectOf(control),
