@@ -15,7 +15,7 @@ func TestFillFailsWhenTheValueIsRefusedOrClamped(t *testing.T) {
 	for _, c := range []struct{ selector, value, holds string }{
 		{"#box", "true", "false"}, {"#dot", "true", "false"}, {"#undone", "true", "false"}, {"#hue", "red", "#112233"}, {"#hue", "", "#112233"},
 		{"#level", "99", "3"}, {"#level", "2.5", "3"}, {"#level", "high", "3"}, {"#day", "02/01/2030", "2030-01-02"}, {"#most", "9", "5"},
-		{"#pick", "b", "a"}, {"#short", "abcd", "ab"}, {"#short", "a\nb", "ab"}, {"#stuck", "new", "old"}, {"#stuck", "", "old"},
+		{"#pick", "b", "a"}, {"#short", "abcd", "ab"}, {"#stuck", "new", "old"}, {"#stuck", "", "old"},
 		{"#digits", "abc", ""}, {"#rich", "new", "kept"}, {"#secret", "abcd", "•••"},
 	} {
 		phone.fails("fill", args{"selector": c.selector, "value": c.value}, `It holds "`+c.holds+`"`)
@@ -23,7 +23,7 @@ func TestFillFailsWhenTheValueIsRefusedOrClamped(t *testing.T) {
 	for _, c := range []struct{ selector, value, result string }{
 		{"#slow", "true", `"checked":true`}, {"#hue", "#FF0000", `"#ff0000"`}, {"#level", "7.0", `"7"`}, {"#day", "", `"value":""`},
 		{"#when", "2030-01-02 03:04:00", `"2030-01-02T03:04`}, {"#mask", "5551234", `"(555) 1234"`}, {"#mask", "5551234", `"(555) 1234"`},
-		{"#digits", "1a2", `"12"`}, {"#jump", "b", `"value":"b"`},
+		{"#digits", "1a2", `"12"`}, {"#short", "c\nd", `"cd"`}, {"#jump", "b", `"value":"b"`},
 	} {
 		phone.call("fill", args{"selector": c.selector, "value": c.value}).has(c.result)
 	}

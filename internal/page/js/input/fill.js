@@ -35,6 +35,8 @@ function isSameValue({ type, value: held }, value) {
   if (/^(number|range)$/.test(type) && held && value.trim()) return Number(held) === Number(value);
   /** @param {string} text */
   const spelling = (text) => {
+    // A field of one line drops line breaks, as it does when they are pasted.
+    if (type !== 'textarea') text = text.replace(/[\r\n]/g, '');
     if (type === 'color') return text.toLowerCase().replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3');
     if (type === 'email') return text.replace(/\s*,\s*/g, ',');
     return type === 'datetime-local' ? text.replace(' ', 'T').replace(/(T..:..):00(\.0+)?$/, '$1') : text.replace(/\r\n?/g, '\n');
