@@ -130,10 +130,15 @@ func TestATapThatCannotWorkIsRefusedBeforeAnyTouch(t *testing.T) {
 }
 
 func TestAMissedTapSaysWhereItLandedAndIsNotRepeated(t *testing.T) {
-	// The page answers hit tests falsely, which is the one way to make a miss happen on demand.
+	// The page falsifies the hit test that our scripts have kept, which is the one way to make a miss happen on demand.
 	phone := sharedPhone(t).show(`<button id="want">want</button>
 		<div id="thief" style="position:fixed;inset:0" onclick="clicks++"></div>
-		<script>clicks = 0; document.elementFromPoint = () => want</script>`)
+		<script>
+		clicks = 0;
+		for (const kept of Object.getOwnPropertySymbols(Document.prototype)) {
+			if (kept.description.endsWith(' elementFromPoint')) Object.defineProperty(document, kept, {value: () => want});
+		}
+		</script>`)
 	phone.fails("tap_element", args{"selector": "#want"}, "missed #want", "on #thief")
 	phone.js("clicks").is("1")
 }
