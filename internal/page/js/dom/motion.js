@@ -10,6 +10,11 @@ export function endingAnimations() {
   });
 }
 
+/** A View Transition makes its change some frames after it starts. `:is` keeps a Safari that has none from throwing. */
+export function isInViewTransition() {
+  return !!document.documentElement?.matches(':is(:active-view-transition)');
+}
+
 /**
  * WebKit calls an animation finished by the clock, but its box stays on the way until a frame comes. That frame also
  * stops the animation's own clock.

@@ -5,7 +5,7 @@ import { roleOf } from '../aria/roles.js';
 import { wantsKeyboard } from '../dom/fields.js';
 import { isFrameElement } from '../dom/frames.js';
 import { isKeyboardUp, viewport } from '../dom/geometry.js';
-import { endingAnimations } from '../dom/motion.js';
+import { endingAnimations, isInViewTransition } from '../dom/motion.js';
 import { activeElement, allElements, nearest } from '../dom/tree.js';
 import { Refusal } from '../runtime/refusal.js';
 import { excerpt } from '../runtime/text.js';
@@ -143,8 +143,8 @@ class Watch {
     this.touchedAt = 0;
     // A timer that the action set, such as a debounce, is likely to bring the real answer.
     await this.pending.finish(() => this.lastMutation, 12 * quietMs);
-    const isQuiet = () => performance.now() - Math.max(start, this.lastMutation) >= quietMs / 3 && !endingAnimations().length;
-    return until(isQuiet, ms);
+    const isMoving = () => endingAnimations().length || isInViewTransition();
+    return until(() => performance.now() - Math.max(start, this.lastMutation) >= quietMs / 3 && !isMoving(), ms);
   }
 }
 
