@@ -27,8 +27,13 @@ depends:
 recommends:
   - fonts-dejavu-core
   - fonts-noto-color-emoji
-# What the two VM devices need.
 suggests:
+  # For the accessibility audit, and for recording .webm and .mp4.
+  - npm
+  - ffmpeg
+  # For a real iPhone.
+  - usbmuxd
+  # For the two VM devices.
   - qemu-system-arm
   - qemu-efi-aarch64
   - clang

@@ -6,6 +6,7 @@
   stdenv,
   llvmPackages,
   _7zz,
+  bubblewrap,
   curl,
   dejavu_fonts,
   glib-networking,
@@ -13,6 +14,7 @@
   libglvnd,
   lz4,
   mesa,
+  nodejs,
   noto-fonts-color-emoji,
   python3,
   qemu,
@@ -33,6 +35,10 @@ let
     llvmPackages.lld
     qemu
     xvfb
+    # The simulator tries it before it turns WebKit's sandbox on.
+    bubblewrap
+    # For npm, with which the accessibility audit fetches axe-core.
+    nodejs
     curl
     lz4
     python3

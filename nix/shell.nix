@@ -3,7 +3,6 @@
   actionlint,
   go_1_26,
   golangci-lint,
-  nodejs,
   shellcheck,
   statix,
   runtime,
@@ -13,7 +12,6 @@ mkShell {
     actionlint
     go_1_26
     golangci-lint
-    nodejs
     shellcheck
     statix
   ];

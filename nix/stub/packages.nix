@@ -16,6 +16,7 @@ let
     named [
       "_7zz"
       "actionlint"
+      "bubblewrap"
       "curl"
       "dejavu_fonts"
       "glib-networking"
