@@ -24,6 +24,12 @@ type CommandError struct {
 
 func (e *CommandError) Error() string { return fmt.Sprintf("%s: %s", e.Method, e.Message) }
 
+// IsUnknownMethod reports whether the error is WebKit's for a command that its version does not have.
+func IsUnknownMethod(err error) bool {
+	refused, ok := errors.AsType[*CommandError](err)
+	return ok && refused.Code == -32601
+}
+
 // ScriptError is an exception, or a rejected promise, in evaluated JavaScript.
 type ScriptError struct {
 	Description string

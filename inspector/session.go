@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// firstSilence is how long a setup goes unanswered before it is first sent again.
+const firstSilence = 250 * time.Millisecond
+
 // Event is a notification from a page.
 type Event struct {
 	Target string // the process it came from; empty for the events of the Target domain
@@ -76,7 +79,8 @@ func (s *Session) open(ctx context.Context) error {
 	if err := s.claim(ctx); err != nil {
 		return err
 	}
-	if err := s.Call(ctx, "Target.setPauseOnStart", Params{"pauseOnStart": true}, nil); err != nil {
+	// Waiting for this answer is reported to hang on iOS 26.4. Safari takes commands in order, so there is no need to.
+	if err := s.post(ctx, nil, s.nextID(), Command{"Target.setPauseOnStart", Params{"pauseOnStart": true}}); err != nil {
 		return err
 	}
 	_, err := s.readyTarget(ctx)
@@ -84,12 +88,16 @@ func (s *Session) open(ctx context.Context) error {
 }
 
 // claim sends the setup until Safari announces a target. A setup for a held page is ignored in silence, and the
-// listing names the holder late, so each new listing is a reason to try again.
+// listing names the holder late, so each new listing is a reason to try again. So is a silence, since a phone can lose
+// a setup that comes just after a close.
 func (s *Session) claim(ctx context.Context) error {
 	s.mu.Lock()
 	announced := s.swapped
 	s.mu.Unlock()
 	tried := map[string]bool{}
+	silence := firstSilence
+	again := time.NewTimer(silence)
+	defer again.Stop()
 	for {
 		pages, changed := s.client.currentPages()
 		at := slices.IndexFunc(pages, s.page.Same)
@@ -106,6 +114,12 @@ func (s *Session) claim(ctx context.Context) error {
 		case <-announced:
 			return nil
 		case <-changed:
+		case <-again.C:
+			silence *= 2
+			again.Reset(silence)
+			if err := s.takeFrom(ctx, ""); err != nil {
+				return err
+			}
 		case <-s.alive.Done():
 			return s.Err()
 		case <-ctx.Done():

@@ -9,6 +9,7 @@ import (
 // target is one web content process's side of a page. A navigation to another site replaces it.
 type target struct {
 	id    string
+	kind  string // "page"; from iOS 26.2 each frame has a target too
 	alive context.Context
 	end   context.CancelCauseFunc
 	ready chan struct{} // closed once Options.Setup has been sent
@@ -36,12 +37,15 @@ func (s *Session) handleTargetEvent(m message) {
 		return
 	}
 	s.mu.Lock()
+	ofFrame := false
 	switch m.Method {
 	case "Target.targetCreated":
 		s.addTarget(event)
 	case "Target.didCommitProvisionalTarget":
 		if next := s.targets[event.NewID]; next != nil {
-			s.show(next)
+			if ofFrame = next.kind == "frame"; !ofFrame {
+				s.show(next)
+			}
 		}
 	case "Target.targetDestroyed":
 		if gone := s.targets[event.ID]; gone != nil {
@@ -50,14 +54,17 @@ func (s *Session) handleTargetEvent(m message) {
 		}
 	}
 	s.mu.Unlock()
-	s.emit(Event{Method: m.Method, Params: m.Params})
+	// A listener would take a frame's move to another process for the page's.
+	if !ofFrame {
+		s.emit(Event{Method: m.Method, Params: m.Params})
+	}
 }
 
 func (s *Session) addTarget(event targetEvent) {
-	t := &target{id: event.Info.ID, ready: make(chan struct{})}
+	t := &target{id: event.Info.ID, kind: event.Info.Type, ready: make(chan struct{})}
 	t.alive, t.end = context.WithCancelCause(s.alive)
 	var setup []Command
-	if event.Info.Type == "page" {
+	if t.kind == "page" {
 		setup = s.options.Setup
 		if !event.Info.Provisional {
 			s.show(t)

@@ -2,7 +2,6 @@ package bplist15
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -13,8 +12,8 @@ import (
 const (
 	magic00       = "bplist00"
 	trailerSize00 = 32
-	// Objects of version 00 may overlap, so each can cost as much as the whole message.
-	maxObjectsTimesBytes00 = 1 << 25
+	// The library's time grows with the square of the nesting, which only the number of objects bounds.
+	maxObjects00 = 1 << 14
 )
 
 func unmarshal00(data []byte) (v any, err error) {
@@ -30,15 +29,47 @@ func unmarshal00(data []byte) (v any, err error) {
 	if len(data) < len(magic00)+trailerSize00 {
 		return nil, errTruncated
 	}
-	objects := binary.BigEndian.Uint64(data[len(data)-trailerSize00+8:])
-	if objects > maxObjectsTimesBytes00/uint64(len(data)) {
-		return nil, fmt.Errorf("too large: %d objects in %d bytes", objects, len(data))
+	if err := checkSizes00(data); err != nil {
+		return nil, err
 	}
 	var root lazyValue
 	if _, err := plist.Unmarshal(bytes.Clone(data), &root); err != nil {
 		return nil, err
 	}
 	return root.expand(&budget{}, 0)
+}
+
+// checkSizes00 adds up what the objects claim to hold. They may overlap, so each could cost as much as the whole message.
+func checkSizes00(data []byte) error {
+	number := func(bigEndian []byte) (n uint64) {
+		for _, b := range bigEndian {
+			n = n<<8 | uint64(b)
+		}
+		return n
+	}
+	trailer := data[len(data)-trailerSize00:]
+	width, objects, table := uint64(trailer[6]), number(trailer[8:16]), number(trailer[24:])
+	if objects > maxObjects00 {
+		return fmt.Errorf("too large: %d objects", objects)
+	}
+	var contents, references uint64
+	for i := range objects {
+		object := data[number(data[table+i*width:][:width]):]
+		kind, count := object[0]&0xF0, uint64(object[0]&0x0F)
+		if kind < markerData {
+			continue
+		}
+		if count == countFollows {
+			count = min(number(object[2:][:1<<(object[1]&0x0F)]), math.MaxUint32)
+		}
+		if contents += count; kind >= markerArray {
+			references += count
+		}
+	}
+	if contents > uint64(len(data)) || references > maxObjects {
+		return fmt.Errorf("too large: its objects claim %d parts in %d bytes", contents, len(data))
+	}
+	return nil
 }
 
 // lazyValue is a parsed object that has not been converted yet. Version 00 shares

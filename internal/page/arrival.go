@@ -79,12 +79,19 @@ func (n Navigator) Await(ctx context.Context, mark LoadMark) (Navigation, error)
 				return Navigation{}, attempt.failed()
 			}
 		default:
+			n.allowForUntoldRedirect(ctx, attempt)
 			nav, err := n.tab.Whereabouts(ctx)
 			if now := n.tab.loads.state().current; now.number == attempt.number && (!now.leaving || !n.isFollowed(ctx, now)) {
 				return n.conclude(ctx, mark, state, nav, err)
 			}
 		}
 	}
+}
+
+// allowForUntoldRedirect gives a page that has loaded a moment to leave, where Safari would not say that it means to.
+func (n Navigator) allowForUntoldRedirect(ctx context.Context, attempt load) {
+	// Usually the page stays, and this runs out.
+	_, _ = n.awaitLoads(ctx, 2*n.tab.timing.Quiet, func(s loadState) bool { return !s.isTerse() || after(attempt.number)(s) })
 }
 
 func (n Navigator) isFollowed(ctx context.Context, attempt load) bool {

@@ -43,8 +43,14 @@ type loadState struct {
 	schedules  int     // navigations that a script or a refresh tag has asked for at once
 	visits     []visit // the addresses lately asked for, redirects included
 	traversals int     // moves through the history that kept the document
+	loadEvents int     // of the top frame
+	tellsStops bool    // Safari has said that a frame stopped loading
 	changed    chan struct{}
 }
+
+// isTerse reports whether Safari seems to be one that tells neither of a load that has stopped nor of a navigation that
+// is about to start. Both events went in iOS 26.2.
+func (s loadState) isTerse() bool { return s.loadEvents > 0 && !s.tellsStops }
 
 // loads follows the top frame's navigations, which the protocol shows only as loose events from several processes.
 type loads struct {
@@ -105,10 +111,13 @@ var loadSteps = map[string]func(l *loads, target string, e loadEvent) bool{
 	"Network.loadingFailed":           (*loads).failed,
 	"Page.frameScheduledNavigation":   (*loads).scheduled,
 	"Page.frameNavigated":             (*loads).committed,
-	"Page.loadEventFired":             (*loads).finished,
+	"Page.loadEventFired":             func(l *loads, target string, e loadEvent) bool { l.loadEvents++; return l.finished(target, e) },
+	"signal:complete":                 (*loads).finished,
 	"signal:restored":                 (*loads).finished,
 	"Page.frameStoppedLoading": func(l *loads, target string, e loadEvent) bool {
-		return l.isTop(target, e.FrameID) && l.finished(target, e)
+		news := !l.tellsStops
+		l.tellsStops = true
+		return l.isTop(target, e.FrameID) && l.finished(target, e) || news
 	},
 	"signal:traversed": func(l *loads, _ string, _ loadEvent) bool { l.traversals++; return true },
 }

@@ -77,12 +77,22 @@ func (n Navigator) Navigate(ctx context.Context, url string) (Navigation, error)
 			// A page whose scripts are off cannot say, and is then taken to be replaced.
 			_ = n.tab.main.Call(ctx, js.IsSameDocument, url, &sameDocument)
 		}
-		return n.tab.session.Call(ctx, "Page.navigate", inspector.Params{"url": url}, nil)
+		return n.ask(ctx, url)
 	})
 	if err != nil {
 		return Navigation{}, err
 	}
 	return n.arrive(ctx, mark, sameDocument)
+}
+
+// ask has the page assign its own address where Safari has no command for it, as from iOS 26.4.
+func (n Navigator) ask(ctx context.Context, url string) error {
+	err := n.tab.session.Call(ctx, "Page.navigate", inspector.Params{"url": url}, nil)
+	if inspector.IsUnknownMethod(err) {
+		quoted, _ := json.Marshal(url) // a string always can be
+		_, err = n.tab.session.Evaluate(ctx, inspector.Script{Source: "location.href = " + string(quoted), UserGesture: true})
+	}
+	return err
 }
 
 // refusalOf reads the console line that is WebKit's only word when it will not even try an address, as for port 6000.
@@ -139,7 +149,7 @@ func (n Navigator) Follow(ctx context.Context, within time.Duration, action func
 	}
 	moved := func(s loadState) bool { return after(before.current.number)(s) || s.traversals != before.traversals }
 	now, err := n.awaitLoads(ctx, within, moved)
-	if errors.Is(err, errWaitedOut) && now.schedules != before.schedules {
+	if errors.Is(err, errWaitedOut) && (now.schedules != before.schedules || now.isTerse()) {
 		now, err = n.awaitLoads(ctx, n.tab.timing.React, moved)
 	}
 	if err != nil {
