@@ -10,7 +10,7 @@ import (
 const module = "github.com/iossafari/ios-safari/"
 
 // backends are what runs a phone of one kind. A name stands for the packages below it too.
-var backends = []string{"vm", "internal/sim", "internal/device/simulated", "internal/device/virtual", "internal/device/attached"}
+var backends = []string{"vm", "internal/sim", "internal/device/simulated", "internal/device/virtual", "internal/device/attached", "internal/device/iphone"}
 
 // importRules has, for each package and those below it, what it may not depend on even indirectly.
 var importRules = map[string][]string{
@@ -24,6 +24,8 @@ var importRules = map[string][]string{
 	"internal/sim":              {"vm", "internal/device", "internal/page", "internal/phone", "internal/check", "internal/tools", "internal/front"},
 	"internal/device/simulated": {"vm"},
 	"internal/device/virtual":   {"internal/sim"},
+	"internal/device/iphone":    {"vm", "internal/sim"},
+	"cmd":                       {"internal/testkit"},
 	"keyboard":                  {"inspector", "relay", "vm", "internal"},
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/attached"
+	"github.com/iossafari/ios-safari/internal/device/iphone"
 	"github.com/iossafari/ios-safari/internal/device/simulated"
 	"github.com/iossafari/ios-safari/internal/device/virtual"
 )
@@ -12,6 +13,8 @@ func openDevice(settings device.Settings) (device.Device, error) {
 	switch {
 	case settings.Attached():
 		return attached.Open(settings), nil
+	case settings.Device == device.IPhone:
+		return iphone.Open(settings), nil
 	case settings.Device == device.IOS:
 		return virtual.Open(settings, virtual.HackiOS), nil
 	case settings.Device == device.SimVM:

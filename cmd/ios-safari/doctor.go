@@ -46,7 +46,7 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 		return err
 	}
 	given := phone.unresolved()
-	report := doctor.Examine(cmd.Context(), openDevice, settings, given.Device == "" && !given.ImpliesIOS() && !f.live)
+	report := doctor.Examine(cmd.Context(), openDevice, settings, given.Device == "" && given.Implied() == "" && !f.live)
 	if f.live {
 		if err := f.selfTest(cmd.Context(), phone, settings, &report); err != nil {
 			return err

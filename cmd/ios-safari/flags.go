@@ -31,7 +31,7 @@ type phoneFlag struct {
 
 func flagsOf(s *device.Settings) []phoneFlag {
 	return []phoneFlag{
-		{&s.Device, "device", "IOS_SAFARI_DEVICE", "ios, sim or sim-vm; ios with --hackios, --relay or --qmp, else sim"},
+		{&s.Device, "device", "IOS_SAFARI_DEVICE", "ios, iphone, sim or sim-vm; ios with --hackios, --relay or --qmp, iphone with --udid, else sim"},
 		{&s.HackiOS, "hackios", "HACKIOS_DIR", "the HackiOS tree"},
 		{&s.State, "state", "IOS_SAFARI_STATE", "the folder for logs, sockets, images and snapshots"},
 		{&s.Name, "name", "IOS_SAFARI_NAME", "which phone, when several run side by side"},
@@ -45,6 +45,8 @@ func flagsOf(s *device.Settings) []phoneFlag {
 		{&s.Relay, "relay", "IOS_SAFARI_RELAY", "HOST:PORT of the relay of a guest that something else started"},
 		{&s.RelayToken, "relay-token", "IOS_SAFARI_RELAY_TOKEN", "that relay's token"},
 		{&s.QMP, "qmp", "IOS_SAFARI_QMP", "that guest's QMP socket or HOST:PORT, for its screen and touch"},
+		{&s.UDID, "udid", "IOS_SAFARI_UDID", "which iPhone, when several are on a cable"},
+		{&s.Usbmuxd, "usbmuxd", "USBMUXD_SOCKET_ADDRESS", "UNIX:PATH or HOST:PORT of the usbmuxd that has the iPhone, if not the system's"},
 	}
 }
 
@@ -66,8 +68,8 @@ func addPhoneFlags(root *cobra.Command) *phoneFlags {
 		}
 	}
 	root.PersistentFlags().StringVar(&flags.idleExit, "idle-exit", "",
-		"end the phone after this `time` with no client; 10m for sim, 2h for a VM, 0 for never ($IOS_SAFARI_IDLE_EXIT)")
-	suggest(root, "device", device.IOS, device.Sim, device.SimVM)
+		"end the phone after this `time` with no client; 10m for sim and iphone, 2h for a VM, 0 for never ($IOS_SAFARI_IDLE_EXIT)")
+	suggest(root, "device", device.IOS, device.IPhone, device.Sim, device.SimVM)
 	suggest(root, "orientation", device.Portrait, device.Landscape)
 	suggest(root, "safari", compat.Choices()...)
 	var handsets []string
@@ -103,7 +105,7 @@ func (f *phoneFlags) idle(settings device.Settings) (time.Duration, error) {
 	}
 	// A VM takes minutes to boot again.
 	standard := "2h"
-	if spec.Disposable {
+	if spec.Disposable || spec.Personal {
 		standard = "10m"
 	}
 	text := strings.TrimSpace(cmp.Or(f.idleExit, os.Getenv("IOS_SAFARI_IDLE_EXIT"), standard))

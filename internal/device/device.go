@@ -40,8 +40,11 @@ type Run struct {
 	// Life ends when the phone is stopped or a part of it dies. Its cause says which.
 	Life context.Context
 
+	// Model and System are set where they are known only once the phone answers.
+	Model, System string
+
 	Boot      Boot
-	Geometry  Geometry
+	Geometry  Geometry  // nil on a phone that is seen through its page
 	Connector Connector // Pages
 	Pictures  Pictures  // Screen
 	Gestures  Gestures  // Screen
@@ -77,8 +80,10 @@ type Connector interface {
 // Link is one connection to Safari. Closing its transport ends all of it.
 type Link struct {
 	Transport inspector.Transport
-	Opener    Opener
-	Forwarder Forwarder // nil on a phone that shares the host's localhost
+	Opener    Opener    // Switching
+	Forwarder Forwarder // nil on a phone that shares the host's localhost, or on a link that is OneWay
+	// OneWay is set where the phone cannot connect to the host, which must then fetch its own localhost for it.
+	OneWay bool
 }
 
 // Opener hands an address to the phone's system.

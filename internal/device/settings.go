@@ -57,28 +57,30 @@ type Settings struct {
 	Relay       string // of a guest that something else started
 	RelayToken  string
 	QMP         string // of that guest
+	UDID        string // which iPhone on a cable
+	Usbmuxd     string // the address of the daemon that has the cable; "" is the system's
 }
 
 // Resolve fills in the defaults, makes the paths absolute, and refuses what does not fit together.
 func (s Settings) Resolve() (Settings, error) {
 	s.Device = strings.ToLower(strings.TrimSpace(s.Device))
 	s.Name = cmp.Or(s.Name, "default")
-	if s.Device == "" {
-		s.Device = Sim
-		if s.ImpliesIOS() {
-			s.Device = IOS
-		}
-	}
+	s.UDID = strings.ToUpper(strings.TrimSpace(s.UDID))
+	s.Device = cmp.Or(s.Device, s.Implied(), Sim)
 	handset, err := keyboard.HandsetNamed(cmp.Or(s.Phone, keyboard.IPhoneX().Name))
 	s.Phone = handset.Name
 	switch {
 	case err != nil:
 		return s, err
 	case specs[s.Device].Keyboard == "":
-		return s, fmt.Errorf("there is no device %q: use ios, sim or sim-vm", s.Device)
+		return s, fmt.Errorf("there is no device %q: use ios, iphone, sim or sim-vm", s.Device)
 	case !validName.MatchString(s.Name):
 		return s, fmt.Errorf("the name %q must be 1 to 64 letters, digits, _ . or -, and not start with . or -", s.Name)
-	case s.Snapshot != "" && (s.Device == Sim || s.Attached()):
+	case s.UDID != "" && s.Device != IPhone:
+		return s, fmt.Errorf("--udid is for --device iphone, not %s", s.Device)
+	case s.Attached() && s.Device == IPhone:
+		return s, errors.New("--relay and --qmp are for a guest in QEMU, not for an iPhone on a cable")
+	case s.Snapshot != "" && (s.Device == Sim || s.Device == IPhone || s.Attached()):
 		return s, errors.New("--snapshot is for a VM that is started here: --device sim-vm or ios, without --relay or --qmp")
 	}
 	if err := s.resolveSimulator(); err != nil {
@@ -125,9 +127,9 @@ func (s *Settings) resolveSimulator() (err error) {
 		chosen bool
 		why    string
 	}{
-		{"phone", s.Phone != keyboard.IPhoneX().Name, "a VM is always an iPhone X"},
-		{"profile", s.Profile != "", "a VM keeps its logins in a snapshot"},
-		{"orientation", s.Orientation == Landscape, "a VM has no sensor to tell it that it has turned"},
+		{"phone", s.Phone != keyboard.IPhoneX().Name, "a VM is always an iPhone X, and a real phone is what it is"},
+		{"profile", s.Profile != "", "a VM keeps its logins in a snapshot, and a real phone has its own"},
+		{"orientation", s.Orientation == Landscape, "a VM has no sensor to tell it that it has turned, and a real phone is turned by hand"},
 		{"safari", s.Safari != "", "other devices have the Safari that they have; `call audit --kind compat --version` works on any"},
 		{"insecure", s.Insecure.On(), "Safari cannot be told to accept a certificate that it does not trust"},
 		{"standalone", s.Standalone.On(), "on other devices pages open in Safari, and not from the home screen"},
@@ -157,9 +159,17 @@ func (s Settings) SnapshotDir() string { return filepath.Join(s.State, "snapshot
 // Attached is whether the phone is a guest that something else started.
 func (s Settings) Attached() bool { return s.Relay != "" || s.QMP != "" }
 
-// ImpliesIOS is whether the settings mean the device ios unless they name another. A guest that something else started
+// Implied is the device that the settings mean unless they name another, or "". A guest that something else started
 // is never taken for the simulator, whose deadlines are far too short for iOS.
-func (s Settings) ImpliesIOS() bool { return s.HackiOS != "" || s.Attached() }
+func (s Settings) Implied() string {
+	switch {
+	case s.UDID != "":
+		return IPhone
+	case s.HackiOS != "" || s.Attached():
+		return IOS
+	}
+	return ""
+}
 
 // ScreenPixels is the size of the handset's screen.
 func (s Settings) ScreenPixels() image.Point {

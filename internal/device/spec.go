@@ -4,9 +4,10 @@ import "time"
 
 // The kinds of device.
 const (
-	IOS   = "ios"
-	Sim   = "sim"
-	SimVM = "sim-vm"
+	IOS    = "ios"
+	Sim    = "sim"
+	SimVM  = "sim-vm"
+	IPhone = "iphone"
 )
 
 // Spec is what is known of a device before it runs.
@@ -14,6 +15,11 @@ type Spec struct {
 	Name     string // for results and messages, never for a decision
 	Keyboard string // "ios" or "modelled"
 	Model    string // the handset's name
+	System   string // its version of iOS, where a running phone tells it
+	// Personal is set for someone's own phone. Only the tab in use is attached, and nothing of ours stays in it.
+	Personal bool
+	// ThroughPage is set for a phone with no Screen, whose taps, keys and pictures the page makes instead.
+	ThroughPage bool
 	// StartsOnDemand is set for a phone that can be ready within the call that needs it.
 	StartsOnDemand bool
 	// Disposable is set for a phone that costs little to start, and that ends with the process that started it.
@@ -60,11 +66,19 @@ var specs = map[string]Spec{
 		Slide: 2 * time.Minute, Quiet: 1500 * time.Millisecond, Hold: 60 * time.Millisecond,
 		AddressKey: 2500 * time.Millisecond, Poll: 500 * time.Millisecond,
 	}},
+	// Estimates, not measured. Launch has room for two waits at the inspector's gate.
+	IPhone: {Keyboard: "ios", Personal: true, ThroughPage: true, Timing: Timing{
+		Launch: time.Minute, List: 2 * time.Second, Answer: 15 * time.Second, Load: time.Minute, React: 5 * time.Second,
+		Slide: 3 * time.Second, Quiet: 150 * time.Millisecond, Poll: 20 * time.Millisecond,
+	}},
 }
 
 // Spec describes the device that the settings name, given what its backend can do.
 func (s Settings) Spec(has ...Capability) Spec {
 	spec := specs[s.Device]
 	spec.Name, spec.Model, spec.Has = s.Device, s.Handset().Name, has
+	if !spec.Personal {
+		spec.Has = append(spec.Has, Clearing, Switching)
+	}
 	return spec
 }

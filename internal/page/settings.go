@@ -17,6 +17,10 @@ import (
 // Settings is what the page scripts must know in every frame before the page's first line runs. All the tabs of a
 // phone share one; after a change, each needs ApplySettings. The zero value is ready to use.
 type Settings struct {
+	// Stay is how long the scripts remain in a document that hears nothing from this program; 0 is for ever. It is set
+	// before the first tab is attached.
+	Stay time.Duration
+
 	mu             sync.Mutex
 	answer         *Answer
 	recordKeyboard bool
@@ -85,7 +89,10 @@ func (s *Settings) Checking(on bool) { s.checking.Store(on) }
 func (s *Settings) script() string {
 	answer := s.Answer()
 	// Strings, numbers and booleans always encode.
-	values, _ := json.Marshal(Args{"answer": answer, "ticket": answer.ticket, "recordKeyboard": s.RecordsKeyboard(), "checking": s.checking.Load()})
+	values, _ := json.Marshal(Args{
+		"answer": answer, "ticket": answer.ticket, "recordKeyboard": s.RecordsKeyboard(), "checking": s.checking.Load(),
+		"stayMs": s.Stay.Milliseconds(),
+	})
 	return js.Configure.Call(values)
 }
 

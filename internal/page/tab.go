@@ -110,6 +110,9 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 		return nil, err
 	}
 	go tab.doChores()
+	if tab.settings.Stay > 0 {
+		go tab.keepScripts()
+	}
 	context.AfterFunc(tab.fate.replaced.alive, tab.session.Close)
 	if config.Forwarder != nil {
 		serveLocalhost(ctx, tab, config.Forwarder)

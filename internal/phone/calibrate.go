@@ -54,9 +54,15 @@ func (s *Screen) Mapping(ctx context.Context, tab *page.Tab, v keyboard.Viewport
 	return s.Calibrate(ctx, tab)
 }
 
-// Calibrate finds the page on the screen by drawing a marker in it. The next Screenshot is therefore known to be
-// no older than this call, even on a screen that lags.
+// Calibrate finds the page on the screen. The next Screenshot is known to be no older than this call, even on a screen
+// that lags.
 func (s *Screen) Calibrate(ctx context.Context, tab *page.Tab) (keyboard.Mapping, error) {
+	return s.display.locate(ctx, tab)
+}
+
+// locate draws a marker in the page, and looks for it.
+func (g glass) locate(ctx context.Context, tab *page.Tab) (keyboard.Mapping, error) {
+	s := g.Screen
 	for range calibrationAttempts {
 		first, last, seen, err := s.showMarker(ctx, tab)
 		if err != nil {

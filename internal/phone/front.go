@@ -20,7 +20,7 @@ func (t *Tabs) Front(ctx context.Context) (*page.Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	if front := l.knownFront(); front != nil {
+	if front := l.knownFront(); front != nil && (!t.phone.Spec.Personal || l.stillShows(ctx, front)) {
 		return front, nil
 	}
 	return l.findFront(ctx)
@@ -46,6 +46,9 @@ func (l *link) knownFront() *page.Tab {
 // findFront goes by what each tab has said of itself, so a stuck tab cannot hold it up. A tab that has just come to
 // the front is listed, and heard from, a moment later. With Safari in the background none is shown.
 func (l *link) findFront(ctx context.Context) (*page.Tab, error) {
+	if l.tabs.phone.Spec.Personal {
+		return l.findAwake(ctx)
+	}
 	timing := l.tabs.phone.Spec.Timing
 	var shown, silent, newest *page.Tab
 	until := time.Now()

@@ -41,7 +41,7 @@ type start struct {
 // NewKeeper takes over a device. onDemand is how to start it when a call needs it.
 func NewKeeper(d device.Device, onDemand device.StartOptions) *Keeper {
 	return &Keeper{
-		Spec: d.Spec(), Journal: journal.New(), Settings: &page.Settings{},
+		Spec: d.Spec(), Journal: journal.New(), Settings: settingsFor(d.Spec()),
 		device: d, onDemand: onDemand, turn: make(chan struct{}, 1), personsTurn: make(chan struct{}, 1),
 	}
 }

@@ -61,6 +61,9 @@ func (b Browser) NewTab(ctx context.Context, visit Visit) (*page.Tab, error) {
 	}
 	ctx, cancel := deadline.Within(ctx, max(ph.Spec.Launch, visit.Patience))
 	defer cancel()
+	if l.Opener == nil {
+		return l.openFromPage(ctx)
+	}
 	before := webPages(l.inspector.Pages())
 	url := visit.URL
 	if len(before) > 0 || l.Forwarder == nil || !strings.HasPrefix(url, "http") {

@@ -49,7 +49,9 @@ func newLink(tabs *Tabs, connection device.Link) *link {
 	l.alive, l.end = context.WithCancel(context.Background())
 	go func() {
 		l.awaitFirstListing()
-		l.attachEveryTab()
+		if !tabs.phone.Spec.Personal {
+			l.attachEveryTab()
+		}
 	}()
 	return l
 }
@@ -58,6 +60,9 @@ func (l *link) close() {
 	l.end()
 	for _, tab := range l.sweep() {
 		l.tabs.noteScripted(tab, l.inspector.Pages())
+		if l.tabs.phone.Spec.Personal {
+			tab.RemoveScripts()
+		}
 		tab.Detach()
 	}
 	l.sweep()

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -22,6 +23,9 @@ const (
 // its own, so whenever there is a doubt nothing is tapped.
 func (f Finger) CloseNativeDialogs(ctx context.Context, tab *page.Tab) {
 	ph := f.phone
+	if ph.Spec.Need(device.Screen) != nil {
+		return
+	}
 	var tapped *image.RGBA
 	for range maxNativeDialogs {
 		if ph.Tabs.CatchUp(ctx, tab); tab.HasAnswered() || ph.Tabs.hadScripts(tab) {

@@ -5,6 +5,7 @@
 package phone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,8 @@ type Phone struct {
 
 func newPhone(k *Keeper, run *device.Run) *Phone {
 	ph := &Phone{Spec: k.Spec, Journal: k.Journal, Boot: run.Boot, Machine: run.Machine, run: run}
-	ph.Tabs, ph.Screen = newTabs(ph, k.Settings, &k.refs), &Screen{phone: ph}
+	ph.Spec.Model, ph.Spec.System = cmp.Or(run.Model, k.Spec.Model), run.System
+	ph.Tabs, ph.Screen = newTabs(ph, k.Settings, &k.refs), newScreen(ph)
 	ph.Browser, ph.Network = Browser{ph}, Network{ph}
 	ph.unharmed, ph.harm = context.WithCancelCause(run.Life)
 	context.AfterFunc(run.Life, func() {

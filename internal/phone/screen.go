@@ -16,13 +16,42 @@ import (
 // Screen is the phone's display: its pictures, and where the page is on it.
 type Screen struct {
 	phone   *Phone
+	display display
 	markers markers
 	// unpainted is set when an action has run since the last Current, and may not be on the screen yet.
 	unpainted atomic.Bool
 }
 
+// display is where pictures come from: the phone's own screen, or else what its page paints.
+type display interface {
+	device.Geometry
+	device.Pictures
+	// locate finds the page in the pictures.
+	locate(ctx context.Context, tab *page.Tab) (keyboard.Mapping, error)
+}
+
+// glass is the display of a phone whose screen can be seen.
+type glass struct{ *Screen }
+
+func (g glass) Handset() keyboard.Handset { return g.phone.run.Geometry.Handset() }
+
+func (g glass) Grab(ctx context.Context) (*image.RGBA, error) {
+	if err := g.phone.Spec.Need(device.Screen); err != nil {
+		return nil, err
+	}
+	return g.phone.run.Pictures.Grab(ctx)
+}
+
+func newScreen(ph *Phone) *Screen {
+	s := &Screen{phone: ph}
+	if s.display = (glass{s}); ph.Spec.ThroughPage {
+		s.display = &painting{phone: ph}
+	}
+	return s
+}
+
 // Handset says where the parts of the screen are.
-func (s *Screen) Handset() keyboard.Handset { return s.phone.run.Geometry.Handset() }
+func (s *Screen) Handset() keyboard.Handset { return s.display.Handset() }
 
 // Changed notes that an action has run.
 func (s *Screen) Changed() { s.unpainted.Store(true) }
@@ -46,16 +75,17 @@ func (s *Screen) askBriefly(ctx context.Context, ask func(context.Context, *page
 
 // Screenshot is the whole screen in device pixels. It never shows a calibration marker.
 func (s *Screen) Screenshot(ctx context.Context) (*image.RGBA, error) {
-	if err := s.phone.Spec.Need(device.Screen); err != nil {
-		return nil, err
+	limit := 2 * s.phone.Spec.React
+	if s.phone.Spec.ThroughPage {
+		limit += s.phone.Spec.Launch // the picture may have to wait for the link
 	}
-	ctx, cancel := deadline.Within(ctx, 2*s.phone.Spec.React)
+	ctx, cancel := deadline.Within(ctx, limit)
 	defer cancel()
 	var picture *image.RGBA
 	err := deadline.Poll(ctx, s.phone.Spec.Poll, func() (clean bool, err error) {
 		var removed bool
 		s.markers.update(func() { removed = !s.markers.drawn })
-		if picture, err = s.phone.run.Pictures.Grab(ctx); err != nil {
+		if picture, err = s.display.Grab(ctx); err != nil {
 			return false, err
 		}
 		s.markers.update(func() { clean = s.markers.absentFrom(picture, removed) })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
@@ -23,6 +24,9 @@ func (b Browser) Switch(ctx context.Context, tab *page.Tab) error {
 	}
 	if tab.HasAnswered() && !tab.Hidden() {
 		return nil
+	}
+	if err := b.phone.Spec.Need(device.Switching); err != nil {
+		return err
 	}
 	url, restore, err := l.addressOfOnly(ctx, tab)
 	if err != nil {

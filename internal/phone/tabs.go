@@ -124,9 +124,11 @@ func (t *Tabs) At(ctx context.Context, index int) (*page.Tab, error) {
 	listed := webPages(l.inspector.Pages())
 	switch {
 	case len(listed) == 0:
-		return nil, ErrNoTab
+		return nil, l.noTab()
 	case index >= len(listed):
 		return nil, fmt.Errorf("there is no page %d: Safari has %d tabs, counted from 0. See inspector_pages", index, len(listed))
+	case t.phone.Spec.Personal:
+		return l.attachIfAwake(ctx, listed[index])
 	}
 	return l.attach(ctx, listed[index])
 }

@@ -25,6 +25,9 @@ func choicesOf(s device.Settings) choices {
 	if s.Device == device.IOS {
 		c["hackios"] = s.HackiOS
 	}
+	if s.Device == device.IPhone {
+		c["udid"], c["usbmuxd"] = s.UDID, s.Usbmuxd
+	}
 	if s.Relay != "" && s.RelayToken != "" {
 		// Choices appear in messages and logs.
 		c["relay-token"] = fmt.Sprintf("(hash %.4x)", sha256.Sum256([]byte(s.RelayToken)))
@@ -44,7 +47,7 @@ func (c choices) String() string {
 // statedIn names the choices that a user made, as opposed to those that Resolve made.
 func statedIn(given, resolved device.Settings) []string {
 	// Naming a HackiOS tree or a guest asks for ios, which no other device may stand in for.
-	if given.Device != "" || given.ImpliesIOS() {
+	if given.Device != "" || given.Implied() != "" {
 		given.Device = resolved.Device
 	}
 	return slices.Collect(maps.Keys(choicesOf(given)))

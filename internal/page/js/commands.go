@@ -26,6 +26,7 @@ var (
 // The tab.
 var (
 	Configure      = declare("tab/settings.js", "configure")
+	Leave          = declare("runtime/presence.js", "leave")
 	TellShown      = declare("tab/shown.js", "tellShown")
 	Run            = declare("tab/run.js", "run")
 	Whereabouts    = declare("tab/location.js", "whereabouts")
@@ -67,6 +68,7 @@ var (
 // Pictures of the page.
 var (
 	Painted      = declare("runtime/waiting.js", "painted")
+	ScreenShape  = declare("screen/capture.js", "screenShape")
 	DrawnBox     = declare("screen/capture.js", "drawnBox")
 	DocumentBox  = declare("screen/capture.js", "documentBox")
 	DrawMarker   = declare("screen/marker.js", "drawMarker")

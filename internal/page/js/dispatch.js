@@ -3,6 +3,7 @@
 import { idOf } from './dom/ids.js';
 import { resolve } from './find/select.js';
 import { encode } from './runtime/json.js';
+import { onLeaving } from './runtime/presence.js';
 import { Refusal } from './runtime/refusal.js';
 import { documentToken } from './runtime/signal.js';
 import { wrapTimers } from './runtime/timers.js';
@@ -28,9 +29,9 @@ function offer(functions) {
  * @param {string} entry its name
  * @param {Record<string, Command>} functions
  * @param {object} shared what the bundles that are loaded later import from this one
- * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void}} natives as bundle.Natives declares it
+ * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void, forget: () => void}} natives as bundle.Natives declares it
  */
-export function install(entry, functions, shared, { keys, verify, whenKept }) {
+export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
   whenKept(wrapTimers);
   offer(functions);
   /** @type {typeof dispatch} */
@@ -40,7 +41,9 @@ export function install(entry, functions, shared, { keys, verify, whenKept }) {
   };
   /** @param {(shared: object, add: typeof offer, keys: object) => void} bundle */
   const extend = (bundle) => bundle(shared, offer, keys);
-  Object.defineProperty(window, entry, { value: Object.assign(call, { extend }) });
+  Object.defineProperty(window, entry, { value: Object.assign(call, { extend }), configurable: true });
+  onLeaving(() => Reflect.deleteProperty(window, entry));
+  onLeaving(forget);
 }
 
 /**

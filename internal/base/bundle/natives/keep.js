@@ -8,7 +8,7 @@
 import { originalsOf } from './originals.js';
 /** @import { Originals } from './originals.js' */
 
-const { defineProperty, ownKeys, apply, isExtensible } = Reflect;
+const { defineProperty, deleteProperty, ownKeys, apply, isExtensible } = Reflect;
 const { isPrototypeOf } = Object.prototype;
 
 const namespaces = ['Object', 'Array', 'String', 'Number', 'Date', 'Promise', 'Math', 'Reflect', 'JSON', 'CSS', 'console'];
@@ -20,6 +20,9 @@ const classes = [
 ];
 
 /** @typedef {Record<string, string | symbol>} Keys */
+
+/** Every alias made, as a linked list. @typedef {{owner: object, key: symbol, earlier: Alias} | null} Alias @type {Alias} */
+let lastAlias = null;
 
 /**
  * Makes a property answer to a key, too. Writing a function's key replaces the function for the page only.
@@ -33,6 +36,7 @@ function alias(owner, name, key, { get, set, value }) {
   function assign(given) {
     this[name] = given;
   }
+  lastAlias = { owner, key, earlier: lastAlias };
   return defineProperty(owner, key, { get: get ?? (() => value), set: set ?? assign, configurable: true });
 }
 
@@ -114,5 +118,10 @@ export function nativesFor(user, names) {
   /** A page that hardens its built-ins, as SES does, first strips them of what it does not know. */
   const verify = () => keys.push === 'push' || keys.push in plainObject || usePlainNames();
   for (const type of ['DOMContentLoaded', 'load']) apply(EventTarget.prototype.addEventListener, window, [type, verify, true]);
-  return { keys, keepNow, keepAfterStartUp, whenKept, verify };
+  /** Takes the keys off the built-ins again. */
+  const forget = () => {
+    usePlainNames();
+    for (; lastAlias; lastAlias = lastAlias.earlier) deleteProperty(lastAlias.owner, lastAlias.key);
+  };
+  return { keys, keepNow, keepAfterStartUp, whenKept, verify, forget };
 }

@@ -1,6 +1,7 @@
 // The protocol reaches every frame but does not say which iframe holds which. So each frame posts its token to its
 // parent, which works across origins and out of shadow roots.
 
+import { listen } from '../runtime/presence.js';
 import { documentToken } from '../runtime/signal.js';
 import { pause, pollMs } from '../runtime/waiting.js';
 import { rectOf } from './geometry.js';
@@ -24,7 +25,7 @@ function hearChild(event) {
 }
 
 function introduce() {
-  window.addEventListener('message', hearChild, true);
+  listen('message', hearChild);
   if (window.parent !== window) window.parent.postMessage(introduction + documentToken, '*');
 }
 

@@ -1,5 +1,6 @@
 // Hearing of the timers that the page sets. Ours, and the browser's own, use the functions that were kept before.
 
+import { replace } from './presence.js';
 import { nextFrame, pause, until } from './waiting.js';
 
 /** @typedef {(name: string, args: any[], result: unknown) => void} TimerListener */
@@ -17,7 +18,7 @@ export function wrapTimers() {
       return result;
     };
     const original = Reflect.get(window, name);
-    if (typeof original === 'function') Reflect.set(window, name, new Proxy(original, { apply }));
+    if (typeof original === 'function') replace(window, name, new Proxy(original, { apply }));
   }
 }
 

@@ -1,6 +1,6 @@
 // What a screenshot of the page or of an element has to cover.
 
-import { rectOf } from '../dom/geometry.js';
+import { rectOf, viewport } from '../dom/geometry.js';
 import { mention } from '../dom/selector.js';
 import { isRendered, unclippedPart } from '../dom/visibility.js';
 import { Refusal } from '../runtime/refusal.js';
@@ -18,4 +18,9 @@ export function drawnBox(_, element) {
 export function documentBox() {
   const { scrollWidth: width, scrollHeight: height } = document.scrollingElement ?? document.documentElement;
   return { x: -window.scrollX, y: -window.scrollY, width, height };
+}
+
+/** All that a page can tell of the screen that shows it. */
+export function screenShape() {
+  return { viewport: viewport(), pixelRatio: window.devicePixelRatio };
 }

@@ -1,6 +1,7 @@
 // A native alert, confirm or prompt stops the page's process, and the protocol can neither see nor answer one. These
 // take their place: they answer at once, and tell the host.
 
+import { replace } from '../runtime/presence.js';
 import { documentToken, signal } from '../runtime/signal.js';
 import { settings } from './settings.js';
 
@@ -29,12 +30,12 @@ function answerDialog(type, message = '', suggestion = '') {
   return { accepted, text };
 }
 
-window.alert = function alert(message) {
+replace(window, 'alert', function alert(message) {
   answerDialog('alert', message);
-};
-window.confirm = function confirm(message) {
+});
+replace(window, 'confirm', function confirm(message) {
   return answerDialog('confirm', message).accepted;
-};
-window.prompt = function prompt(message, suggestion) {
+});
+replace(window, 'prompt', function prompt(message, suggestion) {
   return answerDialog('prompt', message, suggestion).text;
-};
+});

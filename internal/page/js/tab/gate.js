@@ -1,6 +1,7 @@
 // Keeps a page from sending anything while the check uses it. The host holds the page's HTTP requests. This holds what
 // the host cannot see: forms, sockets, workers, beacons, and requests that outlive or block the page.
 
+import { listen, onLeaving, replace } from '../runtime/presence.js';
 import { later } from '../runtime/waiting.js';
 
 /** `sealed` also holds messages to sockets and workers. */
@@ -17,7 +18,8 @@ function refuseSubmit(event) {
 }
 
 // Listeners are called in the order in which they came, so only one from before the page's first line is sure to be first.
-window.addEventListener('submit', refuseSubmit, true);
+listen('submit', refuseSubmit);
+onLeaving(openGate);
 
 /**
  * Keeps every form from being submitted, until the returned function is called.
@@ -38,9 +40,9 @@ export function holdForms(roots) {
  */
 function hook(prototype, name, holds, instead) {
   if (typeof prototype?.[name] !== 'function') return;
-  prototype[name] = new Proxy(prototype[name], {
-    apply: (original, self, args) => (holds(args, self) ? instead : Reflect.apply(original, self, args)),
-  });
+  /** @type {ProxyHandler<any>['apply']} */
+  const apply = (original, self, args) => (holds(args, self) ? instead : Reflect.apply(original, self, args));
+  replace(prototype, name, new Proxy(prototype[name], { apply }));
 }
 
 /** A page can keep a method for later, so this is best done before its first line. It changes nothing while the gate is open. */
@@ -75,6 +77,7 @@ function hookSharedWorkers() {
       return read.call(this);
     },
   });
+  onLeaving(() => Object.defineProperty(prototype, 'port', { get: read }));
   hook(MessagePort.prototype, 'postMessage', (_, port) => gate.sealed && ports.has(port));
 }
 
@@ -101,7 +104,7 @@ export function closeGate({ seal, lifeMs }) {
   const expiry = later(openGate, lifeMs);
   Object.assign(gate, { closed: true, sealed: seal });
   window.addEventListener('pagehide', restoreStorage);
-  window.addEventListener('pageshow', reopenIfRestored);
+  listen('pageshow', reopenIfRestored);
   reopen = () => {
     clearTimeout(expiry);
     window.removeEventListener('pagehide', restoreStorage);

@@ -1,7 +1,9 @@
 // Where the tab is, and when it has got there.
 
+import { listen } from '../runtime/presence.js';
 import { signal } from '../runtime/signal.js';
 import { excerpt } from '../runtime/text.js';
+import { later } from '../runtime/waiting.js';
 
 // Routers wrap these, and must not hear of what is done here.
 const { go: traverseHistory, replaceState: replaceHistoryEntry } = History.prototype;
@@ -16,8 +18,10 @@ export function isSameDocument(url) {
 }
 
 if (window.parent === window) {
-  window.addEventListener('popstate', () => signal('traversed', {}), true);
-  window.addEventListener('pageshow', (event) => event.persisted && signal('restored', {}), true);
+  listen('popstate', () => signal('traversed', {}));
+  listen('pageshow', (event) => event.persisted && signal('restored', {}));
+  // A load that is stopped has no load event, and from iOS 26.2 no event of the protocol either.
+  listen('readystatechange', () => document.readyState === 'complete' && later(() => signal('complete', {}), 0));
 }
 
 export function firstWords() {

@@ -1,6 +1,7 @@
 // What the host wants every frame to know. It follows these scripts at once, and again whenever it changes.
 
 import { listenToKeyboard } from '../input/keyevents.js';
+import { onLeaving, stayFor } from '../runtime/presence.js';
 import { hookSending } from './gate.js';
 import { watchTimers } from './timers.js';
 
@@ -10,13 +11,16 @@ export const settings = {
   ticket: 0,
 };
 
-/** @param {typeof settings & {recordKeyboard: boolean, checking: boolean}} values */
-export function configure({ answer, ticket, recordKeyboard, checking }) {
+/** @param {typeof settings & {recordKeyboard: boolean, checking: boolean, stayMs: number}} values */
+export function configure({ answer, ticket, recordKeyboard, checking, stayMs }) {
   settings.answer = answer;
   settings.ticket = ticket;
   listenToKeyboard(recordKeyboard);
+  stayFor(stayMs);
   if (checking) {
     watchTimers();
     hookSending();
   }
 }
+
+onLeaving(() => listenToKeyboard(false));

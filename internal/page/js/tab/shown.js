@@ -1,5 +1,6 @@
 // Safari's listing does not say which tab is on screen, so each tab says it.
 
+import { listen } from '../runtime/presence.js';
 import { signal } from '../runtime/signal.js';
 
 // Leaving a page hides its document too, though the tab stays where it is.
@@ -10,8 +11,8 @@ export function tellShown() {
 }
 
 if (window.parent === window) {
-  window.addEventListener('pagehide', () => (pageIsLeft = true), true);
-  window.addEventListener('pageshow', () => (pageIsLeft = false), true);
-  window.addEventListener('visibilitychange', tellShown, true);
+  listen('pagehide', () => (pageIsLeft = true));
+  listen('pageshow', () => (pageIsLeft = false));
+  listen('visibilitychange', tellShown);
   tellShown();
 }
