@@ -3,6 +3,7 @@ package phone
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -104,13 +105,29 @@ func (t *Tabs) AwaitOpening(ctx context.Context) {
 	if err != nil || front.Hidden() {
 		return
 	}
-	// A new tab is listed before it has an address.
-	ctx, cancel := context.WithTimeout(ctx, listingLag+10*t.phone.Spec.Quiet)
+	// A new tab is listed before it has an address, and one that a script opened may never get one.
+	listing, cancel := context.WithTimeout(ctx, listingLag+10*t.phone.Spec.Quiet)
 	defer cancel()
-	_, _ = l.inspector.WaitPages(ctx, func(listed []inspector.Page) bool {
+	_, err = l.inspector.WaitPages(listing, func(listed []inspector.Page) bool {
 		return !slices.ContainsFunc(listed, func(p inspector.Page) bool {
 			return p.Same(front.Listed()) && (p.URL == "" || p.URL == "about:blank")
 		})
+	})
+	if err == nil {
+		loading, cancel := context.WithTimeout(ctx, t.phone.Spec.React)
+		defer cancel()
+		_ = t.awaitFirstDocument(loading, front)
+	}
+}
+
+// awaitFirstDocument waits until a new tab has left its empty document. A tab that is starting may be slow to answer.
+func (t *Tabs) awaitFirstDocument(ctx context.Context, tab *page.Tab) error {
+	return deadline.Poll(ctx, t.phone.Spec.Poll, func() (bool, error) {
+		here, err := tab.Whereabouts(ctx)
+		if errors.Is(err, page.ErrNavigated) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			return false, nil
+		}
+		return here.URL != "about:blank", err
 	})
 }
 

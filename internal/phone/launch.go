@@ -139,13 +139,7 @@ func (f Finger) tapSafariInDock(ctx context.Context) error {
 
 // makeBlank first waits for the tab's first document, which would otherwise replace the blank one.
 func (b Browser) makeBlank(ctx context.Context, tab *page.Tab) error {
-	err := deadline.Poll(ctx, b.phone.Spec.Poll, func() (bool, error) {
-		here, err := tab.Whereabouts(ctx)
-		if errors.Is(err, page.ErrNavigated) {
-			return false, nil
-		}
-		return here.URL != "about:blank", err
-	})
+	err := b.phone.Tabs.awaitFirstDocument(ctx, tab)
 	if err == nil {
 		err = tab.Navigator.Blank(ctx)
 	}

@@ -32,7 +32,7 @@ export function watchTouch(element, { ticket, quietMs, ms }) {
       const { clientX: x, clientY: y } = /** @type {TouchEvent} */ (event).changedTouches?.[0] ?? event;
       signal('touch', Object.assign(report, { reached, on: reached ? '' : mention(hit), point: { x, y } }));
     }
-    if (currentWatch) currentWatch.touchedAt = performance.now();
+    currentWatch?.noteTouch(event, hit);
     if (event.type === 'click') return finish();
     if (!/up|end/.test(event.type)) return;
     // iOS sends no click to an element that looks inert, nor after a cancelled touchend.

@@ -31,6 +31,7 @@ class Watch {
     this.keyboardWasUp = isKeyboardUp();
     this.pending = new PendingWork();
     this.touchedAt = 0;
+    this.opensTab = () => false;
     this.lastMutation = 0;
     /** @type {MutationRecord[]} */
     this.records = [];
@@ -63,6 +64,17 @@ class Watch {
       this.lastMutation = performance.now();
       if (this.records.length < maxMutations) this.records.push(record);
       else this.overflowed = true;
+    }
+  }
+
+  /**
+   * @param {Event} event one of those that a touch makes
+   * @param {Element} hit
+   */
+  noteTouch(event, hit) {
+    this.touchedAt = performance.now();
+    if (event.type === 'click' && nearest(hit, (link) => link.matches('a[href][target="_blank" i]:not([download])'))) {
+      this.opensTab = () => !event.defaultPrevented;
     }
   }
 
@@ -140,6 +152,7 @@ class Watch {
       await until(() => wantsKeyboard(activeElement()) === isKeyboardUp(), slideMs);
       if (isKeyboardUp() || this.keyboardWasUp) await still(viewport, quietMs, slideMs);
     }
+    if (this.touchedAt && this.opensTab()) await until(() => document.hidden, slideMs);
     this.touchedAt = 0;
     // A timer that the action set, such as a debounce, is likely to bring the real answer.
     await this.pending.finish(() => this.lastMutation, 12 * quietMs);
