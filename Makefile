@@ -1,7 +1,10 @@
 # The binary needs no C library, and tests share its build cache.
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-slow test-vm race lint docs compat-table record bench corpus dist
+# How many processes share the end-to-end tests.
+SHARDS := 3
+
+.PHONY: build demo test test-end-to-end test-packages test-slow test-vm race lint docs compat-table record bench corpus dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -12,14 +15,19 @@ demo: build
 	bin/ios-safari check --device sim --out out/demo examples/chat.html; test $$? -eq 1
 
 # Go's test cache cannot see the sources of the binary that the tests build, nor WebKit and QEMU.
-# The end-to-end tests take the longest and mostly wait, so they start first and the rest run beside them.
 test:
 	@.ci/packages sim test
-	go test -count 1 -timeout 18m ./tests ./...
+	$(MAKE) --no-print-directory --jobs 2 --keep-going test-end-to-end test-packages
+
+test-end-to-end:
+	tests/shards $(SHARDS) . '_Slow$$' -test.timeout 18m
+
+test-packages:
+	go test -count 1 $$(go list ./... | grep -v '/tests$$')
 
 test-slow:
 	@.ci/packages sim test
-	go test -count 1 -timeout 18m -run '_Slow$$' ./tests
+	tests/shards $(SHARDS) '_Slow$$' '^$$' -test.timeout 18m
 
 test-vm:
 	@tests/sim-vm

@@ -25,6 +25,9 @@ var (
 func TestMain(m *testing.M) {
 	sim.RunIfChild()
 	leaveOutSlowTests()
+	if flag.Lookup("test.list").Value.String() != "" {
+		os.Exit(m.Run())
+	}
 	status, err := runSuite(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
