@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 // target is one web content process's side of a page. A navigation to another site replaces it.
@@ -63,15 +64,11 @@ func (s *Session) handleTargetEvent(m message) {
 func (s *Session) addTarget(event targetEvent) {
 	t := &target{id: event.Info.ID, kind: event.Info.Type, ready: make(chan struct{})}
 	t.alive, t.end = context.WithCancelCause(s.alive)
-	var setup []Command
-	if t.kind == "page" {
-		setup = s.options.Setup
-		if !event.Info.Provisional {
-			s.show(t)
-		}
+	if t.kind == "page" && !event.Info.Provisional {
+		s.show(t)
 	}
 	s.targets[t.id] = t
-	go s.prepare(t, setup, event.Info.Paused)
+	go s.prepare(t, event.Info.Paused)
 }
 
 // show makes t the target that calls go to. What is pending on the old one will never be answered.
@@ -85,10 +82,16 @@ func (s *Session) show(t *target) {
 }
 
 // prepare does not wait for answers: the process takes commands in order, so later ones find the setup done.
-func (s *Session) prepare(t *target, setup []Command, paused bool) {
+func (s *Session) prepare(t *target, paused bool) {
 	defer close(t.ready)
 	ctx, cancel := withDeadline(t.alive)
 	defer cancel()
+	var setup []Command
+	if t.kind == "page" {
+		if setup = s.options.Setup; s.options.More != nil {
+			setup = slices.Concat(setup, s.options.More())
+		}
+	}
 	// A send fails only when the link or the target has ended, and the next call reports that.
 	for _, command := range setup {
 		_ = s.post(ctx, t, s.nextID(), command)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"mime"
 	"net/http"
 	"regexp"
@@ -14,32 +15,55 @@ import (
 	"sync"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/address"
 )
 
+// maxAwaitedDocuments bounds what is remembered of documents that turn out not to be held.
+const maxAwaitedDocuments = 1000
+
 // Interceptor holds a tab's requests before they leave, for handlers to answer. WebKit holds only the first request
-// of a chain of redirects, and no WebSocket.
+// of a chain of redirects, and no WebSocket, synchronous request or request of a page that a service worker controls.
 type Interceptor struct {
 	tab *Tab
 	// before runs first for every request that is held, whoever asked for it to be.
 	before func(context.Context, Held)
 
 	changing sync.Mutex // so that Safari hears of changes in their order
-	mu       sync.Mutex
-	holds    []*hold
+	told     string     // the pattern that Safari has; guarded by changing
+
+	mu    sync.Mutex
+	holds []*hold
 	// documents are the requests under way that will make one. The event that holds a request does not say.
 	documents map[requestKey]bool
+	expected  string // the address that a caller is navigating to
+}
+
+func newInterceptor(tab *Tab) *Interceptor {
+	i := &Interceptor{tab: tab, documents: map[requestKey]bool{}}
+	i.told = i.pattern()
+	return i
 }
 
 type requestKey struct{ target, id string }
 
 type hold struct {
-	pattern *regexp.Regexp
-	handle  Handler
-	alive   context.Context
+	pattern  *regexp.Regexp
+	handle   Handler
+	alive    context.Context
+	preempts bool
 }
 
-// A Handler deals with a request, or returns false to leave it to an older handler and at last to the server.
+// A Handler deals with a request, or returns false to leave it to the next handler and at last to the server.
 type Handler func(context.Context, Held) bool
+
+// Rules are for the requests of every tab, and come before a tab's own holds.
+type Rules struct {
+	Pattern     string  // in JavaScript, of the addresses to hold; "" for none
+	Handle      Handler // it may be given others too
+	Obstacle    func(url string) string
+	Uncached    bool   // what is in a cache would never be held
+	SocketHosts string // in JavaScript, of the hosts that a WebSocket may reach; "" for all
+}
 
 // Held is a request that waits. Its headers are the page's own, without the cookies.
 type Held struct {
@@ -47,18 +71,50 @@ type Held struct {
 	Headers     map[string]string
 	Body        string `json:"postData"`
 	IsDocument  bool   `json:"-"`
+	IsTop       bool   `json:"-"` // it is the top frame's document
+	IsAsked     bool   `json:"-"` // a caller, and not a page, is navigating to it
+	PageURL     string `json:"-"` // of the top document that the tab shows meanwhile
 
 	tab *Tab
 	key requestKey
 }
 
-// Hold gives handle each request whose URL matches, until release. The pattern must mean the same in JavaScript.
+// Tab is the one that makes the request.
+func (h Held) Tab() *Tab { return h.tab }
+
+// Header finds a header whatever its case.
+func (h Held) Header(name string) string {
+	for spelt, value := range h.Headers {
+		if strings.EqualFold(spelt, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// SetHeader is seen by later handlers, and by the server.
+func (h Held) SetHeader(name, value string) {
+	maps.DeleteFunc(h.Headers, func(spelt, _ string) bool { return strings.EqualFold(spelt, name) })
+	h.Headers[name] = value
+}
+
+// Hold gives handle each request whose URL matches, until release, after the rules and before older holds. The pattern
+// must mean the same in JavaScript.
 func (i *Interceptor) Hold(ctx context.Context, pattern *regexp.Regexp, handle Handler) (release func(), err error) {
-	alive, end := context.WithCancel(context.WithoutCancel(ctx))
-	h := &hold{pattern, handle, alive}
+	return i.add(ctx, &hold{pattern: pattern, handle: handle})
+}
+
+// Preempt is Hold for a request of our own, which no rule may catch.
+func (i *Interceptor) Preempt(ctx context.Context, pattern *regexp.Regexp, handle Handler) (release func(), err error) {
+	return i.add(ctx, &hold{pattern: pattern, handle: handle, preempts: true})
+}
+
+func (i *Interceptor) add(ctx context.Context, h *hold) (release func(), err error) {
+	var end context.CancelFunc
+	h.alive, end = context.WithCancel(context.WithoutCancel(ctx))
 	release = func() {
 		// A pattern that stays behind only makes requests wait a moment.
-		_ = i.change(alive, func() { i.holds = slices.DeleteFunc(i.holds, func(other *hold) bool { return other == h }) })
+		_ = i.change(h.alive, func() { i.holds = slices.DeleteFunc(i.holds, func(other *hold) bool { return other == h }) })
 		end()
 	}
 	if err := i.change(ctx, func() { i.holds = append(i.holds, h) }); err != nil {
@@ -68,17 +124,28 @@ func (i *Interceptor) Hold(ctx context.Context, pattern *regexp.Regexp, handle H
 	return release, nil
 }
 
+// expect marks the navigation to an address as a caller's, until done is called.
+func (i *Interceptor) expect(url string) (done func()) {
+	set := func(url string) {
+		i.mu.Lock()
+		defer i.mu.Unlock()
+		i.expected = url
+	}
+	set(url)
+	return func() { set("") }
+}
+
 func (i *Interceptor) change(ctx context.Context, edit func()) error {
 	i.changing.Lock()
 	defer i.changing.Unlock()
-	before := i.pattern()
 	i.mu.Lock()
 	edit()
 	i.mu.Unlock()
-	after := i.pattern()
+	before, after := i.told, i.pattern()
 	if after == before {
 		return nil
 	}
+	i.told = after
 	ctx, cancel := context.WithTimeout(ctx, i.tab.timing.Answer)
 	defer cancel()
 	// These need no answer, which a page that is stuck would not give: later commands find them done.
@@ -89,56 +156,72 @@ func (i *Interceptor) change(ctx context.Context, edit func()) error {
 }
 
 func (i *Interceptor) pattern() string {
+	patterns := []string{cmp.Or(i.tab.settings.surroundings().rules.Pattern, "^$")}
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	patterns := []string{"^$"}
 	for _, h := range i.holds {
 		patterns = append(patterns, h.pattern.String())
 	}
 	return strings.Join(patterns, "|")
 }
 
-// heldNow is the pattern as a parameter that is read when it is sent, for each new process before it loads anything.
-type heldNow struct{ *Interceptor }
-
-func (h heldNow) MarshalJSON() ([]byte, error) { return json.Marshal(h.pattern()) }
-
 func (i *Interceptor) note(event inspector.Event) {
 	if event.Method != "Network.requestWillBeSent" && event.Method != "Network.requestIntercepted" {
 		return
 	}
+	rules := i.tab.settings.surroundings().rules
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	var e struct {
 		RequestID, Type string
 		Request         Held
 	}
+	e.Request.Headers = map[string]string{}
 	sent := event.Method == "Network.requestWillBeSent"
-	if sent && len(i.holds) == 0 || json.Unmarshal(event.Params, &e) != nil {
+	if sent && len(i.holds) == 0 && rules.Pattern == "" || json.Unmarshal(event.Params, &e) != nil {
 		return
 	}
 	key := requestKey{event.Target, e.RequestID}
 	if sent {
-		if e.Type == "Document" && slices.ContainsFunc(i.holds, func(h *hold) bool { return h.pattern.MatchString(e.Request.URL) }) {
+		if len(i.documents) == maxAwaitedDocuments {
+			clear(i.documents)
+		}
+		if e.Type == "Document" {
 			i.documents[key] = true
 		}
 		return
 	}
-	e.Request.tab, e.Request.key, e.Request.IsDocument = i.tab, key, i.documents[key]
+	request, loads := e.Request, i.tab.loads.state()
+	request.tab, request.key, request.IsDocument = i.tab, key, i.documents[key]
+	request.IsTop = key == requestKey{loads.current.target, loads.current.request}
+	request.IsAsked = request.IsTop && i.expected != "" && address.Same(i.expected, request.URL)
+	if request.PageURL = loads.shown.url; loads.current.committed {
+		request.PageURL = loads.current.url
+	}
 	delete(i.documents, key)
-	go i.deal(e.Request, i.before, slices.Clone(i.holds))
+	go i.deal(request, i.before, rules, slices.Clone(i.holds))
 }
 
-func (i *Interceptor) deal(request Held, before func(context.Context, Held), holds []*hold) {
+func (i *Interceptor) deal(request Held, before func(context.Context, Held), rules Rules, holds []*hold) {
+	takenByHold := func(preempting bool) bool {
+		for _, h := range slices.Backward(holds) {
+			if h.preempts == preempting && h.pattern.MatchString(request.URL) && h.handle(h.alive, request) {
+				return true
+			}
+		}
+		return false
+	}
 	if before != nil {
 		before(context.Background(), request)
 	}
-	for _, h := range slices.Backward(holds) {
-		if h.pattern.MatchString(request.URL) && h.handle(h.alive, request) {
-			return
-		}
+	own := maps.Clone(request.Headers)
+	if takenByHold(true) || rules.Pattern != "" && rules.Handle(i.tab.fate.replaced.alive, request) || takenByHold(false) {
+		return
 	}
 	request.settle(func(ctx context.Context) error {
+		if !maps.Equal(own, request.Headers) {
+			return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptWithRequest", inspector.Params{"requestId": request.key.id, "headers": request.Headers})
+		}
 		return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptContinue", inspector.Params{"requestId": request.key.id, "stage": "request"})
 	})
 }

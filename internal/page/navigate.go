@@ -71,6 +71,7 @@ func (n Navigator) Navigate(ctx context.Context, url string) (Navigation, error)
 			refuse(fmt.Errorf("%.200s failed to load: %s", url, reason))
 		}
 	})()
+	defer n.tab.Requests.expect(url)()
 	var sameDocument bool
 	mark, err := n.start(ctx, func(ctx context.Context) error {
 		if strings.Contains(url, "#") {
@@ -133,9 +134,13 @@ func (n Navigator) Go(ctx context.Context, steps int) (Navigation, error) {
 }
 
 // Blank replaces the document with about:blank, and leaves no trace of it in the tab's history.
-func (n Navigator) Blank(ctx context.Context) error {
+func (n Navigator) Blank(ctx context.Context) error { return n.Replace(ctx, "about:blank") }
+
+// Replace loads an address in place of the present entry of the tab's history.
+func (n Navigator) Replace(ctx context.Context, url string) error {
+	quoted, _ := json.Marshal(url) // a string always can be
 	_, err := n.Follow(ctx, n.tab.timing.React, func(ctx context.Context) error {
-		return n.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": `location.replace("about:blank")`})
+		return n.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": "location.replace(" + string(quoted) + ")"})
 	})
 	return err
 }

@@ -25,6 +25,52 @@ type Settings struct {
 	answer         *Answer
 	recordKeyboard bool
 	checking       atomic.Bool
+	environment    environment
+	// changed is set once the environment has been other than plain, so that a page may have something to take back.
+	changed bool
+}
+
+// Emulation is what has been set.
+func (s *Settings) Emulation() Emulation { return s.surroundings().Emulation }
+
+// SetEmulation replaces it.
+func (s *Settings) SetEmulation(emulation Emulation) {
+	s.changeEnvironment(func(e *environment) { e.Emulation = emulation })
+}
+
+// SetRules replaces the rules for every tab's requests.
+func (s *Settings) SetRules(rules Rules) {
+	s.changeEnvironment(func(e *environment) { e.rules = rules })
+}
+
+// Intercepts reports whether a request must wait for the inspector.
+func (s *Settings) Intercepts() bool { return !s.surroundings().isPlain() }
+
+// Obstacle says why the rules keep an address from loading, and is "" if they do not.
+func (s *Settings) Obstacle(url string) string {
+	if rules := s.surroundings().rules; rules.Obstacle != nil {
+		return rules.Obstacle(url)
+	}
+	return ""
+}
+
+func (s *Settings) changeEnvironment(change func(*environment)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(&s.environment)
+	s.changed = s.changed || !s.environment.isPlain()
+}
+
+func (s *Settings) surroundings() environment {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.environment
+}
+
+func (s *Settings) environmentChanged() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.changed
 }
 
 // Answer is what the next confirm or prompt is given.
@@ -98,10 +144,31 @@ func (s *Settings) script() string {
 
 // bootstrap is the script that starts every document. It is encoded anew for each process that the tab moves to,
 // and so always has the settings of that moment.
-type bootstrap struct{ settings *Settings }
+type bootstrap struct {
+	settings *Settings
+	atStart  bool // of a document, as against being given to an older one
+}
 
 func (b bootstrap) MarshalText() ([]byte, error) {
-	return []byte(js.Install() + b.settings.script()), nil
+	script, e := js.Install()+b.settings.script(), b.settings.surroundings()
+	if !e.isPlain() || !b.atStart && b.settings.environmentChanged() {
+		script += e.script()
+	}
+	if b.atStart && e.InitScript != "" {
+		script += asInitScript(e.InitScript)
+	}
+	return []byte(script), nil
+}
+
+// setUpProcess is for each process that the tab moves to, which starts out plain.
+func (tab *Tab) setUpProcess() []inspector.Command {
+	commands := []inspector.Command{
+		{Method: "Network.addInterception", Params: inspector.Params{"url": tab.Requests.pattern(), "stage": "request", "isRegex": true}},
+	}
+	if e := tab.settings.surroundings(); !e.isPlain() {
+		commands = append(commands, e.commands()...)
+	}
+	return commands
 }
 
 // ApplySettings sends the settings to every frame, and to documents yet to come. It does not wait for the page.
@@ -110,10 +177,22 @@ func (tab *Tab) ApplySettings(ctx context.Context) error {
 	defer tab.applying.Unlock()
 	ctx, cancel := deadline.Within(ctx, tab.timing.Answer)
 	defer cancel()
-	if err := tab.session.Notify(ctx, "Page.setBootstrapScript", inspector.Params{"source": bootstrap{tab.settings}}); err != nil {
+	if err := tab.session.Notify(ctx, "Page.setBootstrapScript", inspector.Params{"source": bootstrap{tab.settings, true}}); err != nil {
 		return err
 	}
-	return tab.notifyFrames(ctx, tab.settings.script())
+	if !tab.settings.environmentChanged() {
+		return tab.notifyFrames(ctx, tab.settings.script())
+	}
+	e := tab.settings.surroundings()
+	for _, command := range e.commands() {
+		if err := tab.session.Notify(ctx, command.Method, command.Params); err != nil {
+			return err
+		}
+	}
+	if err := tab.Requests.change(ctx, func() {}); err != nil {
+		return err
+	}
+	return tab.notifyFrames(ctx, tab.settings.script()+e.script())
 }
 
 func (tab *Tab) notifyFrames(ctx context.Context, source any) error {

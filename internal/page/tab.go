@@ -84,7 +84,7 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	tab.main = &Frame{tab: tab}
 	tab.Navigator, tab.Reader, tab.Aimer = Navigator{tab, config.Timing.Load}, Reader{tab}, Aimer{tab}
 	tab.Keyboard, tab.Painter, tab.Cookies = Keyboard{tab}, Painter{tab}, Cookies{tab}
-	tab.Requests = &Interceptor{tab: tab, documents: map[requestKey]bool{}}
+	tab.Requests = newInterceptor(tab)
 	tab.Listen(config.Listener)
 	tab.Listen(tab.Requests.note)
 	var err error
@@ -93,13 +93,13 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 		// too, so that the first context marks the end of the console's replay.
 		Setup: []inspector.Command{
 			{Method: "Page.enable"},
-			{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": bootstrap{tab.settings}}},
+			{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": bootstrap{tab.settings, true}}},
 			{Method: "Console.enable"},
 			{Method: "Runtime.enable"},
 			{Method: "Network.enable"},
 			{Method: "Network.setInterceptionEnabled", Params: inspector.Params{"enabled": true}},
-			{Method: "Network.addInterception", Params: inspector.Params{"url": heldNow{tab.Requests}, "stage": "request", "isRegex": true}},
 		},
+		More:    tab.setUpProcess,
 		OnEvent: tab.handleEvent,
 	})
 	if err != nil {

@@ -44,6 +44,11 @@ func (b Browser) Navigate(ctx context.Context, tab *page.Tab, visit Visit) (page
 	if err := b.phone.Network.forwardFor(ctx, visit.URL); err != nil {
 		return page.Navigation{}, err
 	}
+	release, err := b.phone.Network.admitStrictCookies(ctx, tab, visit.URL)
+	if err != nil {
+		return page.Navigation{}, err
+	}
+	defer release()
 	return b.Load(tab, func() (page.Navigation, error) { return tab.Navigator.Patient(visit.Patience).Navigate(ctx, visit.URL) })
 }
 
@@ -52,7 +57,11 @@ func (b Browser) Navigate(ctx context.Context, tab *page.Tab, visit Visit) (page
 func (b Browser) Load(tab *page.Tab, navigate func() (page.Navigation, error)) (page.Navigation, error) {
 	mark := b.phone.Journal.Mark()
 	nav, err := navigate()
-	switch since := b.phone.Journal.Since(mark, IDOf(tab)); {
+	since := b.phone.Journal.Since(mark, IDOf(tab))
+	if blocked := b.phone.Network.blocked(since.Failed); err != nil && blocked != nil {
+		return nav, blocked
+	}
+	switch {
 	case errors.Is(err, page.ErrStillLoading) && len(since.InFlight) > 0:
 		err = fmt.Errorf("%w. It is waiting for %s", err, listRequests(since.InFlight))
 	case errors.Is(err, page.ErrNotStarted) && len(since.Errors) > 0:
@@ -68,7 +77,7 @@ func documentFault(failed []journal.Request, document string) error {
 		switch _, id := request.Handle(); {
 		case id == "" || id != document || request.Redirect != "":
 		case request.AsksForPassword():
-			return fmt.Errorf("%.200s asks for a password (HTTP 401): give it in the address, as in http://user:password@host/", request.URL)
+			return fmt.Errorf("%.200s asks for a password (HTTP 401): give it in the address, as in http://user:password@host/, or as emulate's credentials", request.URL)
 		case request.Failed:
 			return fmt.Errorf("only a part of %.200s arrived: %s", request.URL, request.Error)
 		}

@@ -66,7 +66,7 @@ func (b Browser) NewTab(ctx context.Context, visit Visit) (*page.Tab, error) {
 	}
 	before := webPages(l.inspector.Pages())
 	url := visit.URL
-	if len(before) > 0 || l.Forwarder == nil || !strings.HasPrefix(url, "http") {
+	if len(before) > 0 || l.Forwarder == nil || !strings.HasPrefix(url, "http") || ph.Tabs.settings.Intercepts() {
 		var stop func() error
 		if url, stop, err = serveEmptyPage(ctx); err != nil {
 			return nil, err

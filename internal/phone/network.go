@@ -55,6 +55,29 @@ func (n Network) Busy(tab *page.Tab) string {
 	return ""
 }
 
+// blocked names the rule that has kept the last of some failed documents from loading, if one has.
+func (n Network) blocked(failed []journal.Request) error {
+	for _, request := range slices.Backward(failed) {
+		if why := n.phone.Tabs.settings.Obstacle(request.URL); request.Type == "Document" && request.Failed && why != "" {
+			return fmt.Errorf("%.200s was not loaded: %s", request.URL, why)
+		}
+	}
+	return nil
+}
+
+// CloseSockets closes the WebSockets of every tab, and says how many it could not reach, such as a worker's.
+func (n Network) CloseSockets(ctx context.Context) (left int) {
+	for _, tab := range n.phone.Tabs.sweep() {
+		requests, _ := n.phone.Journal.Requests(IDOf(tab), false)
+		for _, request := range requests {
+			if _, id := request.Handle(); request.Type == "WebSocket" && request.Pending && tab.CloseSocket(ctx, id) != nil {
+				left++
+			}
+		}
+	}
+	return left
+}
+
 func listRequests(requests []journal.Request) string {
 	const most = 3
 	var urls []string

@@ -2,7 +2,11 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/device"
@@ -17,6 +21,49 @@ import (
 type seconds float64
 
 func (s seconds) duration() time.Duration { return time.Duration(float64(s) * float64(time.Second)) }
+
+// text is a string for which a caller may also give JSON itself, such as an object for a body.
+type text string
+
+func (t *text) UnmarshalJSON(raw []byte) error {
+	if raw[0] != '"' {
+		*t = text(raw)
+		return nil
+	}
+	return json.Unmarshal(raw, (*string)(t))
+}
+
+// headerList is headers by name. A caller may also give them as lines of "Name: value".
+type headerList map[string]text
+
+func (h *headerList) UnmarshalJSON(raw []byte) error {
+	var joined string
+	var lines []string
+	switch {
+	case string(raw) == "null":
+		return nil
+	case json.Unmarshal(raw, &joined) == nil:
+		lines = slices.Collect(strings.Lines(strings.TrimSpace(joined)))
+	case json.Unmarshal(raw, &lines) != nil:
+		return json.Unmarshal(raw, (*map[string]text)(h))
+	}
+	*h = headerList{}
+	for _, line := range lines {
+		name, value, found := strings.Cut(line, ":")
+		if !found {
+			return errors.New(`the argument headers takes names and values, as in {"X-Token": "abc"}`)
+		}
+		(*h)[name] = text(value)
+	}
+	return nil
+}
+
+func (h headerList) lines() (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(h)) {
+		lines = append(lines, name+":"+string(h[name]))
+	}
+	return lines
+}
 
 // timed caps a whole call, from the wait for its turn to its clean-up. The call's slow steps may take that long too.
 type timed struct {

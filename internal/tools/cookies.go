@@ -48,7 +48,7 @@ func (a cookiesArgs) find(ctx context.Context, tab *page.Tab) ([]page.Cookie, er
 	return slices.DeleteFunc(all, func(cookie page.Cookie) bool { return !a.passes(cookie) }), err
 }
 
-func cookies(ctx context.Context, _ *call, tab *page.Tab, args cookiesArgs) (any, error) {
+func cookies(ctx context.Context, c *call, tab *page.Tab, args cookiesArgs) (any, error) {
 	if args.Name = strings.TrimSpace(args.Name); args.Domain != "" {
 		var err error
 		if args.Domain, err = hostOf(args.Domain); err != nil {
@@ -57,7 +57,7 @@ func cookies(ctx context.Context, _ *call, tab *page.Tab, args cookiesArgs) (any
 	}
 	switch args.Action {
 	case "set":
-		return setCookie(ctx, tab, args)
+		return c.setCookie(ctx, tab, args)
 	case "clear":
 		return clearCookies(ctx, tab, args)
 	}
@@ -93,7 +93,7 @@ func (a cookiesArgs) checkNew() error {
 	return nil
 }
 
-func setCookie(ctx context.Context, tab *page.Tab, args cookiesArgs) (any, error) {
+func (c *call) setCookie(ctx context.Context, tab *page.Tab, args cookiesArgs) (any, error) {
 	args.Path = cmp.Or(args.Path, "/")
 	if err := args.checkNew(); err != nil {
 		return nil, err
@@ -113,6 +113,7 @@ func setCookie(ctx context.Context, tab *page.Tab, args cookiesArgs) (any, error
 	if err := tab.Cookies.Set(ctx, cookie); err != nil {
 		return nil, err
 	}
+	c.keeper.Journal.NoteCookie(args.Name, &url.URL{Scheme: "https", Host: strings.TrimPrefix(args.Domain, "."), Path: args.Path}, cookie.SameSite == "Strict")
 	stored, err := args.find(ctx, tab)
 	if at := slices.IndexFunc(stored, func(c page.Cookie) bool { return c.Value == args.Value }); at >= 0 {
 		return map[string]any{"confirmed": true, "cookie": stored[at]}, nil

@@ -43,6 +43,8 @@ func navigationTools() []Tool {
 		waitTool(),
 		tabTool(),
 		cookiesTool(),
+		storageTool(),
+		routeTool(),
 	}
 }
 

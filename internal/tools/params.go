@@ -14,7 +14,7 @@ import (
 
 // Param is one argument of a tool. It comes from a field of the tool's argument struct, with these tags:
 //
-//	json:"name"  required:"true"  default:"4"  enum:"a,b"  min:"1"  max:"6"
+//	json:"name"  required:"true"  default:"4"  enum:"a,b"  min:"1"  max:"6"  words:"for true,for false"
 //	help:"in the schema, which every client loads"  doc:"only in the reference page and --help"
 type Param struct {
 	Name     string
@@ -25,6 +25,7 @@ type Param struct {
 	Required bool
 	Default  json.RawMessage
 	Enum     []string
+	Words    []string // that a boolean also takes, for true and for false
 	Min, Max *float64 // of a number, or of an array's length
 }
 
@@ -44,6 +45,9 @@ func paramsOf(args reflect.Type) []Param {
 		}
 		if enum := tag.Get("enum"); enum != "" {
 			p.Enum = strings.Split(enum, ",")
+		}
+		if words := tag.Get("words"); words != "" {
+			p.Words = strings.Split(words, ",")
 		}
 		if value := tag.Get("default"); value != "" {
 			if p.Type == "string" {
@@ -167,6 +171,9 @@ func (p Param) check(value json.RawMessage) (json.RawMessage, error) {
 		return p.Default, nil
 	}
 	var text string
+	if json.Unmarshal(value, &text) == nil && slices.Contains(p.Words, text) {
+		return json.Marshal(text == p.Words[0])
+	}
 	if p.Enum != nil && json.Unmarshal(value, &text) == nil {
 		at := slices.IndexFunc(p.Enum, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(text)) })
 		if at < 0 {

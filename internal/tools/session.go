@@ -12,6 +12,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/page/diff"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/traffic"
 )
 
 // maxErrorChars bounds an error, which may quote a page.
@@ -46,18 +47,25 @@ type Caller interface {
 
 // Session is the Caller that owns a phone. It is safe for concurrent use: actions take turns.
 type Session struct {
-	keeper   *phone.Keeper
-	cacheDir string
-	safari   string // of the settings
-	diffs    diff.Store
-	cursors  cursors
+	keeper       *phone.Keeper
+	cacheDir     string
+	safari       string // of the settings
+	startsTurned bool   // the phone starts in landscape
+	traffic      *traffic.Control
+	diffs        diff.Store
+	cursors      cursors
 }
 
 // NewSession takes over a device, which it starts on first need.
 func NewSession(settings device.Settings, d device.Device) *Session {
 	go js.Install() // bundles the page scripts while the phone starts
 	keeper := phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot})
-	return &Session{keeper: keeper, cacheDir: settings.CacheDir(), safari: settings.Safari}
+	control := traffic.New("", settings.Insecure.On())
+	keeper.Settings.SetRules(control.Rules())
+	return &Session{
+		keeper: keeper, cacheDir: settings.CacheDir(), safari: settings.Safari,
+		startsTurned: settings.Orientation == device.Landscape, traffic: control,
+	}
 }
 
 // Running is whether the phone runs. It starts nothing.

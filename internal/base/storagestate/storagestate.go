@@ -15,7 +15,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/textfile"
 )
 
-const maxFileMB = 16
+// MaxFileMB is the most that Read takes.
+const MaxFileMB = 16
 
 // State is a browser's cookies and storage.
 type State struct {
@@ -47,6 +48,11 @@ type Origin struct {
 	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
 }
 
+// IsEmpty reports whether the origin has stored nothing.
+func (o Origin) IsEmpty() bool {
+	return len(o.LocalStorage)+len(o.SessionStorage)+len(o.IndexedDB) == 0
+}
+
 // Item is one key of a storage area.
 type Item struct {
 	Name  string `json:"name"`
@@ -56,7 +62,7 @@ type Item struct {
 // Read loads a file. Its errors quote no value.
 func Read(path string) (State, error) {
 	var s State
-	if err := textfile.ReadJSON(path, maxFileMB, &s); err != nil {
+	if err := textfile.ReadJSON(path, MaxFileMB, &s); err != nil {
 		return s, err
 	}
 	if s.Cookies == nil && s.Origins == nil {

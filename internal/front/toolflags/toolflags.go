@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func Command(tool tools.Tool) (*cobra.Command, func(words []string) (json.RawMes
 	cmd.Flags().SortFlags = false
 	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(dashes(name)) })
 
-	p := &parser{flags: cmd.Flags(), given: map[string]any{}, switchBefore: map[int]string{}}
+	p := &parser{flags: cmd.Flags(), given: map[string]any{}, switchBefore: map[int]*argument{}}
 	for _, param := range tool.Params {
 		arg := &argument{param, p}
 		flag := cmd.Flags().VarPF(arg, param.Name, "", usage(param))
@@ -67,15 +68,14 @@ type parser struct {
 	flags    *pflag.FlagSet
 	given    map[string]any
 	required []*argument
-	// switchBefore names the boolean flag that came just before the word of that index.
+	// switchBefore is the boolean flag that came just before the word of that index.
 	// pflag reads "--scroll false" as a flag and a word.
-	switchBefore map[int]string
+	switchBefore map[int]*argument
 }
 
 func (p *parser) finish(words []string) (json.RawMessage, error) {
 	for i, word := range words {
-		if value, err := parseBool(word); err == nil && p.switchBefore[i] != "" {
-			p.given[p.switchBefore[i]] = value
+		if before := p.switchBefore[i]; before != nil && before.store(word) == nil {
 			continue
 		}
 		next := slices.IndexFunc(p.required, func(a *argument) bool { return p.given[a.Name] == nil })
@@ -107,14 +107,31 @@ func (a *argument) Type() string {
 func (a *argument) Set(text string) error {
 	delete(a.parser.switchBefore, a.parser.flags.NArg())
 	if a.Param.Type == "boolean" && text == "true" {
-		a.parser.switchBefore[a.parser.flags.NArg()] = a.Name
+		a.parser.switchBefore[a.parser.flags.NArg()] = a
 	}
 	return a.store(text)
 }
 
-func (a *argument) store(text string) (err error) {
+// namedValue is one field of an object, as curl takes a header.
+var namedValue = regexp.MustCompile(`^([\w-]+):\s*(.*)$`)
+
+func (a *argument) store(text string) error {
+	if slices.Contains(a.Words, text) {
+		text = strconv.FormatBool(text == a.Words[0])
+	}
+	if field := namedValue.FindStringSubmatch(text); a.Param.Type == "object" && field != nil {
+		fields, ok := a.parser.given[a.Name].(map[string]string)
+		if !ok {
+			fields = map[string]string{}
+		}
+		fields[field[1]], a.parser.given[a.Name] = field[2], fields
+		return nil
+	}
 	if a.Param.Type != "array" {
-		a.parser.given[a.Name], err = parse(a.Param.Type, text)
+		value, err := parse(a.Param.Type, text)
+		if err == nil {
+			a.parser.given[a.Name] = value
+		}
 		return err
 	}
 	items, err := parseList(a.ItemType, text)

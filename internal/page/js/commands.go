@@ -25,15 +25,18 @@ var (
 
 // The tab.
 var (
-	Configure      = declare("tab/settings.js", "configure")
-	Leave          = declare("runtime/presence.js", "leave")
-	TellShown      = declare("tab/shown.js", "tellShown")
-	Run            = declare("tab/run.js", "run")
-	Whereabouts    = declare("tab/location.js", "whereabouts")
-	IsSameDocument = declare("tab/location.js", "isSameDocument")
-	FirstWords     = declare("tab/location.js", "firstWords")
-	GoInHistory    = declare("tab/location.js", "goInHistory")
-	ShowAddress    = declare("tab/location.js", "showAddress")
+	Configure        = declare("tab/settings.js", "configure")
+	ZoneNamed        = declare("tab/emulated.js", "zoneNamed")
+	Preferences      = declare("tab/emulated.js", "preferences")
+	HasServiceWorker = declare("tab/emulated.js", "hasServiceWorker")
+	TellShown        = declare("tab/shown.js", "tellShown")
+	Run              = declare("tab/run.js", "run")
+	Whereabouts      = declare("tab/location.js", "whereabouts")
+	IsSameDocument   = declare("tab/location.js", "isSameDocument")
+	FirstWords       = declare("tab/location.js", "firstWords")
+	GoInHistory      = declare("tab/location.js", "goInHistory")
+	ShowAddress      = declare("tab/location.js", "showAddress")
+	Leave            = declare("runtime/presence.js", "leave")
 )
 
 // Finding and reading elements.
@@ -110,10 +113,11 @@ var (
 
 // Getting to a page.
 var (
-	ListLinks    = declare("visit/links.js", "listLinks")
-	TakeAddress  = declare("visit/storage.js", "takeAddress")
-	ReadStorage  = declare("visit/storage.js", "readStorage")
-	WriteStorage = declare("visit/storage.js", "writeStorage")
+	ListLinks      = declare("visit/links.js", "listLinks")
+	TakeAddress    = declare("visit/storage.js", "takeAddress")
+	ReadStorage    = declare("visit/storage.js", "readStorage")
+	UseStorageArea = declare("visit/storage.js", "useStorageArea")
+	WriteStorage   = declare("visit/storage.js", "writeStorage")
 )
 
 // The audits.

@@ -85,6 +85,7 @@ func TestEveryModuleIsUsed(t *testing.T) {
 	sources := readModules()
 	unused := maps.Clone(sources)
 	delete(unused, "dispatch.js")
+	delete(unused, emulationEntry)
 	for _, c := range declared {
 		delete(unused, c.module)
 	}

@@ -41,6 +41,7 @@ type Journal struct {
 	news, doings  ring[*Event]
 	consoles      map[TabID]*console
 	lastRequest   int
+	sites         []Site
 	lastTraffic   map[TabID]time.Time
 	unfollowed    map[TabID][]Request // those that were in flight when the tab was last let go of
 	changed       chan struct{}

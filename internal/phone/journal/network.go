@@ -178,6 +178,7 @@ func (r *Recorder) answered(request *Request, answer response) {
 }
 
 func (r *Recorder) end(request *Request, timestamp float64) {
+	r.journal.noteSites(request)
 	request.Pending, request.Ms = false, tenths(max(0, timestamp-request.began)*1000)
 	r.journal.lastTraffic[r.tab] = time.Now()
 }

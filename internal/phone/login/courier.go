@@ -7,15 +7,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/base/storagestate"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 
@@ -33,27 +34,33 @@ type Courier struct {
 	client  *http.Client
 	release func()
 
-	// jar remembers the cookies that the tab has shown, since it shows none for a page that it has yet to load.
-	jar     http.CookieJar
+	// known are the cookies that the tab has shown, since it shows only those of what it has loaded.
+	known   []storagestate.Cookie
 	cookies sync.Mutex
 
 	failures sync.Map // why, by URL
 }
 
-// Carry starts a courier. The tab should be on one of the origins, so that its cookies can be read.
-func Carry(ctx context.Context, tab *page.Tab, headers Headers) (c *Courier, err error) {
-	c = &Courier{tab: tab, headers: headers, client: headers.Client()}
+// NewCourier gives a courier for the requests that its caller hands to Deliver.
+func NewCourier(tab *page.Tab, headers Headers) *Courier {
+	c := &Courier{tab: tab, headers: headers, client: headers.Client(), release: func() {}}
 	c.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	if c.jar, err = cookiejar.New(nil); err != nil {
-		return nil, err
-	}
-	c.cookiesFor(ctx, &url.URL{})
+	return c
+}
+
+// Carry starts a courier that takes all of a tab's requests to the headers' origins.
+func Carry(ctx context.Context, tab *page.Tab, headers Headers) (*Courier, error) {
+	c := NewCourier(tab, headers)
 	var origins []string
 	for _, origin := range headers.Origins {
 		origins = append(origins, strings.Replace(regexp.QuoteMeta(origin), "://", "://([^/]*@)?", 1))
 	}
-	c.release, err = tab.Requests.Hold(ctx, regexp.MustCompile("^("+strings.Join(origins, "|")+")/"), c.deliver)
-	return c, err
+	release, err := tab.Requests.Hold(ctx, regexp.MustCompile("^("+strings.Join(origins, "|")+")/"), c.Deliver)
+	if err != nil {
+		return nil, err
+	}
+	c.release = release
+	return c, nil
 }
 
 // Stop lets the tab make its own requests again.
@@ -74,9 +81,33 @@ func (c *Courier) Failure(typed string) (why error) {
 	return why
 }
 
-func (c *Courier) deliver(ctx context.Context, request page.Held) bool {
-	if request.Headers["Accept"] == "text/event-stream" {
-		return false // an answer can be handed over only whole
+var (
+	textual      = regexp.MustCompile(`(?i)^text/|json|xml|graphql|urlencoded|^multipart/form-data`)
+	attachedFile = regexp.MustCompile(`filename="[^"]`)
+)
+
+// isWhole reports whether the protocol has shown all of a request's body, which it does only for text.
+func isWhole(request page.Held) bool {
+	kind := request.Header("Content-Type")
+	switch {
+	case request.Method == http.MethodGet || request.Method == http.MethodHead:
+		return true
+	case request.Body == "":
+		return kind == "" || strings.Contains(kind, "json") || strings.Contains(kind, "urlencoded")
+	}
+	return textual.MatchString(kind) && !(strings.HasPrefix(kind, "multipart/") && attachedFile.MatchString(request.Body))
+}
+
+// Deliver is a page.Handler. It leaves a request that it would spoil.
+func (c *Courier) Deliver(ctx context.Context, request page.Held) bool {
+	// An answer can be handed over only whole, so a stream cannot.
+	if request.Header("Accept") == "text/event-stream" || !isWhole(request) {
+		return false
+	}
+	if request.IsTop && request.Method == http.MethodGet && address.Origin(request.PageURL) != address.Origin(request.URL) {
+		// The tab shows the cookies for an address only once it is there.
+		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte("<!doctype html><script>location.reload()</script>"))
+		return true
 	}
 	if err := c.follow(ctx, request); err != nil {
 		c.failures.Store(request.URL, err)
@@ -99,6 +130,9 @@ func (c *Courier) follow(ctx context.Context, request page.Held) error {
 		}
 		if next.Scheme != "http" && next.Scheme != "https" {
 			return fmt.Errorf("it redirects to a %s address", next.Scheme)
+		}
+		if address.Origin(next.String()) != address.Origin(request.URL) {
+			delete(request.Headers, "Authorization")
 		}
 		request.URL = next.String()
 		if response.StatusCode != http.StatusTemporaryRedirect && response.StatusCode != http.StatusPermanentRedirect {
@@ -137,7 +171,7 @@ func (c *Courier) fetch(ctx context.Context, held page.Held) (*http.Response, []
 	for _, name := range []string{"Accept-Encoding", "If-None-Match", "If-Modified-Since"} {
 		request.Header.Del(name)
 	}
-	if cookies := c.cookiesFor(ctx, request.URL); cookies != "" {
+	if cookies := c.cookiesFor(ctx, request.URL, held.PageURL); cookies != "" {
 		request.Header.Set("Cookie", cookies)
 	}
 	response, err := c.client.Do(request)
@@ -153,18 +187,28 @@ func (c *Courier) fetch(ctx context.Context, held page.Held) (*http.Response, []
 	return response, body, err
 }
 
-func (c *Courier) cookiesFor(ctx context.Context, at *url.URL) string {
+func (c *Courier) cookiesFor(ctx context.Context, at *url.URL, pageURL string) string {
 	c.cookies.Lock()
 	defer c.cookies.Unlock()
-	shown, _ := c.tab.Cookies.List(ctx) // a tab between two pages shows none
-	for _, cookie := range shown {
-		putIn(c.jar, saved(cookie))
+	shown, err := c.tab.Cookies.List(ctx) // a tab between two pages may not answer
+	if open, unreadable := address.Parse(pageURL); err == nil && unreadable == nil {
+		c.known = slices.DeleteFunc(c.known, func(cookie storagestate.Cookie) bool { return cookie.GoesTo(open) })
 	}
+	for _, cookie := range shown {
+		c.remember(saved(cookie))
+	}
+	slices.SortStableFunc(c.known, func(a, b storagestate.Cookie) int { return len(b.Path) - len(a.Path) })
 	var pairs []string
-	for _, cookie := range c.jar.Cookies(at) {
-		pairs = append(pairs, cookie.Name+"="+valueOf(cookie)) // AddCookie would drop quotes and commas
+	for _, cookie := range c.known {
+		if cookie.GoesTo(at) && !cookie.Expired() {
+			pairs = append(pairs, cookie.Name+"="+cookie.Value) // AddCookie would drop quotes and commas
+		}
 	}
 	return strings.Join(pairs, "; ")
+}
+
+func (c *Courier) remember(cookie storagestate.Cookie) {
+	c.known = append(slices.DeleteFunc(c.known, cookie.Same), cookie)
 }
 
 func valueOf(cookie *http.Cookie) string {
@@ -178,7 +222,6 @@ func valueOf(cookie *http.Cookie) string {
 func (c *Courier) keep(ctx context.Context, from *url.URL, cookies []*http.Cookie) {
 	c.cookies.Lock()
 	defer c.cookies.Unlock()
-	c.jar.SetCookies(from, cookies)
 	for _, given := range cookies {
 		cookie := page.Cookie{
 			Name: given.Name, Value: valueOf(given), Domain: from.Hostname(), Path: cmp.Or(given.Path, path.Dir(from.Path)),
@@ -194,12 +237,12 @@ func (c *Courier) keep(ctx context.Context, from *url.URL, cookies []*http.Cooki
 		}
 		switch {
 		case !strings.HasSuffix("."+from.Hostname(), cookie.Domain):
-		case expires.IsZero():
-			_ = c.tab.Cookies.Set(ctx, cookie)
-		case expires.After(time.Now()):
-			cookie.Expires = float64(expires.Unix())
+		case expires.IsZero() || expires.After(time.Now()):
+			cookie.Expires = float64(max(0, expires.Unix()))
+			c.remember(saved(cookie))
 			_ = c.tab.Cookies.Set(ctx, cookie)
 		default:
+			c.known = slices.DeleteFunc(c.known, saved(cookie).Same)
 			_ = c.tab.Cookies.Delete(ctx, cookie)
 		}
 	}

@@ -1,11 +1,9 @@
 package login
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -49,21 +47,13 @@ func ParseHeaders(lines []string) (http.Header, error) {
 // takes them along a redirect to another.
 func (h Headers) Client() *http.Client {
 	transport := &http.Transport{
-		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DialContext: dial, MaxIdleConnsPerHost: connectionsPerHost,
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DialContext: address.Dial, MaxIdleConnsPerHost: connectionsPerHost,
 		TLSClientConfig: &tls.Config{InsecureSkipVerify: h.Insecure}, //nolint:gosec // the user's choice
 	}
 	return &http.Client{Transport: adding{transport, h}}
 }
 
 const connectionsPerHost = 6
-
-// dial takes app.localhost for this machine, as browsers do and name servers may not.
-func dial(ctx context.Context, network, hostAndPort string) (net.Conn, error) {
-	if host, port, err := net.SplitHostPort(hostAndPort); err == nil && strings.HasSuffix(host, ".localhost") {
-		hostAndPort = net.JoinHostPort("localhost", port)
-	}
-	return new(net.Dialer).DialContext(ctx, network, hostAndPort)
-}
 
 func (h Headers) covers(url string) bool { return slices.Contains(h.Origins, address.Origin(url)) }
 

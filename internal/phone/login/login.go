@@ -22,6 +22,8 @@ import (
 type Store struct {
 	Phone *phone.Phone
 	Tab   *page.Tab
+	// Traceless has each empty page replace the last in the tab's history.
+	Traceless bool
 }
 
 const (
@@ -33,7 +35,7 @@ var emptyPage = regexp.MustCompile(`\?` + emptyQuery + `$`)
 
 // Enter shows an empty page at the origin and path of an address, without asking its server.
 func (s Store) Enter(ctx context.Context, at *url.URL) error {
-	release, err := s.Tab.Requests.Hold(ctx, emptyPage, func(_ context.Context, request page.Held) bool {
+	release, err := s.Tab.Requests.Preempt(ctx, emptyPage, func(_ context.Context, request page.Held) bool {
 		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(emptyMarkup))
 		return true
 	})
@@ -42,8 +44,20 @@ func (s Store) Enter(ctx context.Context, at *url.URL) error {
 	}
 	defer release()
 	empty := url.URL{Scheme: at.Scheme, Host: at.Host, Path: at.Path, RawPath: at.RawPath, RawQuery: emptyQuery}
+	if s.Traceless {
+		return s.Tab.Navigator.Replace(ctx, empty.String())
+	}
 	_, err = s.Phone.Browser.Navigate(ctx, s.Tab, phone.Visit{URL: empty.String()})
 	return err
+}
+
+// enterFromWithin is Enter for reading cookies. A page that was reached from another site is not shown those that are
+// SameSite=Strict, so it takes two steps.
+func (s Store) enterFromWithin(ctx context.Context, at *url.URL) error {
+	if err := s.Enter(ctx, at.JoinPath("on-the-way")); err != nil {
+		return err
+	}
+	return s.Enter(ctx, at)
 }
 
 // Save reads all that the phone has for these addresses.
@@ -60,10 +74,10 @@ func (s Store) Save(ctx context.Context, addresses []string) (state storagestate
 	for i, at := range pages {
 		if origin := address.Origin(at.String()); i == 0 || origin != address.Origin(pages[i-1].String()) {
 			stored := storagestate.Origin{Origin: origin}
-			if err = s.Enter(ctx, at); err == nil {
+			if err = s.enterFromWithin(ctx, at); err == nil {
 				err = s.Tab.Main().Call(ctx, js.ReadStorage, nil, &stored)
 			}
-			if len(stored.LocalStorage)+len(stored.SessionStorage)+len(stored.IndexedDB) > 0 {
+			if !stored.IsEmpty() {
 				state.Origins = append(state.Origins, stored)
 			}
 		} else {

@@ -1,4 +1,4 @@
-// An origin's storage, in the shape of Playwright's storageState. These run in an empty page of ours.
+// An origin's storage, in the shape of Playwright's storageState. What writes a whole one runs in an empty page of ours.
 
 import { Refusal } from '../runtime/refusal.js';
 
@@ -40,6 +40,24 @@ export async function writeStorage({ stored, reset = false }) {
   }
   for (const database of wanted) {
     if (!reset || !present.includes(database.name)) await writeDatabase(database);
+  }
+}
+
+/**
+ * Does something to one area of the page's own storage, and gives what it then holds.
+ * @param {{area: 'local' | 'session', action: 'get' | 'set' | 'clear', key: string | null, value: string | null}} args
+ */
+export function useStorageArea({ area, action, key, value }) {
+  try {
+    const storage = area === 'local' ? localStorage : sessionStorage;
+    const before = storage.length;
+    if (action === 'set') storage.setItem(key ?? '', value ?? '');
+    if (action === 'clear' && key === null) storage.clear();
+    if (action === 'clear' && key !== null) storage.removeItem(key);
+    const names = key === null ? keysOf(storage) : [key];
+    return { removed: before - storage.length, items: names.map((name) => ({ name, value: storage.getItem(name) })) };
+  } catch (error) {
+    throw new Refusal(`Safari refused the ${area} storage of ${location.href.slice(0, 100)}: ${error}`);
   }
 }
 

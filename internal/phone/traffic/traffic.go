@@ -1,0 +1,96 @@
+// Package traffic decides what becomes of a phone's requests: routes first, then being offline and the hosts that are
+// allowed, and last the headers that are added.
+package traffic
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/iossafari/ios-safari/internal/base/hosts"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/phone/login"
+)
+
+// Control is safe for concurrent use. After a change, give the phone's settings its Rules again.
+type Control struct {
+	allowed  hosts.List
+	insecure bool
+
+	mu       sync.Mutex
+	routes   []*Route // newest first
+	offline  bool
+	headers  scoped
+	password scoped
+	couriers map[*page.Tab]*login.Courier // for the present headers
+}
+
+// New gives a control that changes nothing, but for keeping the phone to the allowed hosts.
+func New(allowed hosts.List, insecure bool) *Control {
+	return &Control{allowed: allowed, insecure: insecure, couriers: map[*page.Tab]*login.Courier{}}
+}
+
+// SetOffline has every request fail that no route answers.
+func (c *Control) SetOffline(offline bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.offline = offline
+}
+
+// Rules has as few requests held as will do, since each costs a round trip to the phone.
+func (c *Control) Rules() page.Rules {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	rules := page.Rules{Handle: c.handle, Obstacle: c.obstacle, Uncached: c.offline || len(c.routes) > 0}
+	var patterns []string
+	for _, route := range c.routes {
+		patterns = append(patterns, route.pattern.String())
+	}
+	if c.offline || len(c.headers.values)+len(c.password.values) > 0 {
+		patterns = []string{"^https?:"}
+	}
+	if c.allowed != "" {
+		rules.SocketHosts = "^" + c.allowed.Pattern() + "$"
+		patterns = append(patterns, `^https?://(?!`+c.allowed.Pattern()+`(:\d+)?/)`)
+	}
+	rules.Pattern = strings.Join(patterns, "|")
+	return rules
+}
+
+func (c *Control) handle(ctx context.Context, request page.Held) bool {
+	if c.follow(ctx, request) {
+		return true
+	}
+	if c.closedTo(request.URL) != "" {
+		request.Fail()
+		return true
+	}
+	return c.addHeaders(ctx, request)
+}
+
+func (c *Control) closedTo(url string) (why string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if host := c.allowed.Refused(url); host != "" {
+		return fmt.Sprintf("--allow-hosts admits only %s, and not %s", c.allowed, host)
+	}
+	if c.offline && strings.HasPrefix(url, "http") {
+		return "the phone is offline until emulate is called with offline false, or with reset"
+	}
+	return ""
+}
+
+func (c *Control) obstacle(url string) string {
+	c.mu.Lock()
+	routes := c.routesFor(url, http.MethodGet)
+	c.mu.Unlock()
+	switch last := len(routes) - 1; {
+	case last >= 0 && routes[last].Abort:
+		return fmt.Sprintf("the route %s aborts it", routes[last].URL)
+	case last >= 0 && routes[last].Status != 0:
+		return ""
+	}
+	return c.closedTo(url)
+}
