@@ -70,7 +70,7 @@ func printChecks(ctx context.Context, ours server, site, dir string, quick bool)
 	if quick {
 		ways = ways[:1]
 	}
-	fmt.Printf("\n| `check`, seconds for a field | Bare form | %s | Styled / bare | Target |\n|---|---|---|---|---|\n", themePackage)
+	fmt.Printf("\n| `check`, seconds for a field | Bare form | %s | Styled / bare |\n|---|---|---|---|\n", themePackage)
 	for i, flags := range ways {
 		bare, err := perField(ctx, ours, fmt.Sprint(site, "/form/", themeFields), "p:first-of-type input", flags)
 		if err != nil {
@@ -81,7 +81,7 @@ func printChecks(ctx context.Context, ours server, site, dir string, quick bool)
 			return err
 		}
 		name := []string{"Without pictures", "With `--out`"}[i]
-		fmt.Printf("| %s | %.2f | %.2f | %.2f | 2 |\n", name, bare.Seconds(), styled.Seconds(), float64(styled)/float64(bare))
+		fmt.Printf("| %s | %.2f | %.2f | %.2f |\n", name, bare.Seconds(), styled.Seconds(), float64(styled)/float64(bare))
 	}
 	fmt.Println()
 	for _, fields := range map[bool][]int{true: {12}, false: {12, 120}}[quick] {

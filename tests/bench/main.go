@@ -26,26 +26,25 @@ var starts = 5
 
 // A row is one thing measured on every server.
 type row struct {
-	name   string
-	page   string
-	step   step
-	calls  int
-	target string // the most for our time over the faster peer's
+	name  string
+	page  string
+	step  step
+	calls int
 }
 
 var rows = []row{
-	{"`js`: 1+1", "/form/12", evaluate, 5 * callsPerRow, "0.25"},
-	{"Snapshot, 12 fields", "/form/12", snapshot, callsPerRow, ""},
-	{"Screenshot", "/form/12", screenshot, callsPerRow, "1"},
-	{"Tap with its diff, 12 fields", "/form/12", click, callsPerRow, "Playwright's time"},
-	{"Tap that changes nothing", "/form/12", idleClick, callsPerRow, "Playwright's time"},
-	{"Snapshot, styled page", themePage, snapshot, callsPerRow, "1"},
-	{"Tap with its diff, styled page", themePage, click, callsPerRow, "Playwright's time"},
-	{"Tap that changes nothing, styled page", themePage, idleClick, callsPerRow, "Playwright's time"},
-	{"Snapshot, 2,000 rows", "/table/2000", snapshot, callsPerRow, "0.1"},
-	{"Tap with its diff, 2,000 rows", "/table/2000", click, callsPerRow, "Playwright's time"},
-	{"Snapshot, 20,000 rows", "/table/20000", snapshot, callsPerHugeRow, ""},
-	{"Tap with its diff, 20,000 rows", "/table/20000", click, callsPerHugeRow, ""},
+	{"`js`: 1+1", "/form/12", evaluate, 5 * callsPerRow},
+	{"Snapshot, 12 fields", "/form/12", snapshot, callsPerRow},
+	{"Screenshot", "/form/12", screenshot, callsPerRow},
+	{"Tap with its diff, 12 fields", "/form/12", click, callsPerRow},
+	{"Tap that changes nothing", "/form/12", idleClick, callsPerRow},
+	{"Snapshot, styled page", themePage, snapshot, callsPerRow},
+	{"Tap with its diff, styled page", themePage, click, callsPerRow},
+	{"Tap that changes nothing, styled page", themePage, idleClick, callsPerRow},
+	{"Snapshot, 2,000 rows", "/table/2000", snapshot, callsPerRow},
+	{"Tap with its diff, 2,000 rows", "/table/2000", click, callsPerRow},
+	{"Snapshot, 20,000 rows", "/table/20000", snapshot, callsPerHugeRow},
+	{"Tap with its diff, 20,000 rows", "/table/20000", click, callsPerHugeRow},
 }
 
 func main() {
@@ -151,9 +150,9 @@ func printTable(servers []server, all []figures) {
 	for _, s := range servers {
 		header = append(header, s.name)
 	}
-	line(append(header, "Ours / faster peer", "Target")...)
-	fmt.Println(strings.Repeat("|---", len(header)+2) + "|")
-	for i, r := range append([]row{{name: "Start to first page", target: "1"}}, rows...) {
+	line(append(header, "Ours / faster peer")...)
+	fmt.Println(strings.Repeat("|---", len(header)+1) + "|")
+	for i, r := range append([]row{{name: "Start to first page"}}, rows...) {
 		cells := []string{r.name}
 		var fastest time.Duration
 		for column, measured := range all {
@@ -171,8 +170,8 @@ func printTable(servers []server, all []figures) {
 		if fastest > 0 {
 			ratio = fmt.Sprintf("%.3f", float64(all[0].medians[i])/float64(fastest))
 		}
-		line(append(cells, ratio, r.target)...)
+		line(append(cells, ratio)...)
 	}
 	fmt.Printf("\nThe MCP server and the daemon together held at most %d MB.\n", all[0].programMB)
-	fmt.Printf("With the simulator, WebKit and Xvfb they held at most %d MB, on pages of up to 2,000 rows. The target is 400.\n", all[0].phoneMB)
+	fmt.Printf("With the simulator, WebKit and Xvfb they held at most %d MB, on pages of up to 2,000 rows.\n", all[0].phoneMB)
 }
