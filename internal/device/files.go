@@ -1,0 +1,23 @@
+package device
+
+import "context"
+
+// Inbox is where a phone's Safari saves its downloads, on a device that lets the host look there.
+type Inbox interface {
+	// Arrivals lists every download of this run, in the order of their starts.
+	Arrivals() ([]Arrival, error)
+}
+
+// Arrival is a file that Safari is saving, or has saved.
+type Arrival struct {
+	URL     string
+	Name    string // as the page or the server suggested it
+	File    string // on the host; the caller may move it once it is over
+	Over    bool
+	Failure string
+}
+
+// Printer makes a PDF of the tab on screen.
+type Printer interface {
+	Print(ctx context.Context) ([]byte, error)
+}

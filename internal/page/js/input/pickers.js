@@ -1,0 +1,71 @@
+// Following which picker the touches have opened, and answering a menu.
+
+import { closePicker, forgetPickerOf, isInOpenMenu, setPicker } from '../dom/picker.js';
+import { selectorOf } from '../dom/selector.js';
+import { nearest } from '../dom/tree.js';
+import { currentWatch } from '../outline/watch.js';
+import { quote } from '../runtime/json.js';
+import { Refusal } from '../runtime/refusal.js';
+import { signal } from '../runtime/signal.js';
+import { onActivation } from './activation.js';
+/** @import { Picker } from '../dom/picker.js' */
+
+const opensOnFocus =
+  'select:not([multiple], [size]:not([size="0"], [size="1"])), ' +
+  'input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week], [type=color]):not([readonly])';
+
+/** @type {Element | null} */
+let touched = null;
+
+/** @param {Picker['control']} control */
+function opened(control) {
+  setPicker({ control, opener: touched ?? control });
+  signal('picker', null);
+}
+
+/** @param {Event} event */
+function onTouch(event) {
+  if (!event.isTrusted) return;
+  touched = /** @type {Element} */ (event.composedPath()[0]);
+  const label = /** @type {HTMLLabelElement | null} */ (nearest(touched, (box) => box instanceof HTMLLabelElement));
+  const control = nearest(touched, (box) => box.matches(opensOnFocus)) ?? label?.control;
+  if (event.type === 'mousedown' && control?.matches(opensOnFocus)) opened(/** @type {Picker['control']} */ (control));
+}
+
+/**
+ * Nothing but a touch could close the phone's own file chooser. So during an action of ours it is kept from opening.
+ * @param {HTMLInputElement} field
+ * @returns {boolean} whether ours stands in for it
+ */
+function askForFiles(field) {
+  if (field.disabled || !navigator.userActivation.isActive) return false;
+  opened(field);
+  return currentWatch !== null;
+}
+
+export function followPickers() {
+  for (const type of ['touchend', 'mousedown']) window.addEventListener(type, onTouch, { capture: true, passive: true });
+  window.addEventListener('focusout', forgetPickerOf, true);
+  onActivation(HTMLInputElement, 'input[type=file]', (field, event) => askForFiles(/** @type {HTMLInputElement} */ (field)) && event.preventDefault());
+  /** @type {ProxyHandler<Function>['apply']} */
+  const apply = (original, field, args) => (field.type === 'file' && askForFiles(field) ? undefined : Reflect.apply(original, field, args));
+  Reflect.set(HTMLInputElement.prototype, 'showPicker', new Proxy(Reflect.get(HTMLInputElement.prototype, 'showPicker'), { apply }));
+}
+
+/**
+ * Chooses an option of the open menu. For any other element it does nothing.
+ * @param {unknown} _
+ * @param {HTMLOptionElement} option
+ */
+export function chooseFromMenu(_, option) {
+  if (!isInOpenMenu(option)) return null;
+  if (option.matches(':disabled')) throw new Refusal(`the option ${quote(option.label)} is disabled`);
+  const select = /** @type {HTMLSelectElement} */ (option.closest('select'));
+  const choice = { chosen: option.label, in: selectorOf(select) };
+  if (!option.selected) {
+    select.selectedIndex = option.index;
+    for (const type of ['input', 'change']) select.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
+  }
+  closePicker();
+  return choice;
+}

@@ -1,0 +1,121 @@
+package phone
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+const (
+	// leastTravel is how many points a finger must move for it not to be a tap.
+	leastTravel = 12
+	// swipeShare is how much of the screen a finger crosses unless it is told how far to go.
+	swipeShare = 0.6
+	carryTime  = 400 * time.Millisecond
+	swipeTime  = 160 * time.Millisecond
+)
+
+// Move is where a finger takes an element: to another, or some way in a direction.
+type Move struct {
+	To       page.Target
+	Way      keyboard.Point // of length 1, if there is no To
+	Distance float64        // in CSS pixels; 0 is most of the screen
+	Rest     time.Duration  // before it moves; a finger that does not rest swipes
+}
+
+// LongPress rests a finger on a target.
+func (f Finger) LongPress(ctx context.Context, tab *page.Tab, target page.Target, hold time.Duration) (Tap, error) {
+	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return aimAt(ctx, tab, target) }, func(ctx context.Context, at keyboard.Point) error {
+		return f.Drag(ctx, at, at, hold)
+	})
+}
+
+// Move puts a finger on a target, moves it and lifts it. It also gives the client point at which it lifted.
+func (f Finger) Move(ctx context.Context, tab *page.Tab, target page.Target, move Move) (tap Tap, end keyboard.Point, err error) {
+	var aim *page.Aim
+	takeAim := func() (_ *page.Aim, err error) {
+		aim, end, err = move.plan(ctx, tab, target)
+		return aim, err
+	}
+	tap, err = f.touchAimed(ctx, tab, takeAim, func(ctx context.Context, from keyboard.Point) error {
+		scale, screen := aim.Viewport.Visual.Scale, f.phone.Screen.Handset().Screen
+		to := keyboard.Point{
+			X: min(max(from.X+(end.X-aim.Point.X)*scale, 1), screen.Width-1),
+			Y: min(max(from.Y+(end.Y-aim.Point.Y)*scale, 1), screen.Height-1),
+		}
+		end = keyboard.Point{X: aim.Point.X + (to.X-from.X)/scale, Y: aim.Point.Y + (to.Y-from.Y)/scale}
+		if travel := math.Hypot(to.X-from.X, to.Y-from.Y); travel < leastTravel {
+			return fmt.Errorf("the finger would move %.0f points, and under %d is a tap. Nothing was touched", travel, leastTravel)
+		}
+		if move.Rest == 0 {
+			return f.Drag(ctx, from, to, swipeTime)
+		}
+		return f.carry(ctx, from, to, move.Rest)
+	})
+	return tap, end, err
+}
+
+func (f Finger) carry(ctx context.Context, from, to keyboard.Point, rest time.Duration) error {
+	if err := f.phone.Spec.Need(device.Screen); err != nil {
+		return err
+	}
+	f.phone.Journal.Note(journal.Touch{From: from, To: to, Over: rest + carryTime})
+	return f.phone.run.Gestures.Carry(ctx, from, to, rest, carryTime)
+}
+
+// plan aims at the start of the move, and gives its end in client coordinates.
+func (m Move) plan(ctx context.Context, tab *page.Tab, target page.Target) (*page.Aim, keyboard.Point, error) {
+	if m.To.Selector == "" {
+		aim, err := m.grip(ctx, tab, target)
+		if err != nil {
+			return nil, keyboard.Point{}, err
+		}
+		distance, band := m.Distance, aim.Viewport.Band()
+		if distance == 0 {
+			distance = swipeShare * math.Abs(m.Way.X*band.Width+m.Way.Y*band.Height)
+		}
+		return aim, keyboard.Point{X: aim.Point.X + m.Way.X*distance, Y: aim.Point.Y + m.Way.Y*distance}, nil
+	}
+	for _, block := range []string{"", "nearest"} {
+		if block != "" {
+			if _, err := tab.Aimer.ScrollIntoView(ctx, m.To, block); err != nil {
+				return nil, keyboard.Point{}, err
+			}
+		}
+		aim, err := m.grip(ctx, tab, target)
+		if err != nil {
+			return nil, keyboard.Point{}, err
+		}
+		end, err := tab.Aimer.DropPoint(ctx, m.To)
+		if err == nil && aim.Viewport.Band().Contains(end) {
+			return aim, end, nil
+		}
+		if aim.Release(); err != nil {
+			return nil, end, err
+		}
+	}
+	return nil, keyboard.Point{}, fmt.Errorf("%s is not on screen together with where the finger starts: drag part of the way, with direction", m.To.Selector)
+}
+
+func (m Move) grip(ctx context.Context, tab *page.Tab, target page.Target) (*page.Aim, error) {
+	var sweep keyboard.Point
+	if m.Rest == 0 {
+		sweep = m.Way
+	}
+	if target.Selector != "" {
+		return tab.Aimer.Grip(ctx, target, sweep)
+	}
+	viewport, err := tab.Viewport(ctx)
+	if err != nil {
+		return nil, err
+	}
+	band := viewport.Band()
+	middle := band.Center()
+	return tab.Aimer.AimAt(ctx, keyboard.Point{X: middle.X - sweep.X*band.Width*swipeShare/2, Y: middle.Y - sweep.Y*band.Height*swipeShare/2})
+}
