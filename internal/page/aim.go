@@ -81,7 +81,30 @@ func (aimer Aimer) newAim(scroll bool) (*Aim, Args) {
 // Aim finds a point at which a touch reaches the target, scrolling to it if allowed. If there is none, the error
 // names what is in the way.
 func (aimer Aimer) Aim(ctx context.Context, t Target, scroll bool) (*Aim, error) {
+	return aimer.aim(ctx, t, scroll, nil)
+}
+
+// Grip is Aim for a finger that will move the target. One that sweeps across it in a direction starts at the far side.
+func (aimer Aimer) Grip(ctx context.Context, t Target, sweep keyboard.Point) (*Aim, error) {
+	return aimer.aim(ctx, t, true, &sweep)
+}
+
+// DropPoint is the middle of the target in the top frame's client coordinates, whatever covers it.
+func (aimer Aimer) DropPoint(ctx context.Context, t Target) (point keyboard.Point, err error) {
+	element, err := aimer.tab.CallOn(ctx, t, js.DropPoint, nil, &point)
+	if err != nil {
+		return point, err
+	}
+	placement, err := element.Frame.Placement(ctx)
+	return placement.Point(point), err
+}
+
+func (aimer Aimer) aim(ctx context.Context, t Target, scroll bool, sweep *keyboard.Point) (*Aim, error) {
+	if err := aimer.closePicker(ctx); err != nil {
+		return nil, err
+	}
 	a, args := aimer.newAim(scroll)
+	args["sweep"] = sweep
 	var r aimReply
 	var err error
 	if a.Element, err = aimer.tab.CallOn(ctx, t, js.Aim, args, &r); err != nil {
@@ -108,6 +131,9 @@ func (aimer Aimer) Aim(ctx context.Context, t Target, scroll bool) (*Aim, error)
 
 // AimAt aims at whatever is at a point of the top frame's client area.
 func (aimer Aimer) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error) {
+	if err := aimer.closePicker(ctx); err != nil {
+		return nil, err
+	}
 	a, args := aimer.newAim(false)
 	a.Point = point
 	for frame := aimer.tab.main; ; {

@@ -129,7 +129,7 @@ func (l load) pageless() error {
 	case l.status == http.StatusNoContent || l.status == http.StatusResetContent:
 		return fmt.Errorf("%.200s answered %d, which is %w: the tab stays where it was", l.url, l.status, ErrNoPage)
 	case l.attachment || l.status/100 == 2 && !strings.Contains(l.mime, "html"):
-		return fmt.Errorf("%.200s is a download (status %d, %s), %w: nothing was saved, and the tab stays where it was",
+		return fmt.Errorf("%.200s is a download (status %d, %s), %w: the tab stays where it was, and the tool downloads gives the file",
 			l.url, l.status, l.mime, ErrNoPage)
 	}
 	return nil

@@ -72,6 +72,11 @@ func (k Keyboard) WatchKeys(ctx context.Context, field Element, text string, pau
 	return w, nil
 }
 
+// SelectAll selects the field's whole text.
+func (w *KeyWatch) SelectAll(ctx context.Context) error {
+	return w.frame.Call(ctx, js.SelectAll, nil, nil)
+}
+
 // Allow is called with each key before it is touched.
 func (w *KeyWatch) Allow(ctx context.Context, key string) error {
 	if key != "\n" && key != keyboard.Backspace {

@@ -2,13 +2,13 @@ package phone
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -17,7 +17,6 @@ const (
 	leastTravel = 12
 	// swipeShare is how much of the screen a finger crosses unless it is told how far to go.
 	swipeShare = 0.6
-	carryTime  = 400 * time.Millisecond
 	swipeTime  = 160 * time.Millisecond
 )
 
@@ -61,12 +60,24 @@ func (f Finger) Move(ctx context.Context, tab *page.Tab, target page.Target, mov
 	return tap, end, err
 }
 
-func (f Finger) carry(ctx context.Context, from, to keyboard.Point, rest time.Duration) error {
-	if err := f.phone.Spec.Need(device.Screen); err != nil {
+// carry rests at both ends: a page picks a thing up only under a finger that stays, and needs a moment to see where it
+// is put down.
+func (f Finger) carry(ctx context.Context, from, to keyboard.Point, rest time.Duration) (err error) {
+	const steps, beat, restAtEnd = 25, 16 * time.Millisecond, 150 * time.Millisecond
+	contact, err := f.Land(ctx, from, false)
+	if contact == nil {
 		return err
 	}
-	f.phone.Journal.Note(journal.Touch{From: from, To: to, Over: rest + carryTime})
-	return f.phone.run.Gestures.Carry(ctx, from, to, rest, carryTime)
+	defer func() { err = errors.Join(err, contact.Lift(ctx)) }()
+	for step := 1.0; step <= steps && err == nil; step, rest = step+1, beat {
+		if err = deadline.Pause(ctx, rest); err == nil {
+			err = contact.Move(ctx, keyboard.Point{X: from.X + (to.X-from.X)*step/steps, Y: from.Y + (to.Y-from.Y)*step/steps})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return deadline.Pause(ctx, restAtEnd)
 }
 
 // plan aims at the start of the move, and gives its end in client coordinates.

@@ -18,6 +18,8 @@ type Keeper struct {
 	Journal *journal.Journal
 	// Settings is what the page scripts are told in every tab. Change it through Tabs.Configure.
 	Settings *page.Settings
+	// DownloadDir is where the runs save what their pages download. Set it before the first.
+	DownloadDir string
 
 	device   device.Device
 	onDemand device.StartOptions

@@ -164,6 +164,7 @@ func (l *link) attach(ctx context.Context, listed inspector.Page) (*page.Tab, er
 	if err != nil {
 		return nil, err
 	}
+	tab.OnDownload(ph.Downloads.Want)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.attached = append(l.attached, attachment{tab, recorder})

@@ -23,12 +23,15 @@ type Observation struct {
 	mark  journal.Mark
 	load  page.LoadMark
 	watch *page.Watch
+
+	downloaded int  // how many downloads had ended
+	stayed     bool // the action asked for a document, and the answer was no page
 }
 
 // Observe notes how a tab is now. Call it just before an action.
 func (ph *Phone) Observe(ctx context.Context, tab *page.Tab) (*Observation, error) {
 	watch, err := tab.Reader.Watch(ctx)
-	return &Observation{ph, tab, ph.Journal.Mark(), tab.LoadMark(), watch}, err
+	return &Observation{phone: ph, tab: tab, mark: ph.Journal.Mark(), load: tab.LoadMark(), watch: watch, downloaded: len(ph.Downloads.Ended())}, err
 }
 
 // Diff waits for the requests and the navigation that the action started, and says what has changed.
@@ -39,6 +42,9 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 		changed, err = only(diff.Change{Kind: diff.Removed, Role: "tab", Name: o.watch.URL}), nil
 	case errors.Is(err, page.ErrNavigated), err == nil && o.navigating():
 		changed, err = o.navigation(ctx)
+	}
+	if err == nil {
+		err = o.addDownloads(ctx, &changed)
 	}
 	since := o.since()
 	for _, dialog := range journal.Only[journal.Dialog](since.Events) {
@@ -51,9 +57,37 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 		changed.ConsoleErrors = append(changed.ConsoleErrors, fmt.Sprintf("%.300s", message.Text))
 	}
 	for _, request := range since.Failed {
-		changed.FailedRequests = append(changed.FailedRequests, describeFailure(request))
+		// To WebKit, a load that turns into a download has been interrupted.
+		if !o.isDownload(request) {
+			changed.FailedRequests = append(changed.FailedRequests, describeFailure(request))
+		}
 	}
 	return changed, err
+}
+
+// addDownloads waits for them as for any request.
+func (o *Observation) addDownloads(ctx context.Context, changed *diff.Diff) error {
+	underWay, err := o.phone.Downloads.Collect(ctx, 40*o.phone.Spec.Quiet)
+	var found []diff.Change
+	for _, download := range o.phone.Downloads.Ended()[o.downloaded:] {
+		change := diff.Change{Kind: diff.Added, Role: "download", Name: download.Name, Note: "failed: " + download.Error}
+		if download.Error == "" {
+			change.To, change.Note = &download.Path, fmt.Sprintf("saved, %d bytes", download.Bytes)
+		}
+		found = append(found, change)
+	}
+	for _, url := range underWay {
+		found = append(found, diff.Change{Kind: diff.Added, Role: "download", Name: fmt.Sprintf("%.200s", url), Note: "under way: call downloads"})
+	}
+	if found != nil && o.stayed {
+		changed.Changes = nil
+	}
+	changed.Changes = append(found, changed.Changes...)
+	return err
+}
+
+func (o *Observation) isDownload(request journal.Request) bool {
+	return o.stayed && request.Type == "Document" && request.Status/100 == 2
 }
 
 func (o *Observation) since() journal.Activity { return o.phone.Journal.Since(o.mark, IDOf(o.tab)) }
@@ -96,6 +130,7 @@ func (o *Observation) navigation(ctx context.Context) (diff.Diff, error) {
 	if ctx.Err() != nil || o.tab.Err() != nil {
 		return diff.Diff{}, err
 	}
+	o.stayed = errors.Is(err, page.ErrNoPage)
 	change.Name, change.To = "not loaded: "+err.Error(), nil
 	changed := only(change)
 	changed.Settled = !errors.Is(err, page.ErrStillLoading)

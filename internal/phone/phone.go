@@ -15,19 +15,21 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone/downloads"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
 // Phone is one run of a device. It dies with that run, and never leads to a later one. It is safe for concurrent use.
 type Phone struct {
-	Spec    device.Spec
-	Journal *journal.Journal
-	Tabs    *Tabs
-	Screen  *Screen
-	Browser Browser
-	Network Network
-	Boot    device.Boot
-	Machine device.Machine // with the capabilities Snapshots and Processes
+	Spec      device.Spec
+	Journal   *journal.Journal
+	Tabs      *Tabs
+	Screen    *Screen
+	Browser   Browser
+	Network   Network
+	Downloads *downloads.Collector
+	Boot      device.Boot
+	Machine   device.Machine // with the capabilities Snapshots and Processes
 
 	run     *device.Run
 	typists sync.Map // a *keyboard.Typist for each keysOf
@@ -43,6 +45,7 @@ func newPhone(k *Keeper, run *device.Run) *Phone {
 	ph.Spec.Model, ph.Spec.System = cmp.Or(run.Model, k.Spec.Model), run.System
 	ph.Tabs, ph.Screen = newTabs(ph, k.Settings, &k.refs), newScreen(ph)
 	ph.Browser, ph.Network = Browser{ph}, Network{ph}
+	ph.Downloads = downloads.New(k.DownloadDir, run.Inbox, k.Spec.Timing)
 	ph.unharmed, ph.harm = context.WithCancelCause(run.Life)
 	context.AfterFunc(run.Life, func() {
 		if !errors.Is(ph.Err(), device.ErrStopped) {

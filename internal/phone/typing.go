@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
@@ -22,9 +23,11 @@ const maxTyped = 2000
 
 // Typing is a text for the focused field.
 type Typing struct {
-	Text   string
-	Submit bool          // press the return key afterwards
-	Delay  time.Duration // after each key
+	Clear   bool // first empty the field
+	Deletes int  // first press the delete key so often
+	Text    string
+	Submit  bool          // press the return key afterwards
+	Delay   time.Duration // after each key
 }
 
 // Typed is a text of which the page has seen every key.
@@ -133,6 +136,16 @@ func (t *typing) unlessSecret(format string, a ...any) string {
 }
 
 func (t *typing) run(ctx context.Context) error {
+	if t.Clear && t.holds.Value != "" {
+		if err := t.clear(ctx); err != nil {
+			return err
+		}
+	}
+	for range t.Deletes {
+		if err := t.press(ctx, keyboard.Backspace); err != nil {
+			return err
+		}
+	}
 	for _, c := range t.Text {
 		if err := t.press(ctx, string(c)); err != nil {
 			return err
@@ -146,6 +159,24 @@ func (t *typing) run(ctx context.Context) error {
 	if t.result.Submitted = t.Submit; t.Submit {
 		return t.press(ctx, "\n")
 	}
+	return nil
+}
+
+// clear selects all that the field holds, and presses the delete key. A mask may leave its own frame.
+func (t *typing) clear(ctx context.Context) error {
+	if err := t.watch.SelectAll(ctx); err != nil {
+		return err
+	}
+	before := t.holds.Value
+	if err := t.press(ctx, keyboard.Backspace); err != nil {
+		return err
+	}
+	if t.holds.Value == before && strings.ContainsFunc(before, func(c rune) bool { return unicode.IsLetter(c) || c >= '1' && c <= '9' }) {
+		return fmt.Errorf("the page did not let the field be cleared: it still holds %q", before)
+	}
+	emptied := t.watch.Opening
+	emptied.Before, emptied.Resumed = "", true
+	t.open(emptied)
 	return nil
 }
 

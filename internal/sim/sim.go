@@ -26,6 +26,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/proc"
 	"github.com/iossafari/ios-safari/internal/sim/browser"
+	"github.com/iossafari/ios-safari/internal/sim/inbox"
 	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/internal/sim/xvfb"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -57,6 +58,7 @@ type Sim struct {
 	upright   view.Pose
 	landscape atomic.Bool
 	log       *os.File
+	inbox     inbox.Folder
 	scratch   string // a folder to remove, if one was needed
 	relayAddr string
 	token     string
@@ -113,8 +115,13 @@ func (cfg Config) prepared() (Config, error) {
 }
 
 func (s *Sim) start(ctx context.Context, cfg Config) error {
+	s.inbox = inbox.Folder(filepath.Join(cfg.Dir, "inbox"))
+	if err := errors.Join(os.RemoveAll(string(s.inbox)), os.Mkdir(string(s.inbox), 0o700)); err != nil {
+		return err
+	}
 	servers, serversCtx := errgroup.WithContext(ctx)
 	settings := browser.Config{Pose: s.pose(), ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Insecure: cfg.Insecure, Composite: true}
+	settings.Inbox = s.inbox
 	servers.Go(func() error { return s.startRelay(serversCtx, cfg) })
 	servers.Go(func() error { return s.startDisplay(serversCtx, cfg) })
 	if err := servers.Wait(); err != nil {

@@ -13,6 +13,8 @@ func elementTools() []Tool {
 		define(Tool{
 			Name: "tap_element", Effect: Acts, Core: true,
 			Description: "Really touch an element, confirm that the touch reached it, and return what changed.",
+			Details: "A menu, picker or file chooser that the touch opens is among the changes, and so is a download. " +
+				"An option of an open menu is chosen by script. A touch on anything else first closes the menu.",
 		}, tabHandler(tapElement)),
 		define(Tool{
 			Name: "tap_css", Effect: Acts,
@@ -25,6 +27,8 @@ func elementTools() []Tool {
 				"A select takes an option's value or label; a checkbox or radio takes true or false. " +
 				"It fails, and says what the control holds, if the value is refused or clamped. A mask may rewrite it.",
 		}, tabHandler(fill)),
+		uploadTool(),
+		downloadsTool(),
 		define(Tool{
 			Name: "scroll_into_view", Effect: Adjusts,
 			Description: "Scroll an element into the visible part of the page.",
@@ -47,7 +51,12 @@ type tapElementArgs struct {
 }
 
 func tapElement(ctx context.Context, c *call, tab *page.Tab, args tapElementArgs) (any, error) {
-	return c.act(ctx, tab, func() (any, error) { return c.hands.Finger.TapElement(ctx, tab, args.target(), args.Scroll) })
+	return c.act(ctx, tab, func() (any, error) {
+		if choice, err := tab.Aimer.Choose(ctx, args.target()); choice != nil || err != nil {
+			return choice, err
+		}
+		return c.hands.Finger.TapElement(ctx, tab, args.target(), args.Scroll)
+	})
 }
 
 type tapCSSArgs struct {

@@ -22,12 +22,14 @@ func keyboardTools() []Tool {
 		define(Tool{
 			Name: "keyboard_show", Effect: Acts, Core: true,
 			Description: "Tap a field, wait for the keyboard, and return keyboard_state.",
+			Details:     "The caret is left after the field's text.",
 		}, tabHandler(keyboardShow)),
 		define(Tool{
 			Name: "keyboard_hide", Effect: Acts, Core: true,
 			Description: "Put the keyboard away, and say whether the viewport recovered.",
 		}, tabHandler(keyboardHide)),
 		typeTextTool(),
+		pressTool(),
 	}
 }
 
@@ -72,7 +74,7 @@ type keyboardShowArgs struct {
 }
 
 func keyboardShow(ctx context.Context, c *call, tab *page.Tab, args keyboardShowArgs) (any, error) {
-	opening, err := c.hands.Keys.Show(ctx, tab, args.target(), args.Scroll, args.Timeout.duration())
+	opening, err := c.hands.Keys.Focus(ctx, tab, args.target(), args.Scroll, args.Timeout.duration())
 	if err != nil {
 		return nil, err
 	}

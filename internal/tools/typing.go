@@ -2,14 +2,16 @@ package tools
 
 import (
 	"context"
+	"errors"
 
+	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 
 func typeTextTool() Tool {
 	return define(Tool{
 		Name: "type_text", Effect: Acts, Core: true,
-		Description: "Type in the focused field by tapping the keyboard's keys, confirm each, and return what changed. Call keyboard_show first.",
+		Description: "Type by tapping the keyboard's keys, in selector's field or else the focused one, and return what changed.",
 		Details: "It types US English on whichever keyboard the field gets, with shift and the other planes. A wrong key is deleted " +
 			"and tried again. Text with a character that no key gives, or with more than 2,000, is refused before any touch. " +
 			"A line break is the return key. The text of a password, card or one-time-code field is never repeated in the result or an error.",
@@ -21,8 +23,10 @@ type keyDelay struct {
 }
 
 type typeTextArgs struct {
-	Text   fieldValue `json:"text" required:"true"`
-	Submit bool       `json:"submit" doc:"Press the return key afterwards."`
+	Text     fieldValue `json:"text" required:"true"`
+	Selector string     `json:"selector" doc:"A field to tap first. The text then goes at its end; without this, at the caret."`
+	Clear    bool       `json:"clear" doc:"First select all that the field holds, and delete it."`
+	Submit   bool       `json:"submit" doc:"Press the return key afterwards."`
 	keyDelay
 	settling
 }
@@ -40,9 +44,36 @@ func typeText(ctx context.Context, c *call, args typeTextArgs) (any, error) {
 			*phone.Settling
 		}
 		result.Settling, err = c.watch(ctx, args.settling, func() (err error) {
-			result.Typed, err = c.hands.Keys.Type(ctx, tab, phone.Typing{Text: string(args.Text), Submit: args.Submit, Delay: args.Delay.duration()})
+			if args.Selector != "" {
+				if _, err := c.hands.Keys.Focus(ctx, tab, page.Target{Selector: args.Selector}, true, 0); err != nil {
+					return err
+				}
+			}
+			job := phone.Typing{Clear: args.Clear, Text: string(args.Text), Submit: args.Submit, Delay: args.Delay.duration()}
+			result.Typed, err = c.hands.Keys.Type(ctx, tab, job)
 			return err
 		})
 		return result, err
 	})
+}
+
+func pressTool() Tool {
+	return define(Tool{
+		Name: "press", Effect: Acts,
+		Description: "Tap a key of the open keyboard, or a button of the bar above it, and return what changed.",
+		Details:     "next and previous move to another field, and fail if there is none. done puts the keyboard away.",
+	}, tabHandler(press))
+}
+
+type pressArgs struct {
+	Key   string `json:"key" required:"true" enum:"backspace,return,next,previous,done"`
+	Times int    `json:"times" default:"1" min:"1" max:"2000"`
+	onPage
+}
+
+func press(ctx context.Context, c *call, tab *page.Tab, args pressArgs) (any, error) {
+	if args.Key == "done" && args.Times > 1 {
+		return nil, errors.New("done can be pressed only once, since it goes away with the keyboard")
+	}
+	return c.act(ctx, tab, func() (any, error) { return c.hands.Keys.Press(ctx, tab, args.Key, args.Times) })
 }

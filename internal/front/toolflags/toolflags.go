@@ -18,7 +18,7 @@ import (
 )
 
 // Command gives a command that lacks only its RunE, and a function for that to call with the words
-// that were not flags. Those are the required arguments, in order. The function returns the tool's
+// that were not flags. Those are the required arguments, in order, or else the selector. The function returns the tool's
 // arguments as JSON, which the tool itself validates.
 func Command(tool tools.Tool) (*cobra.Command, func(words []string) (json.RawMessage, error)) {
 	cmd := &cobra.Command{
@@ -44,6 +44,9 @@ func Command(tool tools.Tool) (*cobra.Command, func(words []string) (json.RawMes
 			p.required = append(p.required, arg)
 			cmd.Use += " " + strings.ToUpper(param.Name)
 		}
+		if param.Name == "selector" && !param.Required {
+			p.spare = arg
+		}
 		if param.Enum != nil {
 			// It fails only for a flag that does not exist.
 			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(param.Enum, cobra.ShellCompDirectiveNoFileComp))
@@ -68,6 +71,8 @@ type parser struct {
 	flags    *pflag.FlagSet
 	given    map[string]any
 	required []*argument
+	// spare is the optional selector, which takes the word of a tool that requires nothing.
+	spare *argument
 	// switchBefore is the boolean flag that came just before the word of that index.
 	// pflag reads "--scroll false" as a flag and a word.
 	switchBefore map[int]*argument
@@ -78,15 +83,29 @@ func (p *parser) finish(words []string) (json.RawMessage, error) {
 		if before := p.switchBefore[i]; before != nil && before.store(word) == nil {
 			continue
 		}
-		next := slices.IndexFunc(p.required, func(a *argument) bool { return p.given[a.Name] == nil })
-		if next < 0 {
+		next := p.next()
+		if next == nil {
 			return nil, fmt.Errorf("%q belongs to no argument: put --NAME before it, or quote a value that has spaces", word)
 		}
-		if err := p.required[next].store(word); err != nil {
-			return nil, fmt.Errorf("invalid argument %q for %s: %w", word, p.required[next].Name, err)
+		if err := next.store(word); err != nil {
+			return nil, fmt.Errorf("invalid argument %q for %s: %w", word, next.Name, err)
 		}
 	}
 	return json.Marshal(p.given)
+}
+
+// next is the argument that takes the next word, or nil. A list that comes last takes all the rest.
+func (p *parser) next() *argument {
+	open := p.required
+	if len(open) == 0 && p.spare != nil {
+		open = []*argument{p.spare}
+	}
+	for i, a := range open {
+		if p.given[a.Name] == nil || i == len(open)-1 && a.Param.Type == "array" {
+			return a
+		}
+	}
+	return nil
 }
 
 // An argument is the pflag.Value of one parameter.

@@ -35,6 +35,7 @@ type Change struct {
 	Ref  string  `json:"ref,omitempty"`
 	From *string `json:"from,omitempty"`
 	To   *string `json:"to,omitempty"`
+	Note string  `json:"note,omitempty"`
 }
 
 // Diff is everything that was seen to change.
@@ -115,6 +116,9 @@ func (c Change) String() string {
 	}
 	if c.To != nil {
 		text += fmt.Sprintf(" to %q", *c.To)
+	}
+	if c.Note != "" {
+		text += fmt.Sprintf(" note %q", c.Note)
 	}
 	return text
 }

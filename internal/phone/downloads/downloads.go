@@ -33,6 +33,9 @@ type Download struct {
 // Collector gathers the downloads of one run. It takes them from Safari's inbox where the device has one, and
 // otherwise has the page fetch them again. Only Want may be called without the phone's lease.
 type Collector struct {
+	// Listed is how many of those that have ended a user has been shown in a list.
+	Listed int
+
 	dir    string
 	inbox  device.Inbox // or nil
 	timing device.Timing

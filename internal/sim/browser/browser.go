@@ -12,6 +12,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/inbox"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -20,16 +21,18 @@ import (
 // Config is what the simulator is started with.
 type Config struct {
 	view.Pose
-	ProfileDir string // "" keeps nothing on disk
-	Safari     string // the version to behave as; "" takes nothing away
-	Insecure   bool   // accept a certificate that cannot be verified
-	Composite  bool   // the X server has OpenGL, and the processor is fast enough to use it
+	Inbox      inbox.Folder // takes downloads and printouts; "" cancels them
+	ProfileDir string       // "" keeps nothing on disk
+	Safari     string       // the version to behave as; "" takes nothing away
+	Insecure   bool         // accept a certificate that cannot be verified
+	Composite  bool         // the X server has OpenGL, and the processor is fast enough to use it
 }
 
 // Browser is the phone's one window.
 type Browser struct {
 	pose   view.Pose
 	engine engine
+	files  files
 	window gtk.Value
 	stage  gtk.Value // holds the web views
 
@@ -73,7 +76,9 @@ func New(cfg Config) (*Browser, error) {
 		announce()
 		return gtk.Unhandled
 	})
-	gtk.TakeInput(b.touch, b.turn)
+	gtk.TakeInput(b.touch, b.turn, b.print)
+	b.files.folder = cfg.Inbox
+	engine.context.On("download-started", b.onDownload)
 	gtk.Call("gtk_widget_show_all", b.window)
 	b.newTab(nil)
 	// With no window manager to give it focus, the page would have it only while the pointer is over the window.

@@ -27,6 +27,7 @@ func isolate(cfg Config) error {
 		"GDK_BACKEND": "x11", "GDK_SCALE": strconv.Itoa(cfg.Handset.PixelRatio), "GDK_DPI_SCALE": "1", "GDK_RENDERING": "image",
 		"GTK_THEME": "Adwaita", "GTK_OVERLAY_SCROLLING": "0", "GTK_MODULES": "", "GTK3_MODULES": "", "GTK_IM_MODULE": "gtk-im-context-simple",
 		"NO_AT_BRIDGE": "1", "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local",
+		"GTK_PRINT_BACKENDS": "file",
 	}
 	maps.Copy(environment, paintingEnvironment(cfg.Composite))
 	for name, value := range environment {
@@ -99,16 +100,8 @@ func newContext(profile string, insecure bool) gtk.Value {
 		const ignore = 0
 		gtk.Call("webkit_website_data_manager_set_tls_errors_policy", store, ignore)
 	}
-	context := gtk.Call("g_object_new", gtk.Call("webkit_web_context_get_type"),
+	return gtk.Call("g_object_new", gtk.Call("webkit_web_context_get_type"),
 		"website-data-manager", store, "process-swap-on-cross-site-navigation-enabled", true, 0)
-	context.On("download-started", func(download, _, _ gtk.Value) gtk.Value {
-		download.On("decide-destination", func(_, _, _ gtk.Value) gtk.Value {
-			gtk.Call("webkit_download_cancel", download)
-			return gtk.Handled
-		})
-		return 0
-	})
-	return context
 }
 
 func newSettings(version version) gtk.Value {

@@ -79,6 +79,7 @@ func (t *tab) onOptionMenu(menu, _, _ gtk.Value) gtk.Value {
 		}
 		gtk.Call("webkit_option_menu_close", menu)
 		gtk.Call("g_object_unref", menu)
+		t.run(shim.MenuClosed)
 	}
 	menu.On("close", func(_, _, _ gtk.Value) gtk.Value {
 		if t.sheet == s {

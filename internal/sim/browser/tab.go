@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"log"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ type tab struct {
 	view    gtk.Value
 	content *content // shared with the tabs that it opens: WebKit gives those no other
 	closed  bool
+	unused  bool // a page opened it, and it has shown nothing yet
 	crashed time.Time
 	shown   string // the last address, which WebKit forgets in a crash
 
@@ -37,7 +39,7 @@ type tab struct {
 
 // newTab opens an empty tab in front. The opener is nil or the tab whose page asked for it.
 func (b *Browser) newTab(opener *tab) *tab {
-	t := &tab{browser: b, reported: b.pose.Plain()}
+	t := &tab{browser: b, unused: opener != nil, reported: b.pose.Plain()}
 	var related gtk.Value
 	if opener != nil {
 		t.content, related = opener.content, opener.view
@@ -103,12 +105,17 @@ func onAuthenticate(request, _, _ gtk.Value) gtk.Value {
 	return gtk.Handled
 }
 
-// onPolicy keeps pages and the inspector to the web's own schemes, and drops what would be a download.
+// onPolicy keeps pages and the inspector to the web's own schemes, and downloads what it cannot show.
 func (t *tab) onPolicy(decision, kind, _ gtk.Value) gtk.Value {
 	const response = 2
 	var allowed bool
 	if kind.Int() == response {
 		allowed = gtk.Call("webkit_response_policy_decision_is_mime_type_supported", decision).Bool()
+		status := gtk.Call("webkit_uri_response_get_status_code", gtk.Call("webkit_response_policy_decision_get_response", decision)).Int()
+		if !allowed && status != http.StatusNoContent && status != http.StatusResetContent {
+			gtk.Call("webkit_policy_decision_download", decision)
+			return gtk.Handled
+		}
 		// The next page's first script may run before it has said how it is to be shown, and most are plain.
 		if allowed && gtk.Call("webkit_response_policy_decision_is_main_frame_main_resource", decision).Bool() {
 			t.show(t.browser.pose.Plain())
@@ -131,6 +138,7 @@ func (t *tab) onLoadChanged(event, _, _ gtk.Value) gtk.Value {
 	switch event.Int() {
 	case committed:
 		t.closeSheet()
+		t.unused = false
 		t.keyboard, t.reported = keyboard.State{}, t.browser.pose.Plain()
 		t.show(t.reported)
 	case finished:
@@ -223,6 +231,10 @@ func (t *tab) receive(text string) {
 	case shim.Sheet:
 		if want := t.browser.wantSheet; want != nil {
 			want(uint64(gtk.Call("webkit_web_view_get_page_id", t.view)), m.Address)
+		}
+	case shim.MenuLeft:
+		if t.sheet != nil && t.sheet.Menu {
+			t.closeSheet()
 		}
 	case shim.Prevented:
 		t.prevented = true

@@ -85,11 +85,6 @@ func (s Screen) drawToolbar(c gtk.Canvas) {
 	c.Text(strconv.Itoa(s.Tabs), around(tabs, 18, 16), "Bold 11px", blue)
 }
 
-// fieldArrow is the middle of the accessory bar's first or second arrow.
-func (s Screen) fieldArrow(place float64) point {
-	return point{X: s.Geometry().Keys.X + 28 + 48*place, Y: s.Geometry().Done.Y}
-}
-
 // drawAccessories fills the space between the page and the keyboard.
 func (s Screen) drawAccessories(c gtk.Canvas) {
 	done := s.Geometry().Done
@@ -105,8 +100,9 @@ func (s Screen) drawAccessories(c gtk.Canvas) {
 		s.drawSmallAddress(c, bar.Y)
 		c.Fill(bar, 0, 0xeff0f3ff)
 		c.Fill(s.strip(bar.Y, bar.Y+0.5), 0, rule)
-		c.Stroke(s.fieldArrow(0), 2, blue, -9, 4, 0, -5, 9, 4)
-		c.Stroke(s.fieldArrow(1), 2, blue, -9, -5, 0, 4, 9, -5)
+		previous, next := s.Geometry().FieldArrows()
+		c.Stroke(previous, 2, blue, -9, 4, 0, -5, 9, 4)
+		c.Stroke(next, 2, blue, -9, -5, 0, 4, 9, -5)
 		c.Text("Done", around(done, 64, 22), "Bold 17px", blue)
 	}
 	c.Fill(s.strip(bar.Bottom(), s.Screen().Height), 0, 0xd1d4daff)

@@ -104,7 +104,8 @@ func (s Screen) controls() []Control {
 	case s.Sheet != nil:
 		return append(controls, s.sheetControls()...)
 	case s.Keyboard.Up():
-		return append(controls, button(Done, s.Geometry().Done), button(PreviousField, s.fieldArrow(0)), button(NextField, s.fieldArrow(1)))
+		previous, next := s.Geometry().FieldArrows()
+		return append(controls, button(Done, s.Geometry().Done), button(PreviousField, previous), button(NextField, next))
 	case s.Standalone:
 		return nil
 	case s.Collapsed:

@@ -88,6 +88,7 @@ type Contact struct {
 // The X pointer's buttons are all that can be done to the phone.
 const (
 	FingerButton    = 1
+	PrintButton     = 2
 	MirrorButton    = 3 // while it is held, a second finger mirrors the first through where it was pressed
 	PortraitButton  = 8
 	LandscapeButton = 9
@@ -95,7 +96,7 @@ const (
 
 // TakeInput hands on what the X pointer does, and keeps all real input from the widgets, which would see a mouse and a
 // hardware keyboard.
-func TakeInput(finger func(Contact), turn func(landscape bool)) {
+func TakeInput(finger func(Contact), turn func(landscape bool), printPage func()) {
 	var (
 		down   bool
 		mirror *keyboard.Point
@@ -119,6 +120,8 @@ func TakeInput(finger func(Contact), turn func(landscape bool)) {
 			mirror = nil
 		case kind == buttonPress && (mouse.button == PortraitButton || mouse.button == LandscapeButton):
 			turn(mouse.button == LandscapeButton)
+		case kind == buttonPress && mouse.button == PrintButton:
+			printPage()
 		case (kind < motionNotify || kind > leaveNotify) && kind != scroll:
 			Call("gtk_main_do_event", event)
 		}

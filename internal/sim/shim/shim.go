@@ -29,6 +29,7 @@ const (
 	Dismiss       = hooks + ".command('dismiss')"
 	PreviousField = hooks + ".command('previous')"
 	NextField     = hooks + ".command('next')"
+	MenuClosed    = hooks + ".menuClosed()"
 	ShowBars      = hooks + ".showBars()"
 )
 
@@ -59,6 +60,7 @@ const (
 	Caret     = "caret"     // the caret has moved
 	View      = "view"      // the page is to be shown as View says
 	Sheet     = "sheet"     // the scripts cannot rewrite the style sheet at Address
+	MenuLeft  = "menu-left" // the select whose menu is open has lost the focus
 	Prevented = "prevented" // the page has cancelled the touch, so no click follows
 	Close     = "close"     // window.close()
 )

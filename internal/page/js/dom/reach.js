@@ -1,10 +1,25 @@
 // Where a touch reaches an element.
 
 import { band, intersection } from './geometry.js';
-import { nearest } from './tree.js';
+import { nearest, parentOf } from './tree.js';
 import { isRendered } from './visibility.js';
 import { clientRect } from './zoom.js';
 /** @import { Point } from './geometry.js' */
+
+/**
+ * The element that is seen in this one's place. A library's slider is an input clipped away inside a thumb.
+ * @param {Element} element
+ */
+function drawnAs(element) {
+  if (!(element instanceof HTMLInputElement && element.type === 'range')) return element;
+  const clipped = [parentOf(element), element].find((box) => box && isClippedAway(getComputedStyle(box)));
+  return (clipped && parentOf(clipped)) ?? element;
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isClippedAway({ clip, clipPath }) {
+  return /^rect\((?:[01]px,? ?){4}\)$/.test(clip) || clipPath === 'inset(50%)';
+}
 
 /**
  * Whether a touch on `hit` acts on `element`.
@@ -12,7 +27,8 @@ import { clientRect } from './zoom.js';
  * @param {Element} element
  */
 export function actsOn(hit, element) {
-  return nearest(hit, (box) => box === element || (box instanceof HTMLLabelElement && box.control === element)) !== null;
+  const drawn = drawnAs(element);
+  return nearest(hit, (box) => box === drawn || (box instanceof HTMLLabelElement && box.control === element)) !== null;
 }
 
 /**
@@ -23,7 +39,7 @@ export function touchBoxes(element) {
   const labels = /** @type {HTMLInputElement} */ (element).labels ?? [];
   const standIns = getComputedStyle(element).display === 'contents' || !isRendered(element) ? element.children : [];
   const byLabel = isRendered(element) || element.matches('[type=checkbox], [type=radio], [type=file]');
-  return [element, ...standIns, ...(byLabel ? labels : [])]
+  return [drawnAs(element), ...standIns, ...(byLabel ? labels : [])]
     .filter(isRendered)
     .flatMap((box) => [...box.getClientRects()].map((line) => clientRect(line, box)));
 }

@@ -2,6 +2,7 @@
 
 import { accessibleName, authoredName } from '../aria/names.js';
 import { roleOf } from '../aria/roles.js';
+import { isInOpenMenu } from '../dom/picker.js';
 import { touchBoxes } from '../dom/reach.js';
 import { isInHiddenBox } from '../dom/sight.js';
 import { allElements, drawnChildren } from '../dom/tree.js';
@@ -102,6 +103,7 @@ export function locatorOf(step) {
  */
 export function rankOf(element, locator) {
   const rank = locator(element);
+  if (rank && isInOpenMenu(element)) return rank + fit.drawn;
   return rank && touchBoxes(element).length && !isInHiddenBox(element) ? rank + fit.drawn : rank;
 }
 

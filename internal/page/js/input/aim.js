@@ -8,6 +8,7 @@ import { mention, selectorOf } from '../dom/selector.js';
 import { restartWatch } from '../outline/watch.js';
 import { Refusal } from '../runtime/refusal.js';
 import { still } from '../runtime/waiting.js';
+import { gripPoints } from './grip.js';
 import { bringIntoBand } from './scroll.js';
 import { watchTouch } from './touch.js';
 /** @import { Point } from '../dom/geometry.js' */
@@ -61,14 +62,17 @@ function aimWith(element, options, points, middle) {
 }
 
 /**
- * @param {AimOptions} options
+ * @param {AimOptions & {sweep?: Point}} options
  * @param {Element} element
  */
 export function aim(options, element) {
+  if (element.matches('select option') && !touchBoxes(element).length) {
+    throw new Refusal(`${mention(element)} is in a menu that is closed: tap its select first, or use fill`);
+  }
   if (!touchBoxes(element).length) throw new Refusal(`${mention(element)} is not visible: it is hidden or has no size`);
   if (element.matches(':disabled')) throw new Refusal(`${mention(element)} is disabled`);
   const middle = () => touchBoxes(element).map(centerOf)[0];
-  return aimWith(element, options, () => candidatePoints(element), middle);
+  return aimWith(element, options, () => (options.sweep ? gripPoints(element, options.sweep) : candidatePoints(element)), middle);
 }
 
 /**

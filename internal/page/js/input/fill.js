@@ -1,16 +1,13 @@
 // The fill tool: setting a control as a script would, in the way that frameworks notice.
 
 import { isSecret, isTextField, masked, shownValue } from '../dom/fields.js';
+import { closePicker } from '../dom/picker.js';
 import { mention, selectorOf } from '../dom/selector.js';
 import { quote } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { excerpt } from '../runtime/text.js';
 import { until } from '../runtime/waiting.js';
-
-const formats = new Map([
-  ['color', ', such as #ff0000'], ['date', ', such as 2030-12-31'], ['time', ', such as 23:59'], ['month', ', such as 2030-12'],
-  ['week', ', such as 2030-W52'], ['datetime-local', ', such as 2030-12-31T23:59'],
-]);
+import { formats } from './formats.js';
 
 /** @param {Element} control */
 function heldBy(control) {
@@ -128,7 +125,8 @@ function replaceEditableText(editable, value) {
  * @param {string} value
  */
 function setText(field, value) {
-  if (/^(file|button|submit|reset|image)$/.test(field.type)) throw new Refusal(`${selectorOf(field)} is a ${field.type} input and takes no text`);
+  if (field.type === 'file') throw new Refusal(`${selectorOf(field)} is a file input and takes no text: use upload`);
+  if (/^(button|submit|reset|image)$/.test(field.type)) throw new Refusal(`${selectorOf(field)} is a ${field.type} input and takes no text`);
   const before = field.value;
   setNativeValue(field, value);
   if (!isSameValue(field, value)) {
@@ -201,6 +199,7 @@ export function fill({ value, change, withinLength }, target) {
     throw refusalOf(control, `takes at most ${maxLength} characters (maxlength), not ${value.length}`);
   }
   isKept = setControl(control, value, change);
+  closePicker();
   return { ...filledState(control), filled };
 }
 

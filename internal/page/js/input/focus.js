@@ -6,7 +6,7 @@ import { band, hitTest, isKeyboardUp, rectOf, viewport } from '../dom/geometry.j
 import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { activeElement, nearest } from '../dom/tree.js';
-import { still, until } from '../runtime/waiting.js';
+import { pause, still, until } from '../runtime/waiting.js';
 /** @import { Point } from '../dom/geometry.js' */
 
 /**
@@ -53,6 +53,23 @@ export function inertPoint() {
     }
   }
   return null;
+}
+
+/** Unlike setSelectionRange, this works in every kind of field. */
+export function caretToEnd() {
+  window.getSelection()?.modify('move', 'forward', 'documentboundary');
+  return selectionHeard();
+}
+
+/** Selects all that the focused field holds. */
+export function selectAll() {
+  document.execCommand('selectAll');
+  return selectionHeard();
+}
+
+/** An editor keeps a selection of its own, which follows by an event. */
+function selectionHeard() {
+  return activeElement()?.matches('input, textarea') ? undefined : pause(20);
 }
 
 /**

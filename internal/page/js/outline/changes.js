@@ -13,6 +13,7 @@ import { encode } from '../runtime/json.js';
  * @property {number} [id]
  * @property {string} [from]
  * @property {string} [to]
+ * @property {string} [note]
  */
 
 /** @typedef {{node: OutlineNode, parent: string}} OutlineEntry */
@@ -24,7 +25,7 @@ import { encode } from '../runtime/json.js';
  */
 export function keyed(nodes, parent = '', entries = new Map()) {
   for (const node of nodes) {
-    let key = '' + idOf(node.element);
+    let key = (node.ofPicker ? 'p' : '') + idOf(node.element);
     // One element can hold several runs of text.
     if (node.role === 'text') for (key += 't'; entries.has(key); ) key += 't';
     entries.set(key, { node, parent });
@@ -40,8 +41,8 @@ export function keyed(nodes, parent = '', entries = new Map()) {
  * @param {string} [to]
  * @returns {Change}
  */
-function changeOf(kind, { role, name, acts, element }, from, to) {
-  return { kind, role, name, id: acts && kind !== 'removed' ? idOf(element) : undefined, from, to };
+function changeOf(kind, { role, name, acts, element, note }, from, to) {
+  return { kind, role, name, id: acts && kind !== 'removed' ? idOf(element) : undefined, from, to, note: kind === 'added' ? note : undefined };
 }
 
 /**

@@ -8,6 +8,7 @@ import { actsOn, candidatePoints } from '../dom/reach.js';
 import { isRendered } from '../dom/visibility.js';
 import { excerpt, wordSet } from '../runtime/text.js';
 import { marker } from '../screen/marker.js';
+import { pickerNodes } from './picker.js';
 import { around } from './region.js';
 /** @import { Point, Rect } from '../dom/geometry.js' */
 /** @import { Region } from './region.js' */
@@ -25,6 +26,8 @@ import { around } from './region.js';
  * @property {string} [value]
  * @property {string[]} states
  * @property {string} [secret] the value behind the mask, which never leaves the page
+ * @property {string} [note] what to do with it
+ * @property {boolean} [ofPicker] it is a part of the phone's own picker
  * @property {boolean} acts whether it can be acted on
  * @property {'' | 'off screen' | 'covered' | 'under keyboard'} place
  * @property {Rect} box
@@ -80,7 +83,7 @@ export class Outliner {
     const parts = [];
     const from = { clip: null, scrolled: this.viewport.scroll, pointer: false, silent: false, depth: 0 };
     this.visit(root, from, parts);
-    return this.joinTexts(parts, root, rectOf(root), from);
+    return [...pickerNodes(root), ...this.joinTexts(parts, root, rectOf(root), from)];
   }
 
   /**

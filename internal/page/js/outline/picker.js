@@ -4,8 +4,9 @@ import { accessibleName } from '../aria/names.js';
 import { roleOf, statesOf } from '../aria/roles.js';
 import { rectOf } from '../dom/geometry.js';
 import { openPicker } from '../dom/picker.js';
-import { excerpt } from '../runtime/text.js';
+import { isWithin } from '../dom/tree.js';
 import { formats } from '../input/formats.js';
+import { excerpt } from '../runtime/text.js';
 /** @import { OutlineNode } from './outline.js' */
 
 const maxOptions = 300;
@@ -20,10 +21,13 @@ function nodeOf(element, role, name) {
   return { element, role, name, ofPicker: true, states: [], acts: true, place: '', box: rectOf(element), scrolled: { x: NaN, y: NaN }, children: [] };
 }
 
-/** @returns {OutlineNode[]} */
-export function pickerNodes() {
+/**
+ * @param {Element} scope
+ * @returns {OutlineNode[]}
+ */
+export function pickerNodes(scope) {
   const picker = openPicker();
-  if (!picker) return [];
+  if (!picker || (scope !== document.body && !isWithin(picker.control, scope))) return [];
   const { control, opener } = picker;
   const name = accessibleName(control, roleOf(control));
   if (control instanceof HTMLSelectElement) {

@@ -45,7 +45,7 @@ function optionsNote(element) {
  * @param {object[]} lines
  */
 function addLines(nodes, view, depth, lines) {
-  for (const { element, role, name, value, states, acts, place, box, children } of nodes) {
+  for (const { element, role, name, value, states, acts, place, box, note, children } of nodes) {
     const holdsFrame = role !== 'text' && isFrameElement(element);
     const { y, height } = view.visible ?? view.near;
     lines.push({
@@ -53,7 +53,7 @@ function addLines(nodes, view, depth, lines) {
       states: states.length ? states : undefined,
       id: acts || holdsFrame ? idOf(element) : undefined,
       away: place === 'off screen' ? 1 + Math.round(Math.max(0, y - box.y - box.height, box.y - y - height)) : undefined,
-      note: optionsNote(element),
+      note: note ?? optionsNote(element),
       frame: holdsFrame ? childFrame(element) : undefined,
       view: holdsFrame ? viewInside(element, view, place === 'off screen') : undefined,
     });

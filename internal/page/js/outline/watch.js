@@ -123,8 +123,8 @@ class Watch {
     const fresh = [...how.keys()].flatMap((element) => (element.getElementsByTagName('*')[60] ? element : [element, ...allElements(element)]));
     const { entries } = this.outline([...known, ...fresh].filter((element) => element.isConnected));
     const reworded = new Set([...how.keys()].filter((element) => how.get(element) === 'content').map(nodeOwner));
-    const changes = compareOutlines(this.before, entries, ({ element }) => {
-      if (!this.region.missed(element) || nearest(element, (box) => how.get(box) === 'added')) return 'added';
+    const changes = compareOutlines(this.before, entries, ({ element, ofPicker }) => {
+      if (ofPicker || !this.region.missed(element) || nearest(element, (box) => how.get(box) === 'added')) return 'added';
       return reworded.has(element) ? 'content' : (how.get(element) ?? null);
     });
     return [...this.changesOfFrame(), ...changes, ...this.removedUnseen()];

@@ -9,5 +9,6 @@ import "./view/fitting.js";
 import "./css/sheets.js";
 import "./css/api.js";
 import "./keyboard/focus.js";
+import "./keyboard/menu.js";
 import "./finger/drag.js";
 import "./finger/pinch.js";
