@@ -2,6 +2,9 @@ package device
 
 import "context"
 
+// Printing is the capability of a run that has a Printer.
+var Printing = Capability{"way to print a page", "only the device sim has one (--device sim). full_page gives a picture of it"}
+
 // Inbox is where a phone's Safari saves its downloads, on a device that lets the host look there.
 type Inbox interface {
 	// Arrivals lists every download of this run, in the order of their starts.
