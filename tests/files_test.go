@@ -73,7 +73,7 @@ func serveDownloads(t *testing.T, release <-chan struct{}) string {
 	site := http.NewServeMux()
 	site.Handle("/{$}", htmlPage(`<a id="named" href="/plain" download="named.txt">a</a> <a id="attached" href="/attached">b</a>
 		<a id="data" href="data:text/plain;base64,aGk=" download="named.txt">c</a> <a id="missing" href="/missing" download>d</a>
-		<button id="blob" onclick="const a = document.createElement('a'); a.href = URL.createObjectURL(new Blob(['made'])); a.download = 'made.csv'; a.click(); URL.revokeObjectURL(a.href)">e</button>
+		<button id="blob" onclick="const a = document.createElement('a'); a.href = window.URL.createObjectURL(new Blob(['made'])); a.download = 'made.csv'; a.click(); window.URL.revokeObjectURL(a.href)">e</button>
 		<form method="post" action="/attached"><button id="post">f</button></form> <a id="tab" href="/attached" target="_blank">g</a>
 		<a id="away" href="OTHER/archive.zip">h</a> <a id="slow" href="/slow" download>i</a> <a id="kept" href="/plain" download onclick="return false">j</a>`))
 	site.HandleFunc("/plain", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "plain") })

@@ -50,6 +50,8 @@ type Run struct {
 	Gestures  Gestures  // Screen
 	Turner    Turner    // Turning
 	Pincher   Pincher   // Pinching
+	Printer   Printer   // Printing
+	Inbox     Inbox     // nil where downloads are out of the host's reach
 	Presser   Presser   // Buttons
 	Machine   Machine   // Snapshots and Processes
 }

@@ -38,7 +38,7 @@ type Wanted struct {
 
 // OnDownload tells of each download that the tab asks for from now on. tell must not block.
 func (tab *Tab) OnDownload(tell func(Wanted)) {
-	var posted requestKey
+	var posted, told requestKey
 	tab.Listen(func(event inspector.Event) {
 		var e struct {
 			Wanted
@@ -69,7 +69,10 @@ func (tab *Tab) OnDownload(tell func(Wanted)) {
 				}
 			}
 			kind, key := e.Response.MimeType, requestKey{event.Target, e.RequestID}
-			if strings.HasPrefix(strings.ToLower(disposition), "attachment") || !shownTypes.MatchString(kind) || unshownTexts.MatchString(kind) {
+			attached := strings.HasPrefix(strings.ToLower(disposition), "attachment")
+			// WebKit reports the answer again as it lets go of it.
+			if key != told && (attached || !shownTypes.MatchString(kind) || unshownTexts.MatchString(kind)) {
+				told = key
 				tell(Wanted{URL: e.Response.URL, Name: nameIn(disposition), Key: fmt.Sprint(key), tab: tab, posted: key == posted})
 			}
 		}

@@ -38,6 +38,7 @@ type Tab struct {
 	refs     *Refs
 	main     *Frame
 	hidden   atomic.Bool
+	picking  atomic.Bool  // one of the phone's pickers may be open
 	promises atomic.Int64 // awaited so far
 
 	settings *Settings
@@ -159,6 +160,9 @@ func (tab *Tab) handleEvent(event inspector.Event) {
 	tab.loads.track(event)
 	tab.chores.note(event)
 	tab.fate.note(event)
+	if event.Method == "signal:picker" {
+		tab.picking.Store(true)
+	}
 	if event.Method == "signal:shown" {
 		tab.hidden.Store(string(event.Params) == "false")
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/base/steps"
@@ -60,6 +61,7 @@ type Session struct {
 func NewSession(settings device.Settings, d device.Device) *Session {
 	go js.Install() // bundles the page scripts while the phone starts
 	keeper := phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot})
+	keeper.DownloadDir = filepath.Join(settings.PhoneDir(), "downloads")
 	control := traffic.New("", settings.Insecure.On())
 	keeper.Settings.SetRules(control.Rules())
 	return &Session{

@@ -3,6 +3,7 @@ package browser
 import (
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/shim"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 

@@ -232,6 +232,8 @@ func (t *tab) receive(text string) {
 		if want := t.browser.wantSheet; want != nil {
 			want(uint64(gtk.Call("webkit_web_view_get_page_id", t.view)), m.Address)
 		}
+	case shim.MenuWanted:
+		gtk.PressKey(t.view, gtk.Keysym(' '))
 	case shim.MenuLeft:
 		if t.sheet != nil && t.sheet.Menu {
 			t.closeSheet()

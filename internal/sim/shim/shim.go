@@ -55,14 +55,15 @@ type Message struct {
 
 // The kinds of Message.
 const (
-	Show      = "show"      // the keyboard is up for Field
-	Hide      = "hide"      // it is down
-	Caret     = "caret"     // the caret has moved
-	View      = "view"      // the page is to be shown as View says
-	Sheet     = "sheet"     // the scripts cannot rewrite the style sheet at Address
-	MenuLeft  = "menu-left" // the select whose menu is open has lost the focus
-	Prevented = "prevented" // the page has cancelled the touch, so no click follows
-	Close     = "close"     // window.close()
+	Show       = "show"        // the keyboard is up for Field
+	Hide       = "hide"        // it is down
+	Caret      = "caret"       // the caret has moved
+	View       = "view"        // the page is to be shown as View says
+	Sheet      = "sheet"       // the scripts cannot rewrite the style sheet at Address
+	MenuWanted = "menu-wanted" // a select has got the focus during a touch elsewhere
+	MenuLeft   = "menu-left"   // the select whose menu is open has lost the focus
+	Prevented  = "prevented"   // the page has cancelled the touch, so no click follows
+	Close      = "close"       // window.close()
 )
 
 // Script is the source to run at the start of each document.

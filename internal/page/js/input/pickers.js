@@ -2,11 +2,11 @@
 
 import { closePicker, forgetPickerOf, isInOpenMenu, setPicker } from '../dom/picker.js';
 import { selectorOf } from '../dom/selector.js';
-import { nearest } from '../dom/tree.js';
 import { currentWatch } from '../outline/watch.js';
 import { quote } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { signal } from '../runtime/signal.js';
+import { later } from '../runtime/waiting.js';
 import { onActivation } from './activation.js';
 /** @import { Picker } from '../dom/picker.js' */
 
@@ -23,13 +23,22 @@ function opened(control) {
   signal('picker', null);
 }
 
-/** @param {Event} event */
-function onTouch(event) {
+let isHandlingTouch = false;
+
+/**
+ * iOS opens a picker for a press on its control, and for any focus that the control gets while a touch is handled.
+ * @param {Event} event
+ */
+function onTouchOrFocus(event) {
   if (!event.isTrusted) return;
-  touched = /** @type {Element} */ (event.composedPath()[0]);
-  const label = /** @type {HTMLLabelElement | null} */ (nearest(touched, (box) => box instanceof HTMLLabelElement));
-  const control = nearest(touched, (box) => box.matches(opensOnFocus)) ?? label?.control;
-  if (event.type === 'mousedown' && control?.matches(opensOnFocus)) opened(/** @type {Picker['control']} */ (control));
+  const target = /** @type {Element} */ (event.composedPath()[0]);
+  if (event.type !== 'focusin') {
+    if (event.type !== 'mouseup') touched = target;
+    isHandlingTouch = true;
+    later(() => (isHandlingTouch = false), 0);
+  }
+  const opens = event.type === 'mousedown' || (event.type === 'focusin' && isHandlingTouch);
+  if (opens && target.matches(opensOnFocus)) opened(/** @type {Picker['control']} */ (target));
 }
 
 /**
@@ -44,7 +53,7 @@ function askForFiles(field) {
 }
 
 export function followPickers() {
-  for (const type of ['touchend', 'mousedown']) window.addEventListener(type, onTouch, { capture: true, passive: true });
+  for (const type of ['touchend', 'mousedown', 'mouseup', 'focusin']) window.addEventListener(type, onTouchOrFocus, { capture: true, passive: true });
   window.addEventListener('focusout', forgetPickerOf, true);
   onActivation(HTMLInputElement, 'input[type=file]', (field, event) => askForFiles(/** @type {HTMLInputElement} */ (field)) && event.preventDefault());
   /** @type {ProxyHandler<Function>['apply']} */

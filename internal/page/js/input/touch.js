@@ -7,7 +7,7 @@ import { documentToken, signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
 /** @import { AimOptions } from './aim.js' */
 
-const touchEvents = ['pointerdown', 'touchstart', 'pointerup', 'touchend', 'mousedown', 'mouseup', 'click'];
+const touchEvents = ['pointerdown', 'touchstart', 'pointerup', 'touchend', 'touchcancel', 'mousedown', 'mouseup', 'click'];
 
 let stopWatchingTouch = () => {};
 
@@ -34,7 +34,7 @@ export function watchTouch(element, { ticket, quietMs, ms }) {
     }
     currentWatch?.noteTouch(event, hit);
     if (event.type === 'click') return finish();
-    if (!/up|end/.test(event.type)) return;
+    if (!/up|end|cancel/.test(event.type)) return;
     // iOS sends no click to an element that looks inert, nor after a cancelled touchend.
     clearTimeout(timer);
     timer = later(finish, 4 * quietMs);

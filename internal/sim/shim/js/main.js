@@ -10,5 +10,6 @@ import "./css/sheets.js";
 import "./css/api.js";
 import "./keyboard/focus.js";
 import "./keyboard/menu.js";
+import "./finger/carry.js";
 import "./finger/drag.js";
 import "./finger/pinch.js";

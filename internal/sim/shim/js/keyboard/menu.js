@@ -22,8 +22,22 @@ listen("focusout", (/** @type {Event} */ event) => {
   if (!closing && event.isTrusted && event.composedPath()[0] instanceof HTMLSelectElement) tell({ kind: "menu-left" });
 });
 
-// WebKitGTK opens the menu only for a press on the select itself, and not on its label.
-listen("click", (/** @type {Event} */ event) => {
-  const select = /** @type {any} */ (event.composedPath()[0]);
-  if (select instanceof HTMLSelectElement && interacting() && !select.matches(":active, :open")) select.showPicker?.();
+/** @type {unknown} */
+let pressed = null;
+listen("mousedown", (/** @type {Event} */ event) => (pressed = event.composedPath()[0]));
+
+// WebKitGTK opens the menu only for a press on the select itself, and iOS for any focus during a touch, as from a label.
+// So the simulator presses the space bar there, which the page must not hear.
+let opening = false;
+
+listen("focusin", (/** @type {Event} */ event) => {
+  const select = event.composedPath()[0];
+  opening = select instanceof HTMLSelectElement && select !== pressed && select.size < 2 && !select.multiple && event.isTrusted && interacting();
+  if (opening) tell({ kind: "menu-wanted" });
+});
+
+listen("keydown keypress keyup", (/** @type {KeyboardEvent} */ event) => {
+  if (!opening || !event.isTrusted) return;
+  event.stopImmediatePropagation();
+  opening = event.type !== "keyup";
 });
