@@ -1,5 +1,7 @@
 // Hearing of the clicks that make the browser itself do something.
 
+import { listen, onLeaving } from '../runtime/presence.js';
+
 /** @typedef {(element: Element, event: Event) => void} Activation */
 
 /** @type {WeakSet<Event>} */
@@ -39,7 +41,7 @@ export function onActivation({ prototype }, selector, activation) {
     heard.add(event);
     beforeDefault(event, () => activation(element, event));
   };
-  window.addEventListener('click', listener, true);
+  listen('click', listener);
   /** @param {string} name @returns {ProxyHandler<Function>} */
   const hearing = (name) => ({
     apply(_, self, args) {
@@ -48,5 +50,9 @@ export function onActivation({ prototype }, selector, activation) {
       return Reflect.apply(Reflect.get(HTMLElement.prototype, name), self, args);
     },
   });
-  for (const name of ['click', 'dispatchEvent']) Reflect.set(prototype, name, new Proxy(Reflect.get(prototype, name), hearing(name)));
+  for (const name of ['click', 'dispatchEvent']) {
+    const ours = new Proxy(Reflect.get(prototype, name), hearing(name));
+    Reflect.defineProperty(prototype, name, { value: ours, writable: true, configurable: true });
+    onLeaving(() => Reflect.get(prototype, name) === ours && Reflect.deleteProperty(prototype, name));
+  }
 }

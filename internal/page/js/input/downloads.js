@@ -1,5 +1,6 @@
 // Telling the host of each link that asks for a download. The protocol has no event for one.
 
+import { replace } from '../runtime/presence.js';
 import { documentToken, signal } from '../runtime/signal.js';
 import { onActivation } from './activation.js';
 
@@ -35,7 +36,7 @@ function follow(name, after) {
     after(args[0], result);
     return result;
   };
-  Reflect.set(URL, name, new Proxy(Reflect.get(URL, name), { apply }));
+  replace(URL, name, new Proxy(Reflect.get(URL, name), { apply }));
 }
 
 export function followDownloads() {

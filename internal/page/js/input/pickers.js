@@ -4,6 +4,7 @@ import { closePicker, forgetPickerOf, isInOpenMenu, setPicker } from '../dom/pic
 import { selectorOf } from '../dom/selector.js';
 import { currentWatch } from '../outline/watch.js';
 import { quote } from '../runtime/json.js';
+import { listen, replace } from '../runtime/presence.js';
 import { Refusal } from '../runtime/refusal.js';
 import { signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
@@ -53,12 +54,12 @@ function askForFiles(field) {
 }
 
 export function followPickers() {
-  for (const type of ['touchend', 'mousedown', 'mouseup', 'focusin']) window.addEventListener(type, onTouchOrFocus, { capture: true, passive: true });
-  window.addEventListener('focusout', forgetPickerOf, true);
+  for (const type of ['touchend', 'mousedown', 'mouseup', 'focusin']) listen(type, onTouchOrFocus);
+  listen('focusout', forgetPickerOf);
   onActivation(HTMLInputElement, 'input[type=file]', (field, event) => askForFiles(/** @type {HTMLInputElement} */ (field)) && event.preventDefault());
   /** @type {ProxyHandler<Function>['apply']} */
   const apply = (original, field, args) => (field.type === 'file' && askForFiles(field) ? undefined : Reflect.apply(original, field, args));
-  Reflect.set(HTMLInputElement.prototype, 'showPicker', new Proxy(Reflect.get(HTMLInputElement.prototype, 'showPicker'), { apply }));
+  replace(HTMLInputElement.prototype, 'showPicker', new Proxy(Reflect.get(HTMLInputElement.prototype, 'showPicker'), { apply }));
 }
 
 /**
