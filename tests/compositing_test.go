@@ -52,8 +52,12 @@ func TestLayersAreComposited(t *testing.T) {
 		<div style="perspective: 200px; top: 100px"><div style="background: red; transform: rotateY(50deg)"></div></div>
 		<div style="top: 300px; background: lime"><div style="background: red; backface-visibility: hidden; transform: rotateY(180deg)"></div></div>
 		<div style="top: 450px; background: linear-gradient(90deg, black 50%, white 50%)"><div style="-webkit-backdrop-filter: blur(10px)"></div></div>`)
-	a.call("settle", nil)
-	screen := a.call("screenshot", nil).picture()
+	// Mesa compiles its shaders for the first such frame, and until then the screen is white and still.
+	var screen image.Image
+	eventually(t, func() bool {
+		screen = a.call("screenshot", nil).picture()
+		return color.GrayModel.Convert(screen.At(20, 44+500)).(color.Gray).Y < 40
+	})
 	// The near edge of the turned box is taller than the box.
 	requirePicture(t, screen, image.Pt(375, 812), map[image.Point]color.RGBA{{10, 44 + 85}: {255, 0, 0, 255}, {100, 44 + 350}: {0, 255, 0, 255}})
 	if grey := color.GrayModel.Convert(screen.At(97, 44+500)).(color.Gray).Y; grey < 40 || grey > 200 {

@@ -92,10 +92,10 @@ func (g *Guard) End(err error) error {
 	g.phone.Tabs.sweep()
 	harm := context.Cause(g.unharmed)
 	if both := errors.Join(harm, err); errors.Is(both, inspector.ErrLinkDown) || errors.Is(both, inspector.ErrDetached) {
-		// A socket closes a moment before the death of its process is known.
+		// A socket closes before the death of its process is known, and on a busy machine well before.
 		select {
 		case <-g.phone.run.Life.Done():
-		case <-time.After(200 * time.Millisecond):
+		case <-time.After(time.Second):
 		}
 	}
 	if dead := g.phone.Err(); dead != nil {
