@@ -2,120 +2,32 @@ package report
 
 import (
 	"cmp"
-	"encoding/xml"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/junit"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// The shapes are those that Jenkins's junit-10.xsd allows, with all that dorny/test-reporter reads without looking: a
-// time on every element, and a body in every failure and error.
-
-type junitCounts struct {
-	Tests    int       `xml:"tests,attr"`
-	Failures int       `xml:"failures,attr"`
-	Errors   int       `xml:"errors,attr"`
-	Time     junitTime `xml:"time,attr"`
-}
-
-type junitSuites struct {
-	XMLName xml.Name `xml:"testsuites"`
-	Name    string   `xml:"name,attr"`
-	junitCounts
-	Suites []junitSuite `xml:"testsuite"`
-}
-
-type junitSuite struct {
-	Name string `xml:"name,attr"`
-	junitCounts
-	Skipped    int             `xml:"skipped,attr"`
-	Timestamp  string          `xml:"timestamp,attr"`
-	Properties []junitProperty `xml:"properties>property"`
-	Cases      []junitCase     `xml:"testcase"`
-}
-
-type junitProperty struct {
-	Name  string `xml:"name,attr"`
-	Value string `xml:"value,attr"`
-}
-
-type junitCase struct {
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	Time    junitTime     `xml:"time,attr"`
-	Failure *junitMessage `xml:"failure"`
-	Error   *junitMessage `xml:"error"`
-	Skipped *junitMessage `xml:"skipped"`
-	Output  string        `xml:"system-out,omitempty"`
-}
-
-type junitMessage struct {
-	Message string `xml:"message,attr"`
-	Type    string `xml:"type,attr,omitempty"`
-	Text    string `xml:",chardata"`
-}
-
-type junitTime time.Duration
-
-func (t junitTime) MarshalText() ([]byte, error) {
-	return fmt.Appendf(nil, "%.3f", time.Duration(t).Seconds()), nil
-}
-
 // JUnit is the run as CI systems read it: a suite for each page and a case for each field, which fails when a finding
 // that is not in the baseline reaches failOn.
 func JUnit(run check.Run, failOn keyboard.Level) ([]byte, error) {
-	all := junitSuites{Name: "ios-safari check"}
+	all := junit.Report{Name: "ios-safari check"}
+	in := junit.Setting{Started: run.Started, Device: run.Device, Keyboard: run.Keyboard, Phone: run.Phone, Version: run.Version}
 	for _, page := range run.Pages {
-		all.add(run, page.Name(), page.Took, junitCases(page, failOn))
+		all.Add(page.Name(), in, page.Took, junitCases(page, failOn))
 	}
 	if run.Unfinished != "" {
 		why := run.Unfinished + ifAny(len(run.NotReached), "; %d "+notChecked+": ") + some(run.NotReached)
-		all.add(run, "the run", 0, []junitCase{errorCase("every page", why)})
+		all.Add("the run", in, 0, []junit.Case{errorCase("every page", why)})
 	}
-	text, err := xml.MarshalIndent(all, "", "  ")
-	return []byte(xml.Header + string(text) + "\n"), err
+	return all.XML()
 }
 
-func (all *junitSuites) add(run check.Run, name string, took time.Duration, cases []junitCase) {
-	suite := junitSuite{
-		Name: name, Timestamp: run.Started.UTC().Format("2006-01-02T15:04:05"),
-		Properties: []junitProperty{{"device", run.Device}, {"keyboard", run.Keyboard}, {"phone", run.Phone}, {"version", run.Version}},
-	}
-	named := map[string]int{}
-	for _, c := range cases {
-		// Jenkins takes what is before the last dot for a package, and follows a case from build to build by its name.
-		c.Class = strings.ReplaceAll(name, ".", "_")
-		if named[c.Name]++; named[c.Name] > 1 {
-			c.Name = fmt.Sprintf("%s (%d)", c.Name, named[c.Name])
-		}
-		if c.Skipped != nil {
-			suite.Skipped++
-		}
-		suite.Cases = append(suite.Cases, c)
-		suite.count(c)
-		all.count(c)
-	}
-	suite.Time = junitTime(took)
-	all.Time += suite.Time
-	all.Suites = append(all.Suites, suite)
-}
-
-func (n *junitCounts) count(c junitCase) {
-	n.Tests++
-	switch {
-	case c.Failure != nil:
-		n.Failures++
-	case c.Error != nil:
-		n.Errors++
-	}
-}
-
-func junitCases(page check.Page, failOn keyboard.Level) []junitCase {
-	var cases []junitCase
+func junitCases(page check.Page, failOn keyboard.Level) []junit.Case {
+	var cases []junit.Case
 	for _, field := range page.Results() {
 		cases = append(cases, fieldCase(page, field, failOn))
 	}
@@ -123,22 +35,22 @@ func junitCases(page check.Page, failOn keyboard.Level) []junitCase {
 		cases = append(cases, errorCase(gap.What, gap.Why))
 	}
 	if page.Verdict == check.NothingChecked {
-		cases = append(cases, junitCase{Name: "the page", Skipped: &junitMessage{Message: whyNothing(page)}})
+		cases = append(cases, junit.Case{Name: "the page", Skipped: &junit.Message{Message: whyNothing(page)}})
 	}
 	for _, omitted := range page.Skipped {
-		cases = append(cases, junitCase{Name: omitted.Element, Skipped: &junitMessage{Message: omitted.Reason}})
+		cases = append(cases, junit.Case{Name: omitted.Element, Skipped: &junit.Message{Message: omitted.Reason}})
 	}
 	return cases
 }
 
-func errorCase(name, why string) junitCase {
-	return junitCase{Name: name, Error: &junitMessage{Message: why, Type: notChecked, Text: notChecked + ": " + why}}
+func errorCase(name, why string) junit.Case {
+	return junit.Case{Name: name, Error: &junit.Message{Message: why, Type: notChecked, Text: notChecked + ": " + why}}
 }
 
-func fieldCase(page check.Page, field check.Result, failOn keyboard.Level) junitCase {
-	c := junitCase{Name: page.Identify(field.Field.Selector).Name}
+func fieldCase(page check.Page, field check.Result, failOn keyboard.Level) junit.Case {
+	c := junit.Case{Name: page.Identify(field.Field.Selector).Name}
 	if n := len(field.Events); n > 0 {
-		c.Time = junitTime(field.Events[n-1].MS * float64(time.Millisecond))
+		c.Time = junit.Time(field.Events[n-1].MS * float64(time.Millisecond))
 	}
 	for _, f := range field.Findings {
 		text := fmt.Sprintf("%s %s %s\n%s\nFix: %s\n", f.Level, f.Rule, label(f.Element, page.Identify(f.Element)), f.Message, f.Fix)
@@ -149,7 +61,7 @@ func fieldCase(page check.Page, field check.Result, failOn keyboard.Level) junit
 		case known:
 			c.Output += "known " + text
 		case f.Level.AtLeast(failOn):
-			c.Failure = cmp.Or(c.Failure, &junitMessage{Message: f.Message, Type: f.Rule})
+			c.Failure = cmp.Or(c.Failure, &junit.Message{Message: f.Message, Type: f.Rule})
 			c.Failure.Text += text
 		default:
 			c.Output += text
