@@ -18,6 +18,7 @@ var importRules = map[string][]string{
 	"internal/page":             append([]string{"internal/phone", "internal/check", "internal/tools", "internal/front"}, backends...),
 	"internal/phone":            append([]string{"internal/check", "internal/tools", "internal/front"}, backends...),
 	"internal/check":            append([]string{"internal/tools", "internal/front"}, backends...),
+	"internal/record":           append([]string{"internal/check", "internal/tools", "internal/front"}, backends...),
 	"internal/tools":            append([]string{"internal/front"}, backends...),
 	"internal/front/daemon":     backends,
 	"internal/front/mcpserver":  backends,

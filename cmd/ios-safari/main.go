@@ -72,6 +72,9 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serve,
 		checkCommand(flags),
+		runCommand(flags),
+		pauseCommand(flags),
+		resumeCommand(flags),
 		doctorCommand(flags),
 		buildImageCommand(flags),
 		callCommand(flags),

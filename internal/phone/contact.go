@@ -38,7 +38,7 @@ func (c *Contact) Move(ctx context.Context, to keyboard.Point) error {
 
 // Lift ends the touch.
 func (c *Contact) Lift(ctx context.Context) error {
-	c.Over = time.Since(c.landed)
+	c.Over, c.Lifted = time.Since(c.landed), true
 	c.phone.Journal.Note(c.Touch)
 	defer c.phone.Screen.Changed()
 	if c.tracker == nil {

@@ -1,6 +1,7 @@
 package phone
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"iter"
@@ -63,7 +64,9 @@ func (s *Screen) polledFilm(ctx context.Context) iter.Seq2[*image.RGBA, error] {
 			happened := s.phone.Journal.Changed()
 			frame, err := s.inPoints(ctx)
 			rest = min(rest*3/2, slowestLook)
-			if err != nil || last == nil || !picture.Changed(last, frame).Empty() {
+			// A phone that is seen through its page has no picture between two documents.
+			passing := err != nil && last != nil && cmp.Or(ctx.Err(), s.phone.Err()) == nil
+			if !passing && (err != nil || !picture.Changed(last, frame).Empty()) {
 				if last, rest = frame, 0; !yield(frame, err) || err != nil {
 					return
 				}

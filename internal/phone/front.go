@@ -27,6 +27,15 @@ func (t *Tabs) Front(ctx context.Context) (*page.Tab, error) {
 	return l.findFront(ctx)
 }
 
+// Glance gives the tabs that Safari last listed, and the one on screen if that is known. It asks the phone nothing, so
+// an onlooker cannot disturb a call.
+func (t *Tabs) Glance() (listed []inspector.Page, front *page.Tab) {
+	if l := t.link.Load(); l != nil {
+		return webPages(l.inspector.Pages()), l.knownFront()
+	}
+	return nil, nil
+}
+
 // knownFront is the tab on screen if that is known without asking the phone, and otherwise nil.
 func (t *Tabs) knownFront() *page.Tab {
 	if l := t.link.Load(); l != nil {

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
+	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone"
 )
 
-const batchName = "batch"
+const batchName, takeStepsName = "batch", "take_steps"
 
 func batchTool() Tool {
 	return define(Tool{
@@ -38,32 +41,15 @@ func batch(ctx context.Context, c *call, args batchArgs) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no step was taken, because of %w", err)
 	}
-	return c.takeAll(ctx, list)
-}
-
-// takeStepsTool is batch for steps that were read from a file. It is in no list.
-var takeStepsTool = define(Tool{Name: "take_steps", Effect: Acts, phone: managesPhone}, func(ctx context.Context, c *call, args takeStepsArgs) (any, error) {
-	return c.takeAll(ctx, args.Steps)
-})
-
-type takeStepsArgs struct {
-	Steps []steps.Step `json:"steps"`
-	sized
-}
-
-// TakeSteps takes steps in one turn of a Caller's phone. The values of variables, by name, are masked in what it gives.
-// A step that fails is part of the outcome, and no error.
-func TakeSteps(ctx context.Context, caller Caller, list []steps.Step, variables map[string]string, progress func(string)) (outcome StepsOutcome, result Result, err error) {
-	args, err := json.Marshal(takeStepsArgs{list, sized{maxResultChars * (len(list) + 1)}})
+	outcome, png, err := c.takeAll(ctx, list)
 	if err != nil {
-		return outcome, result, err
+		return nil, err
 	}
-	request := NewRequest(takeStepsTool.Name, args)
-	request.Variables = variables
-	if result, err = caller.Call(ctx, request, progress); err == nil {
-		err = json.Unmarshal([]byte(result.Text), &outcome)
-	}
-	return outcome, result, err
+	outcome.fitInto(c.room())
+	result, err := jsonResult(outcome, png)
+	result.IsError = outcome.Error != ""
+	result.Problems = result.IsError || slices.ContainsFunc(outcome.Steps, func(s TakenStep) bool { return s.Problems })
+	return result, err
 }
 
 // StepsOutcome is how far a list of steps got.
@@ -72,6 +58,8 @@ type StepsOutcome struct {
 	FailedStep int         `json:"failed_step,omitempty"` // from 1
 	Done       int         `json:"done"`
 	Steps      []TakenStep `json:"steps"` // those that succeeded
+
+	Failure StepFailure `json:"-"`
 }
 
 // TakenStep is one step that succeeded.
@@ -79,17 +67,26 @@ type TakenStep struct {
 	Tool     string          `json:"tool"`
 	Result   json.RawMessage `json:"result"`
 	Problems bool            `json:"problems,omitempty"` // it was a check, and found some
+	Took     time.Duration   `json:"-"`
 }
 
-func (c *call) takeAll(ctx context.Context, list []steps.Step) (any, error) {
+// StepFailure is how the step that failed did so.
+type StepFailure struct {
+	Why  string
+	Took time.Duration
+	// Untested is set if the failure says nothing of the page: it did not load, or the phone was not to be had.
+	Untested bool
+}
+
+// takeAll also gives the last picture.
+func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOutcome, png []byte, err error) {
 	var secrets secret.Masker
 	for name, value := range c.request.Variables {
 		secrets.Add(value, "${"+name+"}")
 	}
-	outcome := StepsOutcome{Steps: []TakenStep{}}
-	var png []byte
+	outcome.Steps = []TakenStep{}
 	for i, step := range list {
-		name := fmt.Sprintf("step %d of %d, %s", i+1, len(list), step.Tool)
+		name, began := fmt.Sprintf("step %d of %d, %s", i+1, len(list), step.Tool), time.Now()
 		c.progress(name)
 		result, err := c.step(ctx, step)
 		if result.PNG != nil {
@@ -100,20 +97,22 @@ func (c *call) takeAll(ctx context.Context, list []steps.Step) (any, error) {
 			shown, err = result.masked(&secrets)
 		}
 		if err != nil {
-			outcome.Error, outcome.FailedStep = fmt.Sprintf("%s, failed: %v", name, shorten(secrets.Error(err))), i+1
+			outcome.Failure = StepFailure{shorten(secrets.Error(err)).Error(), time.Since(began), c.leavesUntested(step, err)}
+			outcome.Error, outcome.FailedStep = name+", failed: "+outcome.Failure.Why, i+1
 			break
 		}
-		outcome.Steps, outcome.Done = append(outcome.Steps, TakenStep{step.Tool, shown, result.Problems}), i+1
+		outcome.Steps, outcome.Done = append(outcome.Steps, TakenStep{step.Tool, shown, result.Problems, time.Since(began)}), i+1
 	}
 	if cause := context.Cause(ctx); errors.Is(cause, context.Canceled) {
-		return nil, cause
+		return outcome, nil, cause
 	}
 	secrets.Fields(&c.remarks)
-	outcome.fitInto(c.room())
-	result, err := jsonResult(outcome, png)
-	result.IsError = outcome.Error != ""
-	result.Problems = result.IsError || slices.ContainsFunc(outcome.Steps, func(s TakenStep) bool { return s.Problems })
-	return result, err
+	return outcome, png, nil
+}
+
+func (c *call) leavesUntested(step steps.Step, failure error) bool {
+	_, incapable := errors.AsType[*device.MissingError](failure)
+	return incapable || errors.Is(failure, phone.ErrPaused) || c.keeper.Current() == nil || step.Loads()
 }
 
 // fitInto drops the earliest results first, since the last says how the page stands.

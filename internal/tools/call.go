@@ -8,7 +8,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/phone"
-	"github.com/iossafari/ios-safari/internal/phone/journal"
+	"github.com/iossafari/ios-safari/internal/record"
 )
 
 // call is what a handler works with.
@@ -26,12 +26,12 @@ type call struct {
 	lease *phone.Lease // set from the start for a step of another call
 	guard *phone.Guard
 	abort context.CancelCauseFunc
+	told  *record.Take
 }
 
 // answer runs the tool, and gives whatever it returns as a Result.
 func (c *call) answer(ctx context.Context, args json.RawMessage) (Result, error) {
 	value, err := c.tool.run(ctx, c, args)
-	c.keeper.Journal.Note(journal.Call{Client: c.request.Client, Tool: c.tool.Name, Outcome: journal.Done})
 	if err != nil {
 		return Result{}, err
 	}
@@ -53,8 +53,12 @@ func (c *call) perform(ctx context.Context, handler func(context.Context) (any, 
 	ctx, cancel := deadline.Within(ctx, c.timeout)
 	defer cancel()
 	ctx, c.abort = context.WithCancelCause(ctx)
+	yielded, err := c.yieldToPerson(ctx)
+	if err != nil {
+		return nil, err
+	}
 	defer func() {
-		if c.guard != nil {
+		if err = yielded(err); c.guard != nil {
 			err = c.guard.End(err)
 		}
 	}()
@@ -66,16 +70,15 @@ func (c *call) perform(ctx context.Context, handler func(context.Context) (any, 
 	case c.tool.phone == mayUsePhone && current != nil:
 		c.use(current)
 	}
-	if c.tool.outOfTurn {
-		return handler(ctx)
-	}
-	if c.lease == nil {
-		if c.lease, err = c.keeper.Lease(ctx, c.progress); err != nil {
+	if c.lease == nil && !c.tool.outOfTurn {
+		if c.lease, err = c.awaitTurn(ctx); err != nil {
 			return nil, err
 		}
 		defer c.lease.Release()
 	}
-	if c.phone == nil || c.tool.Effect == Reads {
+	c.told.Before(ctx, c.keeper.Current())
+	defer func() { c.told.After(ctx, c.keeper.Current()) }()
+	if c.phone == nil || c.tool.Effect == Reads || c.tool.outOfTurn {
 		return handler(ctx)
 	}
 	c.hands = c.lease.Hands(c.phone)

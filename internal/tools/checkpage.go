@@ -13,9 +13,11 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
+const checkPageName = "check_page"
+
 // checkPageTool carries the check of a whole page to whichever process owns the phone, which holds its turn from the
 // load to the last field. It is in no list.
-var checkPageTool = define(Tool{Name: "check_page", Effect: Acts}, func(ctx context.Context, c *call, args checkPageArgs) (any, error) {
+var checkPageTool = define(Tool{Name: checkPageName, Effect: Acts}, func(ctx context.Context, c *call, args checkPageArgs) (any, error) {
 	driver := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}
 	outcome, err := visit.Visitor{Driver: driver, Take: c.take}.Do(ctx, args.Job)
 	if err != nil {

@@ -55,7 +55,7 @@ func snapshot(ctx context.Context, c *call, tab *page.Tab, args snapshotArgs) (a
 }
 
 type assertArgs struct {
-	DiffID         string         `json:"diff_id" doc:"The id in an action's diff."`
+	DiffID         string         `json:"diff_id" doc:"The id in an action's diff, or last."`
 	Changed        *bool          `json:"changed" doc:"Whether that action changed anything."`
 	MustInclude    []diff.Pattern `json:"must_include" help:"Each of {kind, role, name, from, to} must match a change"`
 	MustNotInclude []diff.Pattern `json:"must_not_include" doc:"No change may match any of these."`

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/traffic"
+	"github.com/iossafari/ios-safari/internal/record"
 )
 
 // maxErrorChars bounds an error, which may quote a page.
@@ -55,6 +57,8 @@ type Session struct {
 	traffic      *traffic.Control
 	diffs        diff.Store
 	cursors      cursors
+	witness      *record.Witness
+	pauseFile    string // is there while a person has the phone
 }
 
 // NewSession takes over a device, which it starts on first need.
@@ -64,7 +68,12 @@ func NewSession(settings device.Settings, d device.Device) *Session {
 	keeper.DownloadDir = filepath.Join(settings.PhoneDir(), "downloads")
 	control := traffic.New("", settings.Insecure.On())
 	keeper.Settings.SetRules(control.Rules())
+	pauseFile := filepath.Join(settings.PhoneDir(), "paused")
+	if _, err := os.Stat(pauseFile); err == nil {
+		keeper.SetPaused(true)
+	}
 	return &Session{
+		witness: record.NewWitness(keeper, ForSteps), pauseFile: pauseFile,
 		keeper: keeper, cacheDir: settings.CacheDir(), safari: settings.Safari,
 		startsTurned: settings.Orientation == device.Landscape, traffic: control,
 	}
@@ -75,19 +84,20 @@ func (s *Session) Running(ctx context.Context) bool { return s.keeper.Status(ctx
 
 // Stop ends the phone, a VM too, and fails the calls in flight. One that something else started is left running.
 func (s *Session) Stop(ctx context.Context) error {
+	err := s.keepPause(false)
 	if s.keeper.Spec.Need(device.Lifecycle) != nil {
-		return nil
+		return err
 	}
-	return s.keeper.Stop(ctx)
+	return errors.Join(err, s.keeper.Stop(ctx))
 }
 
-// Close lets go of the phone.
-func (s *Session) Close() error { return s.keeper.Close() }
+// Close finishes any recording, and lets go of the phone.
+func (s *Session) Close() error { return errors.Join(s.witness.Close(), s.keeper.Close()) }
 
 // Call runs one tool.
 func (s *Session) Call(ctx context.Context, request Request, progress func(string)) (Result, error) {
 	tool, ok := Find(request.Tool)
-	for _, unlisted := range []Tool{checkPageTool, takeStepsTool} {
+	for _, unlisted := range []Tool{checkPageTool, takeStepsTool, pauseTool, resumeTool} {
 		if request.Tool == unlisted.Name {
 			tool, ok = unlisted, true
 		}
@@ -100,7 +110,7 @@ func (s *Session) Call(ctx context.Context, request Request, progress func(strin
 		c.progress = func(string) {}
 	}
 	s.cursors.join(request.Client)
-	result, err := c.answer(ctx, request.Args)
+	result, err := c.witnessed(request.Args, nil, "", func() (Result, error) { return c.answer(ctx, request.Args) })
 	var notice string
 	if ctx.Err() == nil { // or nobody would read it
 		notice = c.notice(s.cursors.advance(request.Client, s.keeper.Journal), err)

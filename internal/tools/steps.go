@@ -45,19 +45,23 @@ func (c *call) step(ctx context.Context, step steps.Step) (Result, error) {
 	if !ok {
 		return Result{}, fmt.Errorf("there is no tool %q", step.Tool)
 	}
+	inner := &call{Session: c.Session, tool: tool, request: c.request, progress: c.progress, lease: c.lease}
 	attempt := func() (Result, error) {
-		inner := &call{Session: c.Session, tool: tool, request: c.request, progress: c.progress, lease: c.lease}
-		result, err := inner.answer(ctx, step.Args)
-		c.remarks = append(c.remarks, inner.remarks...)
+		fresh := *inner
+		result, err := fresh.answer(ctx, step.Args)
+		c.remarks = append(c.remarks, fresh.remarks...)
 		return result, err
 	}
-	result, err := attempt()
-	// Its element gets time to appear, since nobody is there to look before each step.
-	patience, cancel := deadline.Within(ctx, c.keeper.Spec.React)
-	defer cancel()
-	for errors.Is(err, page.ErrNoMatch) && deadline.Pause(patience, 2*c.keeper.Spec.Quiet) == nil {
-		result, err = attempt()
-	}
+	result, err := inner.witnessed(step.Args, c.told, step.Place(), func() (Result, error) {
+		result, err := attempt()
+		// Its element gets time to appear, since nobody is there to look before each step.
+		patience, cancel := deadline.Within(ctx, c.keeper.Spec.React)
+		defer cancel()
+		for errors.Is(err, page.ErrNoMatch) && deadline.Pause(patience, 2*c.keeper.Spec.Quiet) == nil {
+			result, err = attempt()
+		}
+		return result, err
+	})
 	if err == nil && result.IsError {
 		err = shorten(errors.New(result.Text))
 	}

@@ -92,7 +92,7 @@ func init() {
 	all = slices.Concat(
 		navigationTools(),
 		loopTools(),
-		[]Tool{batchTool()},
+		[]Tool{batchTool(), recordTool()},
 		logTools(),
 		elementTools(),
 		checkTools(),

@@ -35,24 +35,50 @@ type Masker struct {
 }
 
 // Add has value replaced by standIn, also where it is quoted or is part of an address.
-func (m *Masker) Add(value, standIn string) {
-	if value = strings.TrimSpace(value); value == "" {
-		return
-	}
+func (m *Masker) Add(value, standIn string) { m.Replace("", value, standIn) }
+
+// Replace is Add for a value that takes the place of an earlier one, which is no longer masked.
+func (m *Masker) Replace(earlier, value, standIn string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.pattern = nil; m.standIns == nil {
+	if m.standIns == nil {
 		m.standIns = map[string]string{}
+	}
+	for _, spelling := range spellingsOf(earlier) {
+		if m.standIns[spelling] == standIn {
+			delete(m.standIns, spelling)
+			m.pattern = nil
+		}
+	}
+	for _, spelling := range spellingsOf(value) {
+		if m.standIns[spelling] != standIn {
+			m.standIns[spelling], m.pattern = standIn, nil
+		}
+	}
+}
+
+func spellingsOf(value string) []string {
+	if value = strings.TrimSpace(value); value == "" {
+		return nil
 	}
 	inJSON, _ := json.Marshal(value) // a string always can be
 	quoted := strconv.Quote(value)
-	for _, spelling := range []string{
+	spellings := []string{
 		value, quoted[1 : len(quoted)-1], string(inJSON[1 : len(inJSON)-1]), url.QueryEscape(value), url.PathEscape(value),
 		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), (&url.URL{Path: value}).EscapedPath(),
-	} {
-		m.standIns[strings.ToValidUTF8(spelling, "\ufffd")] = standIn
+		asComponent.Replace(url.QueryEscape(value)), asForm.Replace(url.QueryEscape(value)),
 	}
+	for i := range spellings {
+		spellings[i] = strings.ToValidUTF8(spellings[i], "\ufffd")
+	}
+	return spellings
 }
+
+// A page's encodeURIComponent, and its forms, leave other characters alone than Go does.
+var (
+	asComponent = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+	asForm      = strings.NewReplacer("%2A", "*", "~", "%7E")
+)
 
 // AddCredential hides the value of a header, and each part of it such as the token after Bearer.
 func (m *Masker) AddCredential(value string) {

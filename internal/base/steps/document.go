@@ -18,6 +18,9 @@ import (
 
 const maxFileMB = 1
 
+// MaxFileBytes is the size of the largest file that is read.
+const MaxFileBytes = maxFileMB << 20
+
 // A Node is a value in a file of steps, which knows its line.
 type Node struct{ yaml *yaml.Node }
 

@@ -23,6 +23,12 @@ type Step struct {
 	Tool string
 	Args json.RawMessage
 	Line int
+	File string
+}
+
+// Loads reports whether the step opens an address, whatever page was there before.
+func (s Step) Loads() bool {
+	return slices.Contains([]string{"open_url", "navigate", "safari_ready"}, s.Tool)
 }
 
 // Tool is what a step's reader must know of a tool.
@@ -46,19 +52,23 @@ type Reader struct {
 	Env     func(name string) (string, bool)
 	Secrets *secret.Masker // is told the value of each variable
 	Base    *url.URL       // what a path is relative to, if anything
+	Dir     string         // what the name of another file of steps is relative to
 
 	inSource bool
+	depth    int // of files within files
 }
 
-// Steps reads a list of steps.
+// Steps reads a list of steps. An item may also be the name of a file of them.
 func (r Reader) Steps(list Node) ([]Step, error) {
 	var steps []Step
 	for _, item := range list.Items() {
-		step, err := r.step(item)
+		more, err := r.stepsOf(item)
 		if err != nil {
 			return nil, r.Secrets.Error(err)
 		}
-		steps = append(steps, step)
+		if steps = append(steps, more...); len(steps) > maxSteps {
+			return nil, item.Errorf("there are more than %d steps", maxSteps)
+		}
 	}
 	return steps, nil
 }

@@ -3,7 +3,6 @@ package screens
 
 import (
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,7 +43,12 @@ func Read(path string, reader steps.Reader) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	config, err := parse(document, reader, filepath.Dir(path))
+	if !document.IsMapping() || document.Has("steps") {
+		setup, err := reader.File(path) // a file of steps, such as a recorded login
+		return Config{Setup: setup}, err
+	}
+	reader.Dir = filepath.Dir(path)
+	config, err := parse(document, reader, reader.Dir)
 	if err != nil {
 		return Config{}, reader.Secrets.Error(fmt.Errorf("%s, %w", path, err))
 	}
@@ -56,15 +60,11 @@ func parse(document steps.Node, reader steps.Reader, dir string) (config Config,
 	if err != nil {
 		return config, err
 	}
-	if base := fields["base"]; !base.IsEmpty() {
-		complete, err := reader.Address(base)
-		if err != nil {
-			return config, err
-		}
-		config.Base = complete
-		if reader.Base, err = url.Parse(complete); err != nil || reader.Base.Host == "" {
-			return config, base.Errorf("base takes an address such as http://localhost:3000, not %q", complete)
-		}
+	if err := reader.UseBase(fields["base"]); err != nil {
+		return config, err
+	}
+	if reader.Base != nil {
+		config.Base = reader.Base.String()
 	}
 	config.resolve = reader.Resolve
 	if config.Setup, err = reader.Steps(fields["setup"]); err != nil {

@@ -140,9 +140,9 @@ func (v Visitor) prepare(ctx context.Context, job Job) (*login.Courier, error) {
 
 func (v Visitor) takeAll(ctx context.Context, all []steps.Step) error {
 	for _, step := range all {
-		v.Progress(fmt.Sprintf("the step on line %d, %s", step.Line, step.Tool))
+		v.Progress(fmt.Sprintf("the step on %s, %s", step.Place(), step.Tool))
 		if err := v.Take(ctx, step); err != nil {
-			return fmt.Errorf("the step on line %d, %s, failed: %w", step.Line, step.Tool, err)
+			return fmt.Errorf("the step on %s, %s, failed: %w", step.Place(), step.Tool, err)
 		}
 	}
 	return nil

@@ -11,6 +11,9 @@ import (
 // keptDiffs is how many diffs can still be asked about.
 const keptDiffs = 64
 
+// Last stands for the id of the newest diff, which steps in a file cannot know.
+const Last = "last"
+
 // Store keeps the latest diffs under their ids. The zero value is ready to use.
 type Store struct {
 	mu   sync.Mutex
@@ -39,6 +42,9 @@ func (s *Store) Get(id string) (Diff, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	at := slices.IndexFunc(s.kept, func(kept stored) bool { return strings.EqualFold(kept.id, strings.TrimSpace(id)) })
+	if strings.EqualFold(strings.TrimSpace(id), Last) {
+		at = len(s.kept) - 1
+	}
 	if at < 0 {
 		return Diff{}, fmt.Errorf("no diff is kept under %q: it has expired or never existed (the last %d are kept)", id, keptDiffs)
 	}

@@ -29,6 +29,7 @@ type Touch struct {
 	From, To keyboard.Point
 	Over     time.Duration
 	Key      bool // of the keyboard
+	Lifted   bool // it is told at its end, since a person made it
 }
 
 // Call is a tool that has begun, and then again when it has ended.
@@ -89,7 +90,7 @@ func (j *Journal) Events(after Mark) (events []Event, next Mark) {
 
 func (j *Journal) events(after Mark) (events []Event) {
 	for _, dialog := range j.dialogs.after(after) {
-		events = append(events, Event{dialog.entry, dialog.Time, *dialog})
+		events = append(events, Event{dialog.entry, dialog.Time, j.shownDialog(dialog)})
 	}
 	for _, event := range slices.Concat(j.news.after(after), j.doings.after(after)) {
 		events = append(events, *event)

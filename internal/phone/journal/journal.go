@@ -48,6 +48,7 @@ type Journal struct {
 
 	typed          secret.Masker
 	masks          atomic.Bool // typed has something
+	parts          *secret.Masker
 	concealedUntil time.Time
 }
 
@@ -75,7 +76,9 @@ func (j *Journal) tick() Mark {
 	return j.now
 }
 
-func (j *Journal) newEntry(tab TabID) entry { return entry{tab: tab, added: j.tick()} }
+func (j *Journal) newEntry(tab TabID) entry {
+	return entry{tab: tab, added: j.tick(), typing: j.typing()}
+}
 
 // Recorder writes down the events of one attachment to a tab.
 type Recorder struct {

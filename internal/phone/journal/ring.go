@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/base/secret"
 )
 
 // entry is what everything in a ring has.
@@ -13,6 +15,8 @@ type entry struct {
 	added Mark
 	bytes int
 	gone  bool // dropped or cleared
+	// typing has the parts of what a person was typing when it was added.
+	typing *secret.Masker
 }
 
 func (e *entry) header() *entry { return e }

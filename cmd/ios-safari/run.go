@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/iossafari/ios-safari/internal/base/junit"
+	"github.com/iossafari/ios-safari/internal/base/outfile"
+	"github.com/iossafari/ios-safari/internal/base/secret"
+	"github.com/iossafari/ios-safari/internal/base/version"
+	"github.com/iossafari/ios-safari/internal/check/report"
+	"github.com/iossafari/ios-safari/internal/front/replay"
+	"github.com/iossafari/ios-safari/internal/record"
+)
+
+type runFlags struct {
+	trace, junit string
+	shared       bool
+}
+
+func runCommand(phone *phoneFlags) *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use: "run FILE", Short: "Replay a file of steps, with its assertions and keyboard checks",
+		Long: "Take the steps of a YAML file on a fresh phone, until one fails. The record tool writes such files.\n" +
+			"${NAME} in a step is an environment variable, whose value is in no output.\n\n" +
+			"Exit status: 0 all passed, 1 a step failed or a check found problems, 2 the steps could not be run.",
+		Example: "  PASSWORD=… ios-safari run login.yaml --trace trace.html --junit junit.xml",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("run takes one file of steps, as in `ios-safari run login.yaml`. A step may name another such file")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, phone, args[0]) },
+	}
+	cmd.Flags().StringVar(&f.trace, "trace", "", "record a trace of the steps in this .html `file`")
+	cmd.Flags().StringVar(&f.junit, "junit", "", "write JUnit XML to this `file`")
+	cmd.Flags().BoolVar(&f.shared, "shared", false, "use the shared phone as it stands, which the live view shows")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, phone *phoneFlags, file string) error {
+	secrets := &secret.Masker{}
+	script, err := replay.Read(file, secrets)
+	if err != nil {
+		return err
+	}
+	if err := f.prepare(); err != nil {
+		return err
+	}
+	settings, err := phone.settings()
+	if err != nil {
+		return err
+	}
+	spec, err := specOf(settings)
+	if err != nil {
+		return err
+	}
+	caller, err := phoneForCheck(phone, f.shared)
+	if err != nil {
+		return err
+	}
+	defer caller.Close()
+
+	log := newCheckLog(secrets, false)
+	setting := junit.Setting{Started: time.Now(), Device: spec.Name, Keyboard: spec.Keyboard, Phone: spec.Model, Version: version.String()}
+	outcome := script.Run(cmd.Context(), caller, f.trace, log.status)
+	log.status("")
+	fmt.Fprint(cmd.OutOrStdout(), outcome.Text(setting))
+	if f.junit != "" {
+		xml, err := outcome.JUnit(setting)
+		if err == nil {
+			err = renameio.WriteFile(f.junit, xml, 0o666)
+		}
+		if err != nil {
+			return fmt.Errorf("--junit: %w", err)
+		}
+	}
+	if status := outcome.ExitStatus(); status != 0 {
+		return exitStatus(status)
+	}
+	return nil
+}
+
+// prepare refuses a path that cannot be written before the run, and not after it.
+func (f *runFlags) prepare() error {
+	if kind, _ := record.KindOf(f.trace); f.trace != "" && kind != record.Trace {
+		return fmt.Errorf("--trace takes a file that ends in .html, not %s", f.trace)
+	}
+	if err := errors.Join(report.PrepareFile(f.trace), report.PrepareFile(f.junit)); err != nil || f.junit == "" {
+		return err
+	}
+	return outfile.Text("JUnit XML", `<testsuites?\b`).Check(f.junit)
+}

@@ -1,0 +1,95 @@
+package page
+
+import (
+	"context"
+	"errors"
+
+	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+// Description is what a recording must know of an element.
+type Description struct {
+	Element Element `json:"-"`
+	// Selector finds it from the top frame after another load, and as far as may be in another build.
+	Selector   string
+	Label      string // what a field is called
+	Secret     bool
+	Picker     bool // Safari edits it in a sheet of its own
+	Multiline  bool
+	Attributes keyboard.Attributes
+}
+
+// Describe finds the target and names it.
+func (tab *Tab) Describe(ctx context.Context, t Target) (*Description, error) {
+	var found struct {
+		Description
+		Locator, CSS string
+	}
+	element, err := tab.CallOn(ctx, t, js.Describe, nil, &found)
+	if err != nil {
+		return nil, err
+	}
+	placement, err := element.Frame.Placement(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found.Element, found.Selector = element, placement.Prefix+found.CSS
+	// A locator is looked for in every frame, and another may have its like.
+	for _, locator := range []string{found.Locator, placement.Prefix + found.Locator} {
+		if found.Locator != "" && (!tab.hasIframes() || tab.findsOneIn(ctx, locator, element)) {
+			found.Selector = locator
+			break
+		}
+	}
+	return &found.Description, nil
+}
+
+func (tab *Tab) findsOneIn(ctx context.Context, locator string, beside Element) bool {
+	match, err := tab.locate(ctx, Target{Selector: locator})
+	return err == nil && match.document == beside.document
+}
+
+// ElementAt names what a touch at a point of the top frame's client area would act on. It is nil where the very place
+// counts, as on a canvas.
+func (tab *Tab) ElementAt(ctx context.Context, point keyboard.Point) (*Description, error) {
+	for frame := tab.main; ; {
+		var found struct {
+			ID     int
+			Inside *childFrame
+			Point  keyboard.Point
+		}
+		document, err := frame.CallForElements(ctx, js.TouchedAt, point, &found)
+		if err == nil && found.ID != 0 {
+			return tab.Describe(ctx, Target{Element: document.Sibling(found.ID)})
+		}
+		if err != nil || found.Inside == nil {
+			return nil, err
+		}
+		if frame, err = frame.enter(ctx, document.document, *found.Inside); err != nil {
+			return nil, err
+		}
+		point = found.Point
+	}
+}
+
+// Touched reports whether the page has seen a touch since ElementAt. It has not if a sheet of Safari's took it. An
+// element that has gone, or whose page is too busy to say, has most likely been touched.
+func (e Element) Touched(ctx context.Context) (seen bool) {
+	return e.Call(ctx, js.SawTouch, 4*e.Frame.tab.timing.Quiet.Milliseconds(), &seen) != nil || seen
+}
+
+// Insert puts text that no key gives at the caret of the focused field.
+func (e Element) Insert(ctx context.Context, text string) error {
+	var taken bool
+	if err := e.Call(ctx, js.InsertText, text, &taken); err != nil || taken {
+		return err
+	}
+	return errors.New("the field did not take the text")
+}
+
+// Value is what a control holds, a password too. It must go into no result.
+func (e Element) Value(ctx context.Context) (value string, err error) {
+	err = e.Call(ctx, js.HeldValue, nil, &value)
+	return value, err
+}

@@ -1,0 +1,135 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/outfile"
+	"github.com/iossafari/ios-safari/internal/base/picture"
+	"github.com/iossafari/ios-safari/internal/base/version"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
+	"github.com/iossafari/ios-safari/internal/ui"
+)
+
+// Of one step, a trace keeps so many bytes of arguments and of result, and so many lines of each log.
+const maxTracedBytes, maxTracedLines = 25_000, 200
+
+var traceFile = outfile.Text("a trace", `<meta name="generator" content="ios-safari trace">`)
+
+// A trace is a page, and then its data in blocks that the page's script reads.
+type trace struct {
+	*growingFile
+	witness   *Witness
+	recording *recording
+	told      journal.Mark
+
+	pictures    int
+	lastPicture *image.RGBA
+}
+
+type traceStart struct {
+	Device   string    `json:"device"`
+	Keyboard string    `json:"keyboard"`
+	Phone    string    `json:"phone"`
+	Version  string    `json:"version"`
+	Started  time.Time `json:"started"`
+}
+
+type tracedStep struct {
+	ShownCall
+	AtMS   int64  `json:"atMs"`
+	Place  string `json:"place,omitempty"`
+	URL    string `json:"url,omitempty"`
+	Before int    `json:"before,omitempty"` // pictures count from 1
+	After  int    `json:"after,omitempty"`
+	tracedLogs
+}
+
+type tracedLogs struct {
+	Touches []ShownTouch `json:"touches,omitempty"`
+	Lines   []ShownLine  `json:"lines,omitempty"`
+}
+
+type traceEnd struct {
+	tracedLogs
+	CutOff string `json:"cutOff,omitempty"`
+}
+
+func newTrace(w *Witness, r *recording) (*trace, error) {
+	spec := w.keeper.Spec
+	head := append([]byte(ui.Trace()), block("start", traceStart{spec.Name, spec.Keyboard, spec.Model, version.String(), r.began})...)
+	file, err := startFile(traceFile, r.summary.Path, head, maxBytes)
+	return &trace{growingFile: file, witness: w, recording: r, told: w.keeper.Journal.Mark()}, err
+}
+
+// block is data that stays data: encoding/json escapes every <.
+func block(kind string, value any) []byte {
+	data, _ := json.Marshal(value) // of plain fields
+	return fmt.Appendf(nil, "<script type=\"application/json\" class=%q>%s</script>\n", kind, data)
+}
+
+func (f *trace) add(t *Take, entry journal.Call, result string) (added int, err error) {
+	w := f.witness
+	entry.Args, entry.Result = w.clip(t.shownArgs(result), maxTracedBytes), w.clip(t.shownResult(entry.Outcome, result), maxTracedBytes)
+	step := tracedStep{
+		ShownCall: w.ShowCall(entry), AtMS: t.began.Sub(f.recording.began).Milliseconds(), Place: t.Place,
+		URL: w.Secrets.Text(t.Seen.URL), tracedLogs: f.logs(),
+	}
+	var beforeErr, afterErr error
+	step.Before, beforeErr = f.keep(t.pictures.before)
+	step.After, afterErr = f.keep(t.pictures.after)
+	if err := cmp.Or(beforeErr, afterErr, f.grow(block("step", step), 0)); err != nil {
+		return 0, err
+	}
+	return 1, nil
+}
+
+// logs are those since the last step, so that what happens between two is kept too.
+func (f *trace) logs() (traced tracedLogs) {
+	log := f.witness.keeper.Journal
+	events, _ := log.Events(f.told)
+	logs := log.LogsSince(f.told, maxTracedLines)
+	f.told = logs.Next
+	for _, touch := range journal.Only[journal.Touch](events) {
+		if ph := f.witness.keeper.Current(); ph != nil && !touch.Key && len(traced.Touches) < maxTracedLines {
+			traced.Touches = append(traced.Touches, ShowTouch(touch, ph.Screen.Handset().Screen))
+		}
+	}
+	traced.Lines = f.witness.ShowLogs(logs)
+	return traced
+}
+
+// keep writes a picture unless it is the last one again, and gives its number.
+func (f *trace) keep(screen *image.RGBA) (int, error) {
+	if screen == nil {
+		return 0, nil
+	}
+	if picture.Changed(f.lastPicture, screen).Empty() {
+		return f.pictures, nil
+	}
+	encoded, err := picture.JPEG(screen)
+	if err == nil {
+		err = f.grow(block("picture", "data:image/jpeg;base64,"+base64.StdEncoding.EncodeToString(encoded)), 0)
+	}
+	if err != nil {
+		return 0, err
+	}
+	f.lastPicture = screen
+	f.pictures++
+	return f.pictures, nil
+}
+
+func (f *trace) close() (added int, err error) {
+	end := traceEnd{tracedLogs: f.logs()}
+	if cause := context.Cause(f.recording.life); !errors.Is(cause, errStopped) {
+		end = traceEnd{CutOff: cause.Error()}
+	}
+	f.limit += maxBytes // the last word is never the one too many
+	return 0, errors.Join(f.grow(block("end", end), 0), f.Close())
+}
