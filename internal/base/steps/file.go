@@ -85,14 +85,20 @@ func (r *Reader) UseBase(base Node) error {
 	return nil
 }
 
-// Has reports whether the value is a mapping with this name in it.
-func (n Node) Has(name string) bool {
-	for pair := range slices.Chunk(n.yaml.Content, 2) {
-		if n.IsMapping() && canonical(pair[0].Value) == name {
+// IsFile reports whether a document is meant as a file of steps, right or wrong.
+func (r Reader) IsFile(document Node) bool {
+	for pair := range slices.Chunk(document.yaml.Content, 2) {
+		if document.IsMapping() && canonical(pair[0].Value) == "steps" {
 			return true
 		}
 	}
-	return false
+	return !document.IsMapping() && slices.ContainsFunc(document.Items(), func(item Node) bool {
+		if item.IsMapping() && len(item.yaml.Content) > 0 {
+			item = Node{item.yaml.Content[0]}
+		}
+		_, isTool := r.Tools[canonical(item.yaml.Value)]
+		return isTool || namesFile.MatchString(item.yaml.Value)
+	})
 }
 
 // stepsOf is the one step that an item is, or those of the file that it names.

@@ -43,8 +43,8 @@ func Read(path string, reader steps.Reader) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	if !document.IsMapping() || document.Has("steps") {
-		setup, err := reader.File(path) // a file of steps, such as a recorded login
+	if reader.IsFile(document) {
+		setup, err := reader.File(path) // such as a recorded login
 		return Config{Setup: setup}, err
 	}
 	reader.Dir = filepath.Dir(path)
