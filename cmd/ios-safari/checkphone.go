@@ -38,7 +38,7 @@ func (f *checkFlags) usePhones(t *tour.Tour, phone *phoneFlags) error {
 	if err != nil {
 		return err
 	}
-	t.Headers.Insecure = settings.Insecure.On()
+	t.Headers.Insecure, t.Headers.Allowed = settings.Insecure.On(), settings.AllowHosts
 	t.Jobs, t.Borrowed = f.jobs, f.shared || !spec.Disposable || settings.Profile != ""
 	switch {
 	case f.jobsGiven && (f.jobs < 1 || f.jobs > maxJobs):

@@ -40,6 +40,7 @@ func flagsOf(s *device.Settings) []phoneFlag {
 		{(*string)(&s.Insecure), "insecure", "IOS_SAFARI_INSECURE", "the simulator accepts a certificate that it cannot verify"},
 		{(*string)(&s.Standalone), "standalone", "IOS_SAFARI_STANDALONE", "the simulator shows pages as a home-screen app, with no bars"},
 		{&s.Safari, "safari", "IOS_SAFARI_SAFARI", "16.5, 17, 18 or 26: the simulator has that version's user agent, and lacks what it lacked"},
+		{(*string)(&s.AllowHosts), "allow-hosts", "IOS_SAFARI_ALLOW_HOSTS", "the phone loads from these hosts only, such as localhost,*.example.com"},
 		{&s.Profile, "profile", "IOS_SAFARI_PROFILE", "a folder in which the simulator keeps cookies and storage"},
 		{&s.Snapshot, "snapshot", "IOS_SAFARI_SNAPSHOT", "the snapshot to restore when a tool needs a VM and none runs"},
 		{&s.Relay, "relay", "IOS_SAFARI_RELAY", "HOST:PORT of the relay of a guest that something else started"},

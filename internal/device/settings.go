@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/hosts"
 	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -47,14 +48,15 @@ type Settings struct {
 	HackiOS     string // the tree
 	State       string // the folder for logs, sockets, images and snapshots
 	Name        string
-	Phone       string // the simulator's handset
-	Orientation string // how the simulator is held at its start; "" is Portrait
-	Insecure    Switch // the simulator accepts a certificate that it cannot verify
-	Standalone  Switch // the simulator shows pages as a home-screen app
-	Safari      string // the version that the simulator behaves as; "" takes nothing away
-	Profile     string // a folder that keeps the simulator's cookies and storage
-	Snapshot    string // what a VM starts from when a tool needs it
-	Relay       string // of a guest that something else started
+	Phone       string     // the simulator's handset
+	Orientation string     // how the simulator is held at its start; "" is Portrait
+	Insecure    Switch     // the simulator accepts a certificate that it cannot verify
+	Standalone  Switch     // the simulator shows pages as a home-screen app
+	Safari      string     // the version that the simulator behaves as; "" takes nothing away
+	AllowHosts  hosts.List // all that the phone may load from
+	Profile     string     // a folder that keeps the simulator's cookies and storage
+	Snapshot    string     // what a VM starts from when a tool needs it
+	Relay       string     // of a guest that something else started
 	RelayToken  string
 	QMP         string // of that guest
 	UDID        string // which iPhone on a cable
@@ -82,6 +84,9 @@ func (s Settings) Resolve() (Settings, error) {
 		return s, errors.New("--relay and --qmp are for a guest in QEMU, not for an iPhone on a cable")
 	case s.Snapshot != "" && (s.Device == Sim || s.Device == IPhone || s.Attached()):
 		return s, errors.New("--snapshot is for a VM that is started here: --device sim-vm or ios, without --relay or --qmp")
+	}
+	if s.AllowHosts, err = hosts.Parse(string(s.AllowHosts)); err != nil {
+		return s, fmt.Errorf("--allow-hosts: %w", err)
 	}
 	if err := s.resolveSimulator(); err != nil {
 		return s, err

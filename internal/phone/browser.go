@@ -49,7 +49,13 @@ func (b Browser) Navigate(ctx context.Context, tab *page.Tab, visit Visit) (page
 		return page.Navigation{}, err
 	}
 	defer release()
-	return b.Load(tab, func() (page.Navigation, error) { return tab.Navigator.Patient(visit.Patience).Navigate(ctx, visit.URL) })
+	nav, err := b.Load(tab, func() (page.Navigation, error) { return tab.Navigator.Patient(visit.Patience).Navigate(ctx, visit.URL) })
+	// The protocol cannot hold a redirect, so its page is left as soon as it is known.
+	obstacle := b.phone.Tabs.settings.Obstacle
+	if why := obstacle(nav.URL); err == nil && why != "" && obstacle(visit.URL) == "" {
+		return nav, errors.Join(fmt.Errorf("a redirect that could not be stopped led to %.200s, which was closed: %s", nav.URL, why), tab.Navigator.Blank(ctx))
+	}
+	return nav, err
 }
 
 // Load runs one of the tab's navigations, and adds what the journal knows: the cause of an error, or that the document

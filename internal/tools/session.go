@@ -66,8 +66,9 @@ func NewSession(settings device.Settings, d device.Device) *Session {
 	go js.Install() // bundles the page scripts while the phone starts
 	keeper := phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot})
 	keeper.DownloadDir = filepath.Join(settings.PhoneDir(), "downloads")
-	control := traffic.New("", settings.Insecure.On())
+	control := traffic.New(settings.AllowHosts, settings.Insecure.On())
 	keeper.Settings.SetRules(control.Rules())
+	keeper.Journal.Obstacle = control.Obstacle
 	pauseFile := filepath.Join(settings.PhoneDir(), "paused")
 	if _, err := os.Stat(pauseFile); err == nil {
 		keeper.SetPaused(true)

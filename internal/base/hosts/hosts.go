@@ -76,6 +76,14 @@ func (l List) Refused(address string) string {
 	return ""
 }
 
+// Check is Refused as an error.
+func (l List) Check(address string) error {
+	if host := l.Refused(address); host != "" {
+		return fmt.Errorf("--allow-hosts admits only %s, and not %s", l, host)
+	}
+	return nil
+}
+
 // Pattern is a regular expression, for Go or JavaScript, of the admitted hosts as they stand in an address.
 func (l List) Pattern() string {
 	var patterns []string

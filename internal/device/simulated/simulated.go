@@ -45,6 +45,7 @@ func OpenAs(settings device.Settings, shape keyboard.Handset) (device.Device, er
 	config := sim.Config{
 		Dir: settings.PhoneDir(), CacheDir: settings.CacheDir(), Handset: shape, ProfileDir: settings.Profile, Safari: settings.Safari,
 		Landscape: settings.Orientation == device.Landscape, Standalone: settings.Standalone.On(), Insecure: settings.Insecure.On(),
+		AllowHosts: settings.AllowHosts,
 	}
 	return &simulated{settings: settings, config: config, lag: lag, changing: semaphore.NewWeighted(1)}, err
 }

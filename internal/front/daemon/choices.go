@@ -19,7 +19,7 @@ var unsaid = choices{"orientation": device.Portrait, "standalone": "false", "ins
 
 func choicesOf(s device.Settings) choices {
 	c := choices{
-		"device": s.Device, "phone": s.Phone, "profile": s.Profile, "relay": s.Relay, "qmp": s.QMP,
+		"device": s.Device, "phone": s.Phone, "profile": s.Profile, "relay": s.Relay, "qmp": s.QMP, "allow-hosts": string(s.AllowHosts),
 		"safari": s.Safari, "orientation": s.Orientation, "standalone": string(s.Standalone), "insecure": string(s.Insecure),
 	}
 	if s.Device == device.IOS {

@@ -31,6 +31,9 @@ type Mark int64
 
 // Journal is safe for concurrent use.
 type Journal struct {
+	// Obstacle says why this program has made a request fail, which WebKit cannot. It is set before the first event.
+	Obstacle func(method, url string) string
+
 	mu  sync.Mutex
 	now Mark
 	// Errors are kept apart, so that a flood of ordinary lines cannot push them out.
@@ -56,6 +59,7 @@ type Journal struct {
 func New() *Journal {
 	const megabyte = 1 << 20
 	return &Journal{
+		Obstacle:  func(string, string) string { return "" },
 		errors:    newRing[*Message](1000, 2*megabyte),
 		lines:     newRing[*Message](5000, 2*megabyte),
 		requests:  newRing[*Request](2000, 6*megabyte),

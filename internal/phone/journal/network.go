@@ -155,6 +155,9 @@ func (r *Recorder) advance(request *Request, method string, e networkEvent) {
 			r.interrupted = request
 		}
 		request.Error = clip(cmp.Or(e.ErrorText, e.ErrorMessage), 300)
+		if why := r.journal.Obstacle(request.Method, request.URL); why != "" && !e.Canceled {
+			request.Error = clip(why, 300)
+		}
 		r.end(request, e.Timestamp)
 	case "Network.webSocketClosed":
 		r.end(request, e.Timestamp)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/base/hosts"
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
 )
 
@@ -20,7 +21,8 @@ import (
 type Headers struct {
 	Values   http.Header
 	Origins  []string
-	Insecure bool // accept a certificate that cannot be verified
+	Insecure bool       // accept a certificate that cannot be verified
+	Allowed  hosts.List // all that requests may go to
 }
 
 // ParseHeaders reads lines such as "Name: value". Its errors quote no value.
@@ -63,6 +65,9 @@ type adding struct {
 }
 
 func (a adding) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := a.headers.Allowed.Check(request.URL.String()); err != nil {
+		return nil, err
+	}
 	if a.headers.covers(request.URL.String()) {
 		request = request.Clone(request.Context())
 		for name, values := range a.headers.Values {

@@ -43,7 +43,7 @@ func (c *Control) SetOffline(offline bool) {
 func (c *Control) Rules() page.Rules {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	rules := page.Rules{Handle: c.handle, Obstacle: c.obstacle, Uncached: c.offline || len(c.routes) > 0}
+	rules := page.Rules{Handle: c.handle, Obstacle: func(url string) string { return c.Obstacle(http.MethodGet, url) }, Uncached: c.offline || len(c.routes) > 0}
 	var patterns []string
 	for _, route := range c.routes {
 		patterns = append(patterns, route.pattern.String())
@@ -73,8 +73,8 @@ func (c *Control) handle(ctx context.Context, request page.Held) bool {
 func (c *Control) closedTo(url string) (why string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if host := c.allowed.Refused(url); host != "" {
-		return fmt.Sprintf("--allow-hosts admits only %s, and not %s", c.allowed, host)
+	if err := c.allowed.Check(url); err != nil {
+		return err.Error()
 	}
 	if c.offline && strings.HasPrefix(url, "http") {
 		return "the phone is offline until emulate is called with offline false, or with reset"
@@ -82,9 +82,10 @@ func (c *Control) closedTo(url string) (why string) {
 	return ""
 }
 
-func (c *Control) obstacle(url string) string {
+// Obstacle says why a request is made to fail, and is "" if it is not.
+func (c *Control) Obstacle(method, url string) string {
 	c.mu.Lock()
-	routes := c.routesFor(url, http.MethodGet)
+	routes := c.routesFor(url, method)
 	c.mu.Unlock()
 	switch last := len(routes) - 1; {
 	case last >= 0 && routes[last].Abort:

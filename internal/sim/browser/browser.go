@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/iossafari/ios-safari/internal/base/hosts"
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/inbox"
@@ -25,6 +26,7 @@ type Config struct {
 	ProfileDir string       // "" keeps nothing on disk
 	Safari     string       // the version to behave as; "" takes nothing away
 	Insecure   bool         // accept a certificate that cannot be verified
+	AllowHosts hosts.List   // all that it may connect to
 	Composite  bool         // the X server has OpenGL, and the processor is fast enough to use it
 }
 

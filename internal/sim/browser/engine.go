@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/iossafari/ios-safari/internal/base/hosts"
+	"github.com/iossafari/ios-safari/internal/sim/gate"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 )
@@ -71,6 +73,9 @@ func startEngine(cfg Config) (engine, error) {
 	desktop.Set("gtk-font-name", "Helvetica 10")
 
 	e := engine{context: newContext(cfg.ProfileDir, cfg.Insecure), settings: newSettings(version)}
+	if err := confine(e.context, cfg.AllowHosts); err != nil {
+		return engine{}, err
+	}
 	script, err := bundled()
 	if err != nil {
 		return engine{}, err
@@ -102,6 +107,21 @@ func newContext(profile string, insecure bool) gtk.Value {
 	}
 	return gtk.Call("g_object_new", gtk.Call("webkit_web_context_get_type"),
 		"website-data-manager", store, "process-swap-on-cross-site-navigation-enabled", true, 0)
+}
+
+// confine has every connection go through a gate.
+func confine(context gtk.Value, allowed hosts.List) error {
+	if allowed == "" {
+		return nil
+	}
+	proxy, err := gate.Open(allowed)
+	if err != nil {
+		return err
+	}
+	const custom = 2
+	gtk.Call("webkit_website_data_manager_set_network_proxy_settings", gtk.Call("webkit_web_context_get_website_data_manager", context),
+		custom, gtk.Call("webkit_network_proxy_settings_new", proxy, 0))
+	return nil
 }
 
 func newSettings(version version) gtk.Value {
