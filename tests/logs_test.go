@@ -199,7 +199,7 @@ func TestTheNetworkLogTellsHowEachRequestEnded(t *testing.T) {
 func TestHARKeepsSecretsOutUnlessAsked(t *testing.T) {
 	a, site := sharedPhone(t).withEmptyLogs(), busySite(t)
 	a.open(site + "/").js(`(async () => { for (const body of ['{"user":"ann","password":"json-secret"}', "user=ann&new_password=form-secret"])
-		await (await fetch("/api?q=a+b", {method: "POST", headers: {Authorization: "Bearer header-secret"}, body})).text() })()`)
+		await (await fetch("/api?q=a+b&access_token=query-secret", {method: "POST", headers: {Authorization: "Bearer header-secret"}, body})).text() })()`)
 	a.call("wait", args{"idle": true})
 	path := filepath.Join(t.TempDir(), "log.har")
 	export := func(options args) answer {
@@ -211,7 +211,7 @@ func TestHARKeepsSecretsOutUnlessAsked(t *testing.T) {
 		}
 		return answer{t: t, text: string(data)}
 	}
-	secrets := []string{"json-secret", "form-secret", "header-secret", "cookie-secret"}
+	secrets := []string{"json-secret", "form-secret", "header-secret", "cookie-secret", "query-secret"}
 	export(args{"secrets": true}).has(secrets...).lacks("answer")
 	a.call("network_log", args{"id": a.request("/api").ID}).has("user=ann").lacks(secrets...)
 	har := decode[struct {
@@ -223,10 +223,10 @@ func TestHARKeepsSecretsOutUnlessAsked(t *testing.T) {
 				Request, Response map[string]json.RawMessage
 			}
 		}
-	}](export(args{"bodies": true}).lacks(secrets...).has("user=ann", `{"name":"q","value":"a b"}`, `{\"answer\":42}`))
+	}](export(args{"bodies": true}).lacks(secrets...).has("user=ann", `{"name":"q","value":"a b"}`, `"name":"sid","path":"/api"`, `{\"answer\":42}`))
 	entry, sum := har.Log.Entries[0], 0.0
 	for _, ms := range entry.Timings {
-		sum += ms
+		sum += max(ms, 0)
 	}
 	if har.Log.Version != "1.2" || entry.Time <= 0 || sum-entry.Time > 0.01 || entry.Time-sum > 0.01 || len(entry.Request) != 9 || len(entry.Response) != 9 {
 		t.Errorf("not HAR 1.2: %+v", har)

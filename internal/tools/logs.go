@@ -59,7 +59,7 @@ type networkArgs struct {
 	ID      int    `json:"id" min:"1" doc:"One request in full, in place of the list."`
 	HAR     string `json:"har" help:"Write a HAR file to this path" doc:"It holds every request that the filters pass, whatever the limit."`
 	Bodies  bool   `json:"bodies" doc:"Put into the HAR file the bodies that WebKit still has."`
-	Secrets bool   `json:"secrets" doc:"Do not redact cookies, authorization headers and posted passwords."`
+	Secrets bool   `json:"secrets" doc:"With id or har, do not redact cookies, authorization headers, passwords and tokens."`
 	logArgs
 }
 
@@ -68,13 +68,6 @@ func (a networkArgs) passes(r journal.Request) bool {
 		return wanted == "" || strings.EqualFold(value, strings.TrimSpace(wanted))
 	}
 	return containsFold(r.URL, a.URL) && is(r.Type, a.Type) && is(r.Method, a.Method) && (!a.Failed || r.Bad())
-}
-
-func (a networkArgs) shown(r journal.Request) journal.Request {
-	if a.Secrets {
-		return r
-	}
-	return r.Redacted()
 }
 
 func networkLog(ctx context.Context, c *call, args networkArgs) (any, error) {
@@ -101,8 +94,7 @@ func networkLog(ctx context.Context, c *call, args networkArgs) (any, error) {
 func (c *call) writeHAR(ctx context.Context, path string, requests []journal.Request, args networkArgs) (bodyCount int, err error) {
 	const maxBodiesBytes = 32 << 20
 	bodies, room := map[int]journal.Body{}, maxBodiesBytes
-	for i, request := range slices.Backward(requests) {
-		requests[i] = args.shown(request)
+	for _, request := range slices.Backward(requests) {
 		if !args.Bodies || request.Bytes > room {
 			continue
 		}
@@ -114,7 +106,7 @@ func (c *call) writeHAR(ctx context.Context, path string, requests []journal.Req
 		// A stuck page would cost a wait for each.
 		args.Bodies = !errors.Is(err, context.DeadlineExceeded)
 	}
-	data, err := compactJSON(journal.HAR(requests, bodies, "ios-safari", version.String()))
+	data, err := compactJSON(journal.HAR(requests, bodies, args.Secrets, "ios-safari", version.String()))
 	if err != nil {
 		return 0, err
 	}
@@ -143,7 +135,10 @@ func (c *call) oneRequest(ctx context.Context, args networkArgs) (any, error) {
 	if at < 0 {
 		return nil, fmt.Errorf("the log has no request %d: it may have been dropped or cleared. List the log for the ids", args.ID)
 	}
-	request := args.shown(requests[at])
+	request := requests[at]
+	if !args.Secrets {
+		request = request.Redacted()
+	}
 	full := requestInFull{Request: request, Detail: request.Detail}
 	if request.Type == "WebSocket" {
 		for len(full.LastFrames) > 1 && !c.fits(full) {

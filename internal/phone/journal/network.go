@@ -51,7 +51,7 @@ type response struct {
 
 // timing is in milliseconds from the start of the fetch. A step that did not happen is 0 or less.
 type timing struct {
-	DomainLookupStart, DomainLookupEnd, ConnectStart, ConnectEnd, RequestStart, ResponseStart float64
+	DomainLookupStart, DomainLookupEnd, ConnectStart, SecureConnectionStart, ConnectEnd, RequestStart, ResponseStart float64
 }
 
 func (r *Recorder) recordNetwork(event inspector.Event) {
@@ -109,7 +109,7 @@ func (r *Recorder) start(key handle, url, kind string, e networkEvent) *Request 
 	j.lastRequest++
 	request := &Request{
 		entry: j.newEntry(r.tab), ID: j.lastRequest, URL: clip(url, maxURLBytes), Method: clip(cmp.Or(e.Request.Method, "GET"), 40),
-		Type: kind, Pending: true, Started: wallTime(e.Walltime), recorder: r, handle: key, began: e.Timestamp,
+		Type: kind, Pending: true, Started: wallTime(e.Walltime), recorder: r, handle: key, began: e.Timestamp, posted: len(e.Request.PostData),
 		Detail: Detail{RequestHeaders: e.Request.Headers.bounded(), PostData: clip(e.Request.PostData, maxPostBytes)},
 	}
 	j.requests.add(request, 0)

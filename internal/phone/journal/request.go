@@ -15,7 +15,6 @@ const (
 	maxHeaders     = 100
 	maxHeaderBytes = 4000
 	maxPostBytes   = 16 << 10
-	redacted       = "[redacted]"
 )
 
 // Request is one exchange with a server. Each step of a redirect is one.
@@ -44,6 +43,7 @@ type Request struct {
 	began    float64 // by the page's stopwatch
 	judged   Mark    // when it got its status, or failed
 	timing   timing
+	posted   int // the bytes of PostData before it was cut
 }
 
 // Detail is what a list of requests leaves out. Nothing in it is changed in place, so copies may share it.
@@ -137,34 +137,6 @@ func (h Headers) bounded() Headers {
 		kept[clip(name, 200)] = clip(h[name], maxHeaderBytes)
 	}
 	return kept
-}
-
-var (
-	secretHeader = regexp.MustCompile(`(?i)cookie|authorization|token|secret|api-?key`)
-	// A field of a form, of JSON or of a multipart body. The first group of each is what goes before the value.
-	secretFields = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)((?:^|&)[^=&\s"]*` + secretName + `[^=&\s"]*=)[^&]*`),
-		regexp.MustCompile(`(?i)("[^"]*` + secretName + `[^"]*"\s*:\s*")(?:\\.|[^"\\])*`),
-		regexp.MustCompile(`(?i)(name="[^"]*` + secretName + `[^"]*"\r\n\r\n)[^\r]*`),
-	}
-)
-
-const secretName = `(?:passw|secret|token)`
-
-// Redacted is the request without cookies, credentials, or posted fields named as passwords, secrets or tokens.
-func (r Request) Redacted() Request {
-	for _, headers := range []*Headers{&r.Detail.RequestHeaders, &r.Detail.ResponseHeaders} {
-		*headers = maps.Clone(*headers)
-		for name := range *headers {
-			if secretHeader.MatchString(name) {
-				(*headers)[name] = redacted
-			}
-		}
-	}
-	for _, field := range secretFields {
-		r.Detail.PostData = field.ReplaceAllString(r.Detail.PostData, "${1}"+redacted)
-	}
-	return r
 }
 
 // Requests gives a tab's requests, oldest first, and how many older ones were dropped. It can then forget them.

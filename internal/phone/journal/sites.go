@@ -75,7 +75,11 @@ var nextCookie = regexp.MustCompile(`(?:, |\n)([^\s=;,]+=)`)
 
 func setCookies(header string) (cookies []*http.Cookie) {
 	for line := range strings.Lines(nextCookie.ReplaceAllString(header, "\n$1")) {
-		if cookie, err := http.ParseSetCookie(strings.TrimSpace(line)); err == nil {
+		// net/http refuses names and values that a browser takes, so it is given only the attributes.
+		pair, attributes, _ := strings.Cut(strings.TrimSpace(line), ";")
+		name, value, found := strings.Cut(pair, "=")
+		if cookie, err := http.ParseSetCookie("a=b;" + attributes); found && err == nil {
+			cookie.Name, cookie.Value = strings.TrimSpace(name), value
 			cookies = append(cookies, cookie)
 		}
 	}
