@@ -3,7 +3,6 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -29,9 +28,10 @@ const (
 
 // Serve answers on in and out until in ends or ctx does.
 func Serve(ctx context.Context, caller tools.Caller, offered []tools.Tool, version string, in io.Reader, out io.Writer) error {
+	client, hooks := newStream(out), &server.Hooks{}
+	hooks.AddBeforeCallTool(client.restoreToken)
 	s := server.NewMCPServer("ios-safari", version,
-		server.WithToolCapabilities(false), server.WithInstructions(instructions), server.WithRecovery())
-	client := newStream(out)
+		server.WithToolCapabilities(false), server.WithInstructions(instructions), server.WithRecovery(), server.WithHooks(hooks))
 	for _, tool := range offered {
 		s.AddTool(describe(tool), handler(caller, client))
 	}
@@ -76,7 +76,11 @@ func handler(caller tools.Caller, client *stream) server.ToolHandlerFunc {
 		answer := mcp.NewToolResultText(result.Text)
 		answer.IsError = result.IsError
 		if result.PNG != nil {
-			answer.Content = append(answer.Content, mcp.NewImageContent(base64.StdEncoding.EncodeToString(result.PNG), "image/png"))
+			picture, err := pictureWithin(maxResultBytes-len(result.Text)-len(result.Notice), result.PNG)
+			if err != nil {
+				return nil, err
+			}
+			answer.Content = append(answer.Content, picture)
 		}
 		if result.Notice != "" {
 			answer.Content = append(answer.Content, mcp.NewTextContent(result.Notice))

@@ -2,17 +2,22 @@ package mcpserver
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image"
+	"image/jpeg"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -37,6 +42,11 @@ func (s script) Call(ctx context.Context, call tools.Request, progress func(stri
 		return tools.Result{}, ctx.Err()
 	case "navigate":
 		return tools.Result{}, errors.New("no such host")
+	case "keyboard_check":
+		noise := image.NewRGBA(image.Rect(0, 0, 1125, 2000))
+		_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+		png, err := picture.PNG(noise)
+		return tools.Result{Text: "{}", PNG: png}, err
 	case "screenshot":
 		progress("one")
 		progress("two")
@@ -154,6 +164,30 @@ func TestProgressRisesAndComesBeforeTheResult(t *testing.T) {
 			w.expect(fmt.Sprintf(`"id":%d`, id))
 		}
 	})
+}
+
+func TestLargeNumbersComeBackAsTheyWereSent(t *testing.T) {
+	w := connect(t, tools.All())
+	const large = 1<<53 + 1
+	w.send(large, "tools/call", object{"name": "screenshot", "progressToken": large + 2})
+	w.expect(`"progressToken":9007199254740995`)
+	w.expect(`"progressToken":9007199254740995`)
+	w.expect(`"id":9007199254740993`)
+}
+
+func TestANoisyPictureKeepsItsSizeInAResultUnderAMegabyte(t *testing.T) {
+	w := connect(t, tools.All())
+	w.send(1, "tools/call", object{"name": "keyboard_check"})
+	line := w.expect(`"image/jpeg"`)
+	var answer struct {
+		Result struct{ Content []struct{ Data []byte } }
+	}
+	if err := json.Unmarshal([]byte(line), &answer); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := jpeg.DecodeConfig(bytes.NewReader(answer.Result.Content[1].Data)); err != nil || got.Width != 1125 || len(line) > 1e6 {
+		t.Errorf("got %d bytes, %+v, %v", len(line), got, err)
+	}
 }
 
 func TestAQuietCallStillReportsProgress(t *testing.T) {

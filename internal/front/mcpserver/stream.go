@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,14 +24,20 @@ const (
 // A stream stands between mcp-go and stdio, for what its transport leaves out: it limits the size
 // of a message, sends nothing for a cancelled request, and puts progress before its result.
 type stream struct {
-	mu        sync.Mutex
-	out       io.Writer
-	cancelled map[string]bool // for each unanswered request, by its id as JSON
-	answered  chan struct{}   // a signal that the map has shrunk
+	mu       sync.Mutex
+	out      io.Writer
+	open     map[string]*openRequest // by id
+	answered chan struct{}           // a signal that the map has shrunk
+}
+
+// openRequest is one that has not been answered.
+type openRequest struct {
+	cancelled     bool
+	progressToken json.RawMessage
 }
 
 func newStream(out io.Writer) *stream {
-	return &stream{out: out, cancelled: map[string]bool{}, answered: make(chan struct{}, 1)}
+	return &stream{out: out, open: map[string]*openRequest{}, answered: make(chan struct{}, 1)}
 }
 
 // forward copies the client's messages to the server until they end.
@@ -68,26 +75,34 @@ func readLine(lines *bufio.Reader) (line []byte, err error) {
 
 func (s *stream) note(line []byte) {
 	var message struct {
-		ID     any
+		ID     mcp.RequestId
 		Method string
-		Params struct{ RequestID any }
+		Params struct {
+			RequestID mcp.RequestId
+			Meta      struct{ ProgressToken json.RawMessage } `json:"_meta"`
+		}
 	}
 	if json.Unmarshal(line, &message) != nil {
 		return // the server says what is wrong with it
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if message.ID != nil && message.Method != "" {
-		s.cancelled[idKey(message.ID)] = false
+	if !message.ID.IsNil() && message.Method != "" {
+		s.open[message.ID.String()] = &openRequest{progressToken: message.Params.Meta.ProgressToken}
 	}
-	if message.Method == "notifications/cancelled" {
-		if _, unanswered := s.cancelled[idKey(message.Params.RequestID)]; unanswered {
-			s.cancelled[idKey(message.Params.RequestID)] = true
-		}
+	if request := s.open[message.Params.RequestID.String()]; request != nil && message.Method == "notifications/cancelled" {
+		request.cancelled = true
 	}
 }
 
-func idKey(id any) string { return fmt.Sprintf("%#v", id) }
+// restoreToken gives a call its progress token as it was sent. mcp-go rounds a large number.
+func (s *stream) restoreToken(_ context.Context, id any, call *mcp.CallToolRequest) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if request, meta := s.open[mcp.NewRequestId(id).String()], call.Params.Meta; request != nil && meta != nil && meta.ProgressToken != nil {
+		meta.ProgressToken = request.progressToken
+	}
+}
 
 func (s *stream) awaitAnswers() {
 	for deadline := time.After(lastAnswers); s.unanswered() > 0; {
@@ -102,25 +117,25 @@ func (s *stream) awaitAnswers() {
 func (s *stream) unanswered() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.cancelled)
+	return len(s.open)
 }
 
 // Write takes one whole message from the server.
 func (s *stream) Write(message []byte) (int, error) {
 	// Only the start is decoded, since the rest may be a picture.
-	var id any
+	var id mcp.RequestId
 	if rest, isResponse := bytes.CutPrefix(message, []byte(`{"jsonrpc":"2.0","id":`)); isResponse {
 		_ = json.NewDecoder(bytes.NewReader(rest)).Decode(&id) // without an id it is simply passed on
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	cancelled := s.cancelled[idKey(id)]
-	delete(s.cancelled, idKey(id))
+	request := s.open[id.String()]
+	delete(s.open, id.String())
 	select {
 	case s.answered <- struct{}{}:
 	default:
 	}
-	if cancelled {
+	if request != nil && request.cancelled {
 		return len(message), nil
 	}
 	return s.out.Write(message)
