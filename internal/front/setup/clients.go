@@ -17,6 +17,8 @@ type client struct {
 	format   format
 	section  string // the top-level key that holds the servers
 	typed    bool   // its entries say "type": "stdio"
+	timeout  string // its key for the seconds that a call may take, if its default is too short
+	skills   string // the folder of its user's skills, if it has a shell
 	folder   string // made by its first run
 	program  string // on PATH before its first run
 }
@@ -35,26 +37,32 @@ func knownClients() ([]client, error) {
 		c.folder, c.file = folder, join(folder, file)
 		return c
 	}
+	claude, hermes := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), join(home, ".claude")), cmp.Or(os.Getenv("HERMES_HOME"), join(home, ".hermes"))
+	windsurf, shared := join(home, ".codeium", "windsurf"), sharedSkills(home)
 	return []client{
 		{
 			id: "claude-code", name: "Claude Code", program: "claude", format: jsonFormat, section: "mcpServers", typed: true,
-			folder: cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), join(home, ".claude")),
-			file:   join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json"),
+			folder: claude, file: join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json"), skills: join(claude, "skills"),
 		},
 		in(join(config, "Claude"), "claude_desktop_config.json",
 			client{id: "claude-desktop", name: "Claude Desktop", program: "claude-desktop", format: jsonFormat, section: "mcpServers"}),
 		in(join(home, ".cursor"), "mcp.json",
-			client{id: "cursor", name: "Cursor", program: "cursor", format: jsonFormat, section: "mcpServers"}),
-		in(join(home, ".codeium", "windsurf"), "mcp_config.json",
-			client{id: "windsurf", name: "Windsurf", program: "windsurf", format: jsonFormat, section: "mcpServers"}),
+			client{id: "cursor", name: "Cursor", program: "cursor", format: jsonFormat, section: "mcpServers", skills: shared}),
+		in(windsurf, "mcp_config.json",
+			client{id: "windsurf", name: "Windsurf", program: "windsurf", format: jsonFormat, section: "mcpServers", skills: join(windsurf, "skills")}),
+		in(join(config, "devin"), "mcp_config.json",
+			client{id: "devin", name: "Devin Desktop", program: "devin", format: jsonFormat, section: "mcpServers", skills: shared}),
 		in(join(config, "Code", "User"), "mcp.json",
-			client{id: "vscode", name: "VS Code", program: "code", format: jsonFormat, section: "servers", typed: true}),
+			client{id: "vscode", name: "VS Code", program: "code", format: jsonFormat, section: "servers", typed: true, skills: shared}),
 		in(cmp.Or(os.Getenv("CODEX_HOME"), join(home, ".codex")), "config.toml",
-			client{id: "codex", name: "Codex", program: "codex", format: tomlFormat, section: "mcp_servers"}),
-		in(cmp.Or(os.Getenv("HERMES_HOME"), join(home, ".hermes")), "config.yaml",
-			client{id: "hermes", name: "Hermes", program: "hermes", format: yamlFormat, section: "mcp_servers"}),
+			client{id: "codex", name: "Codex", program: "codex", format: tomlFormat, section: "mcp_servers", timeout: "tool_timeout_sec", skills: shared}),
+		in(hermes, "config.yaml",
+			client{id: "hermes", name: "Hermes", program: "hermes", format: yamlFormat, section: "mcp_servers", timeout: "timeout", skills: join(hermes, "skills")}),
 	}, nil
 }
+
+// sharedSkills is the folder that most agents read.
+func sharedSkills(home string) string { return filepath.Join(home, ".agents", "skills") }
 
 // ClientIDs lists the names that Options.Clients takes.
 func ClientIDs() []string {

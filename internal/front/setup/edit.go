@@ -16,8 +16,8 @@ import (
 type format struct {
 	name   string
 	decode func(text string) (map[string]any, error)
-	// locate says how to give the key at path a value. A string or a list of strings is
-	// written the same way in all three formats, so value is already text.
+	// locate says how to give the key at path a value. A number, a string or a list of strings
+	// is written the same way in all three formats, so value is already text.
 	locate func(text string, path []string, value string) ([]splice, error)
 }
 

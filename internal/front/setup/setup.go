@@ -1,4 +1,4 @@
-// Package setup registers the MCP server with the clients that are installed for this user.
+// Package setup registers the MCP server, or installs the skill, with the clients that are installed for this user.
 package setup
 
 import (
@@ -7,16 +7,23 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // serverName is the server's key in every client's settings.
 const serverName = "ios-safari"
 
+// callSeconds is how long a client is told to wait for a call. Each has a deadline of its own, and on iOS some are long.
+const callSeconds = 3600
+
 // Options say what to register, where, and whether to ask.
 type Options struct {
 	Command string   // the absolute path of this program
 	Flags   []string // what follows "serve"; with none, an entry of ours keeps its arguments
+	// State is the state folder, if the environment chose it. Some clients start a server without that environment.
+	State   string
+	Skill   bool     // install the skill instead
 	Clients []string // from ClientIDs; with none, every client that is installed
 	DryRun  bool
 	Yes     bool
@@ -29,11 +36,14 @@ func Run(opts Options, answers io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	s := session{opts, bufio.NewScanner(answers), out}
+	if opts.Skill {
+		return s.installSkill(clients)
+	}
 	if len(clients) == 0 {
 		return fmt.Errorf("found no MCP client: name one with --client (%s), or have yours run %s serve",
 			strings.Join(ClientIDs(), ", "), opts.Command)
 	}
-	s := session{opts, bufio.NewScanner(answers), out}
 	var failed []string
 	for _, c := range clients {
 		fmt.Fprintf(out, "%s: %s\n", c.name, c.file)
@@ -53,7 +63,7 @@ func Run(opts Options, answers io.Reader, out io.Writer) error {
 	return nil
 }
 
-var errNoAnswer = errors.New("got no answer, so that file is unchanged: pass --yes to register without being asked")
+var errNoAnswer = errors.New("got no answer, so that file is unchanged: pass --yes to go ahead without being asked")
 
 type session struct {
 	Options
@@ -71,10 +81,6 @@ func (s session) offer(c client) error {
 		return nil
 	}
 	s.show(c, old, text)
-	if s.DryRun {
-		fmt.Fprintln(s.out, "  Not changed: this is a dry run.")
-		return nil
-	}
 	if agreed, err := s.ask(); !agreed {
 		return err
 	}
@@ -82,11 +88,15 @@ func (s session) offer(c client) error {
 	if old, text, err = s.plan(c); err != nil {
 		return err
 	}
-	backup, err := writeSettings(c.file, old, text)
+	return s.write(c.file, old, text, "Registered. Restart "+c.name+" to use it.")
+}
+
+func (s session) write(path, old, text, done string) error {
+	backup, err := writeSettings(path, old, text)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(s.out, "  Registered. Restart %s to use it.\n", c.name)
+	fmt.Fprintln(s.out, " ", done)
 	if backup != "" {
 		fmt.Fprintf(s.out, "  The old file is kept as %s\n", backup)
 	}
@@ -104,8 +114,7 @@ func (s session) plan(c client) (old, text string, err error) {
 
 // register sets the keys that start the server, and keeps the entry's others, such as env.
 func (s session) register(c client, text string) (string, error) {
-	previous, _ := c.entry(text)["command"].(string)
-	keepArgs := len(s.Flags) == 0 && filepath.Base(previous) == filepath.Base(s.Command)
+	previous := c.entry(text)
 	var err error
 	set := func(key string, value any) {
 		if err == nil {
@@ -116,10 +125,32 @@ func (s session) register(c client, text string) (string, error) {
 		set("type", "stdio")
 	}
 	set("command", s.Command)
-	if !keepArgs {
-		set("args", append([]string{"serve"}, s.Flags...))
+	if arguments, changed := s.arguments(previous); changed {
+		set("args", arguments)
+	}
+	if c.timeout != "" && previous[c.timeout] == nil {
+		set(c.timeout, callSeconds)
 	}
 	return text, err
+}
+
+// arguments are those of an entry of ours if no flags were given, and have the state folder unless the entry names one.
+func (s session) arguments(previous map[string]any) (arguments []string, changed bool) {
+	arguments, changed = append([]string{"serve"}, s.Flags...), true
+	if command, _ := previous["command"].(string); len(s.Flags) == 0 && filepath.Base(command) == filepath.Base(s.Command) {
+		arguments, changed = nil, false
+		kept, _ := previous["args"].([]any)
+		for _, argument := range kept {
+			arguments = append(arguments, fmt.Sprint(argument))
+		}
+	}
+	env, _ := previous["env"].(map[string]any)
+	named := env["IOS_SAFARI_STATE"] != nil || env["XDG_STATE_HOME"] != nil ||
+		slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument+"=", "--state=") })
+	if s.State == "" || named {
+		return arguments, changed
+	}
+	return append(arguments, "--state", s.State), true
 }
 
 // entry is the server's part of the client's settings, or nil.
@@ -137,7 +168,7 @@ func (s session) show(c client, old, text string) {
 		fmt.Fprint(s.out, s.sample(c, "  + "))
 		return
 	}
-	for _, key := range []string{"type", "command", "args"} {
+	for _, key := range []string{"type", "command", "args", c.timeout} {
 		was, is := literal(before[key]), literal(after[key])
 		if was != is && before[key] != nil {
 			fmt.Fprintf(s.out, "  - %s: %s\n", key, was)
@@ -159,6 +190,10 @@ func (s session) sample(c client, prefix string) string {
 }
 
 func (s session) ask() (bool, error) {
+	if s.DryRun {
+		fmt.Fprintln(s.out, "  Not changed: this is a dry run.")
+		return false, nil
+	}
 	for !s.Yes {
 		fmt.Fprint(s.out, "  Make this change? [y/N] ")
 		if !s.answers.Scan() {

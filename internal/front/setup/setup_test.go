@@ -48,6 +48,7 @@ func TestRegistersWithEveryClientFound(t *testing.T) {
 		".config/Claude/claude_desktop_config.json": jsonFile,
 		".cursor/mcp.json":                          jsonFile,
 		".codeium/windsurf/mcp_config.json":         jsonFile,
+		".config/devin/mcp_config.json":             jsonFile,
 		".config/Code/User/mcp.json":                `"servers": {`,
 		".codex/config.toml":                        tomlEntry,
 		".hermes/config.yaml":                       yamlEntry,
@@ -138,6 +139,49 @@ func TestKeepsWhatTheClientWroteMeanwhile(t *testing.T) {
 	must(t, Run(Options{Command: "/bin/ios-safari"}, meddler{}, io.Discard))
 	if text := contents(".claude.json"); !strings.Contains(text, `"visits": 2`) || !strings.Contains(text, "ios-safari") {
 		t.Errorf("got %s", text)
+	}
+}
+
+func TestClientsGetATimeoutAndTheStateFolderUnlessTheyHaveOne(t *testing.T) {
+	const entry = "[mcp_servers.ios-safari]\ncommand = \"ios-safari\"\n"
+	for old, want := range map[string]string{
+		"": `args = ["serve", "--state", "/state"]` + "\ntool_timeout_sec = 3600\n",
+		entry + `args = ["serve", "--name", "a"]`:                                    `args = ["serve", "--name", "a", "--state", "/state"]`,
+		entry + `args = ["--state=/own"]`:                                            `args = ["--state=/own"]`,
+		entry + "args = []\ntool_timeout_sec = 5\nenv = {IOS_SAFARI_STATE = '/own'}": "args = []\ntool_timeout_sec = 5\n",
+	} {
+		newHome(t, map[string]string{".codex/config.toml": old})
+		_, err := run(Options{State: "/state", Yes: true}, "")
+		if text := contents(".codex/config.toml"); err != nil || !strings.Contains(text, want) {
+			t.Errorf("%q became %q, %v", old, text, err)
+		}
+	}
+}
+
+func TestTheSkillGoesOnceIntoEachFolderThatIsRead(t *testing.T) {
+	const own, shared = ".claude/skills/ios-safari/SKILL.md", ".agents/skills/ios-safari/SKILL.md"
+	newHome(t, map[string]string{own: "edited", ".codex/trace": "", ".cursor/trace": "", ".config/Claude/trace": ""})
+	if _, err := run(Options{Skill: true, DryRun: true}, ""); err != nil || contents(own)+contents(shared) != "edited" {
+		t.Errorf("a dry run wrote, or failed: %v", err)
+	}
+	opts := Options{Skill: true, Flags: []string{"--hackios", "/my tree"}}
+	out, err := run(opts, "y\ny\n")
+	if err != nil || !strings.Contains(out, "Cursor, Codex: ") || contents(own+".bak") != "edited" || contents(".codex/config.toml") != "" {
+		t.Errorf("got %s%v", out, err)
+	}
+	if text := contents(own); text != contents(shared) || !strings.HasPrefix(text, skill) || !strings.Contains(text, "`/bin/ios-safari --hackios '/my tree'`") {
+		t.Errorf("the skill is %s", text)
+	}
+	if out, err := run(opts, ""); err != nil || strings.Count(out, "Already installed") != 2 {
+		t.Errorf("the second run said %s%v", out, err)
+	}
+	if _, err := run(Options{Skill: true, Clients: []string{"claude-desktop"}}, ""); err == nil || !strings.Contains(err.Error(), "has no shell") {
+		t.Errorf("for Claude Desktop: %v", err)
+	}
+
+	newHome(t, nil)
+	if _, err := run(Options{Skill: true, Yes: true}, ""); err != nil || !strings.HasPrefix(contents(shared), "---\nname: ios-safari\n") {
+		t.Errorf("with no client: %v", err)
 	}
 }
 
