@@ -66,6 +66,10 @@ func (s *Session) Call(ctx context.Context, method string, params Params, result
 		return err
 	case answer.Error != nil:
 		answer.Error.Method = method
+		// Safari drops a process a moment before it tells of that.
+		if t != nil && strings.HasPrefix(answer.Error.Message, "Missing target") {
+			return fmt.Errorf("%w (%w)", ErrTargetGone, answer.Error)
+		}
 		return answer.Error
 	case result == nil:
 		return nil

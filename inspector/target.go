@@ -118,6 +118,9 @@ func (s *Session) readyTarget(ctx context.Context) (*target, error) {
 		case <-s.alive.Done():
 			return nil, s.Err()
 		case <-ctx.Done():
+			if ready != nil {
+				return nil, context.Cause(ctx)
+			}
 			return nil, fmt.Errorf("the page has no running process: %w", context.Cause(ctx))
 		}
 	}

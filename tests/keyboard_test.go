@@ -27,7 +27,7 @@ func TestKeyboardStateSeesAFieldUnderTheKeyboard(t *testing.T) {
 
 func TestAKeyboardThatDoesNotOpenIsAnErrorWithItsCause(t *testing.T) {
 	phone := sharedPhone(t).show(fieldAtTheFoot)
-	phone.fails("keyboard_show", args{"selector": "#readonly", "timeout": 0.5}, "no keyboard opened", "read-only")
+	phone.fails("keyboard_show", args{"selector": "#readonly", "timeout": 2 * slowness}, "no keyboard opened", "read-only")
 	phone.js("document.activeElement.blur()")
 	phone.fails("keyboard_show", args{"selector": "#late", "timeout": 3}, "no keyboard opened", "during the tap")
 }

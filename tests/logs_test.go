@@ -158,8 +158,9 @@ func busySite(t *testing.T) string {
 
 func TestTheNetworkLogTellsHowEachRequestEnded(t *testing.T) {
 	a, site := sharedPhone(t).withEmptyLogs(), busySite(t)
-	a.open(otherSite(site) + "/redirect?to=" + site + "/").open(site + "/again")
-	a.open(site + "/again?more") // a VM does not cache the first request to a port that it forwards
+	a.open(otherSite(site) + "/redirect?to=" + site + "/")
+	// WebKit chooses what it keeps, and a VM does not cache the first request to a port that it forwards.
+	eventually(t, func() bool { return a.open(site+"/again").request("/cached.js").Cache != "" })
 	a.js(`fetch("/never");
 		const socket = new WebSocket("ws://" + location.host + "/socket");
 		socket.onopen = () => socket.send("hello");

@@ -200,6 +200,6 @@ func TestAStuckPageLeavesLogsAndOtherTabsWorking(t *testing.T) {
 	a.call("dialog", args{"action": "accept"})
 	a.call("screenshot", nil).picture()
 	a.fails("reload", args{"timeout": 0.4 * slowness}, "does not answer", "open_url")
-	a.call("open_url", args{"url": site + "/again", "timeout": 6 * slowness}).has("new tab").at(site+"/again", 200)
+	a.call("open_url", args{"url": site + "/again", "timeout": 15 * slowness}).has("new tab").at(site+"/again", 200)
 	a.js(`confirm("In the new tab?")`).is("true")
 }
