@@ -44,16 +44,16 @@ func (f *checkFlags) usePhones(t *tour.Tour, phone *phoneFlags) error {
 	case f.jobsGiven && (f.jobs < 1 || f.jobs > maxJobs):
 		return fmt.Errorf("--jobs takes 1 to %d, not %d", maxJobs, f.jobs)
 	case t.Borrowed && f.jobs > 1:
-		return errors.New("--jobs needs phones of the check's own: it does not go with --shared, --profile or a VM")
+		return errors.New("--jobs needs phones of the check's own: it does not go with --shared, --profile, a VM or an iPhone")
 	case t.Borrowed:
 		t.Jobs = 1
 	case !f.jobsGiven:
 		t.Jobs = max(min(runtime.GOMAXPROCS(0), int(memory.Available()/phoneBytes), maxDefaultJobs), 1)
 	}
-	progress := t.Progress
+	progress, log, loan := t.Progress, t.Log, loanOf(spec)
 	t.NewPhone = func() (tour.Phone, error) {
 		caller, err := phoneForCheck(phone, f.shared)
-		return checkPhone{tools.PageChecker{Caller: caller, Progress: progress}, caller}, err
+		return checkPhone{tools.PageChecker{Caller: caller, Progress: progress, Loan: loan}, caller, log}, err
 	}
 	return nil
 }
@@ -83,7 +83,23 @@ type closingCaller interface {
 
 type checkPhone struct {
 	tools.PageChecker
-	io.Closer
+	caller io.Closer
+	log    func(string)
+}
+
+// Close only tells of a tab that could not be put back, since the verdict stands.
+func (p checkPhone) Close() error {
+	if err := p.Loan.PutBack(context.Background(), p.Caller); err != nil {
+		p.log("Note: " + err.Error())
+	}
+	return p.caller.Close()
+}
+
+func loanOf(spec device.Spec) *tools.Loan {
+	if spec.Personal {
+		return &tools.Loan{}
+	}
+	return nil
 }
 
 // throwawayPhone removes its folder when it closes.

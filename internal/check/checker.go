@@ -47,7 +47,11 @@ func (c Checker) args(more page.Args) page.Args {
 
 func (c Checker) source() Source {
 	spec := c.Phone.Spec
-	return Source{spec.Name, spec.Keyboard, spec.Model, c.Phone.Screen.Pose()}
+	source := Source{Device: spec.Name, Keyboard: spec.Keyboard, Phone: spec.Model, Pose: c.Phone.Screen.Pose(), System: spec.System}
+	if !c.touches() {
+		source.Unjudged = withoutTouches
+	}
+	return source
 }
 
 // Open taps an element that reveals fields, and waits for them.

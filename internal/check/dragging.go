@@ -28,7 +28,7 @@ func (f *fieldCheck) drag(ctx context.Context) error {
 			room = from.Viewport.Layout.Height - v.Height - v.OffsetTop
 		}
 		placed := placedSurfaces(f.seen.Before, from)
-		if !f.Thorough || room < 2*noticeable || len(placed) == 0 || !f.usable() {
+		if !f.Thorough || !f.touches() || room < 2*noticeable || len(placed) == 0 || !f.usable() {
 			continue
 		}
 		if err := f.dragPage(ctx, down); err != nil {

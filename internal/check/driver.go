@@ -149,7 +149,7 @@ func (p *pageCheck) screen(ctx context.Context, w way, fields []foundField) erro
 	if len(w) == 0 {
 		checked = append(checked, p.checkLatecomers(ctx, options)...)
 	}
-	if p.job.Quick {
+	if p.job.Quick || !p.checker.touches() {
 		return nil
 	}
 	return p.goOnWithNext(ctx, w, checked)

@@ -24,7 +24,10 @@ type Source struct {
 	Device   string `json:"device"`
 	Keyboard string `json:"keyboard"`
 	Phone    string `json:"phone"`
-	Pose     string `json:"pose,omitempty"` // unless it is upright and in Safari
+	Pose     string `json:"pose,omitempty"`   // unless it is upright and in Safari
+	System   string `json:"system,omitempty"` // its version of iOS, where the phone tells it
+	// Unjudged is set when the page stood in for the touches.
+	Unjudged *Unjudged `json:"not_judged_without_touches,omitempty"`
 }
 
 // Result is the check of one field.

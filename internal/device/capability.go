@@ -19,7 +19,7 @@ var (
 	Turning   = Capability{"way to be turned", "only the device sim has one (--device sim)"}
 	Pinching  = Capability{"second finger to pinch with", "only the device sim has one (--device sim). A double_tap zooms too"}
 	Snapshots = Capability{"snapshots", "the devices sim-vm and ios have them (--device)"}
-	Clearing  = Capability{"leave to clear cookies or storage", "they are its owner's. Do it by hand, or use the device sim"}
+	Clearing  = Capability{"leave to clear or replace cookies or storage", "they are its owner's. Do it by hand, or use the device sim"}
 	Switching = Capability{"way to bring a tab to the front from here", "tap the tab on the phone"}
 	Processes = Capability{"processes to ask about", "the devices sim-vm and ios have them (--device)"}
 )

@@ -112,7 +112,7 @@ func parseReply(value inspector.Value) (reply, error) {
 func (f *Frame) evaluate(ctx context.Context, source string) (inspector.Value, error) {
 	ctx, cancel := deadline.Within(ctx, max(f.tab.timing.Answer, f.patience))
 	defer cancel()
-	script := inspector.Script{Source: source, Group: promiseGroup(f.tab.promises.Load())}
+	script := inspector.Script{Source: source, Group: promiseGroup(f.tab.promises.Load()), UserGesture: f.gesture}
 	if f.window != nil {
 		// Context ids start again in a new process, so a dead one could name another frame.
 		if err := context.Cause(f.window.alive); err != nil {

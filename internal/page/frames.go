@@ -27,6 +27,7 @@ type Frame struct {
 	depth  int
 	// patience is how long a command may take, if that is longer than the device's own time.
 	patience time.Duration
+	gesture  bool // commands run as if the user were touching the page
 }
 
 type frameKey struct{ target, frame string }

@@ -18,6 +18,9 @@ import (
 // loopbackURLs is the JavaScript pattern of addresses that a forward can serve.
 const loopbackURLs = `https?://(([^/]+\.)?localhost|127\.0\.0\.1|\[::1\])[:/]`
 
+// Localhost matches those addresses.
+var Localhost = regexp.MustCompile("^" + loopbackURLs)
+
 // localhost forwards the ports that a tab's pages reach for by themselves: an API beside the dev server, a link, a
 // redirect. Safari holds the first request to each loopback origin until its port is forwarded, and no later one.
 //

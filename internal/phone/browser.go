@@ -1,6 +1,7 @@
 package phone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ func (b Browser) Load(tab *page.Tab, navigate func() (page.Navigation, error)) (
 	mark := b.phone.Journal.Mark()
 	nav, err := navigate()
 	since := b.phone.Journal.Since(mark, IDOf(tab))
-	if blocked := b.phone.Network.blocked(since.Failed); err != nil && blocked != nil {
+	if blocked := cmp.Or(b.phone.Network.blocked(since.Failed), uncarried(since.Events)); err != nil && blocked != nil {
 		return nav, blocked
 	}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/device"
@@ -18,7 +19,11 @@ const buttonHold = 800 * time.Millisecond
 var errHiddenTab = errors.New("that tab is not on screen, so it cannot be touched: switch to it with the tab tool")
 
 // Finger touches the screen and presses the buttons.
-type Finger struct{ phone *Phone }
+type Finger struct {
+	phone    *Phone
+	ask      func(string) // tells the caller what the phone's owner must do
+	scripted *atomic.Bool
+}
 
 // Tap is a touch that the page confirmed.
 type Tap struct {
@@ -61,12 +66,12 @@ func (f Finger) Wake(ctx context.Context) error {
 // TapElement touches an element, scrolling to it first if allowed. It fails if something covers the element, or if
 // no trusted event reached it; a touch is never repeated.
 func (f Finger) TapElement(ctx context.Context, tab *page.Tab, target page.Target, scroll bool) (Tap, error) {
-	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) }, f.Tap)
+	return f.tapAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) })
 }
 
 // TapClient touches whatever is at a point in the page's client coordinates, and confirms it as TapElement does.
 func (f Finger) TapClient(ctx context.Context, tab *page.Tab, at keyboard.Point) (Tap, error) {
-	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) }, f.Tap)
+	return f.tapAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) })
 }
 
 // touchAimed touches where takeAim says, and confirms the touch.

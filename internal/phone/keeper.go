@@ -20,6 +20,8 @@ type Keeper struct {
 	Settings *page.Settings
 	// DownloadDir is where the runs save what their pages download. Set it before the first.
 	DownloadDir string
+	// NewFetcher is for the tabs of a phone that cannot connect to this machine. Set it before the first run.
+	NewFetcher func(*page.Tab) Fetcher
 
 	device   device.Device
 	onDemand device.StartOptions

@@ -3,6 +3,7 @@ package phone
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 )
 
 const waitingForTurn = "waiting for another call on this phone to finish"
@@ -44,8 +45,8 @@ type Hands struct {
 	Keys   Keys
 }
 
-// Hands are for as long as the lease is held.
-func (l *Lease) Hands(ph *Phone) *Hands {
-	finger := Finger{ph}
+// Hands are for as long as the lease is held. ask is told what the phone's owner must do in their place.
+func (l *Lease) Hands(ph *Phone, ask func(string)) *Hands {
+	finger := Finger{ph, ask, new(atomic.Bool)}
 	return &Hands{finger, Keys{ph, finger}}
 }

@@ -165,6 +165,12 @@ func (l *link) attach(ctx context.Context, listed inspector.Page) (*page.Tab, er
 		return nil, err
 	}
 	tab.OnDownload(ph.Downloads.Want)
+	if l.OneWay {
+		if err := ph.Network.carryLocalhost(ctx, tab); err != nil {
+			tab.Detach()
+			return nil, err
+		}
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.attached = append(l.attached, attachment{tab, recorder})

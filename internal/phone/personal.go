@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
@@ -22,6 +23,10 @@ const scriptsStay = 30 * time.Second
 var errNoneAwake = &device.Omission{
 	Step: device.StepTab, Seen: "Safari's tabs are asleep, and none says that it is on screen",
 	Cure: "Unlock the iPhone, bring Safari to the front with a page showing, and close any dialog on it",
+}
+
+var errAsleep = &device.Omission{
+	Step: device.StepTab, Seen: "that tab sleeps behind another, and iOS does not let it answer", Cure: "Bring it to the front on the phone",
 }
 
 func settingsFor(spec device.Spec) *page.Settings {
@@ -97,11 +102,14 @@ func (l *link) findAwake(ctx context.Context) (*page.Tab, error) {
 	if len(webPages(l.inspector.Pages())) == 0 {
 		return nil, l.noTab()
 	}
-	if shown, found := l.firstShown(ctx, func(inspector.Page) bool { return true }); found {
+	if shown, found := l.firstShown(ctx, l.tabs.borrowed.Load().holds); found {
 		return l.enter(ctx, shown)
 	}
 	if busy := l.knownFront(); busy != nil {
 		return busy, nil
+	}
+	if l.tabs.borrowed.Load() != nil {
+		return nil, l.whySilent(ctx, nil, errAsleep)
 	}
 	return nil, l.whySilent(ctx, webPages(l.inspector.Pages()), errNoneAwake)
 }
@@ -111,9 +119,21 @@ func (l *link) attachIfAwake(ctx context.Context, chosen inspector.Page) (*page.
 	if _, found := l.firstShown(ctx, chosen.Same); found {
 		return l.enter(ctx, chosen)
 	}
-	return nil, l.whySilent(ctx, []inspector.Page{chosen}, &device.Omission{
-		Step: device.StepTab, Seen: "that tab sleeps behind another, and iOS does not let it answer", Cure: "Bring it to the front on the phone",
-	})
+	return nil, l.whySilent(ctx, []inspector.Page{chosen}, errAsleep)
+}
+
+// discreetly leaves, of each tab that has not been in use, only its site.
+func (l *link) discreetly(ctx context.Context, listed []inspector.Page) []inspector.Page {
+	if !l.tabs.phone.Spec.Personal {
+		return listed
+	}
+	_, _ = l.tabs.Front(ctx) // with none on screen, the list is still of use
+	for i, entry := range listed {
+		if l.find(entry) == nil {
+			listed[i].URL, listed[i].Title = address.Origin(entry.URL), ""
+		}
+	}
+	return listed
 }
 
 func (l *link) whySilent(ctx context.Context, tabs []inspector.Page, asleep error) error {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone/downloads"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
@@ -31,8 +32,9 @@ type Phone struct {
 	Boot      device.Boot
 	Machine   device.Machine // with the capabilities Snapshots and Processes
 
-	run     *device.Run
-	typists sync.Map // a *keyboard.Typist for each keysOf
+	run        *device.Run
+	newFetcher func(*page.Tab) Fetcher
+	typists    sync.Map // a *keyboard.Typist for each keysOf
 
 	mu sync.Mutex
 	// unharmed ends with the run, or when the tab on screen is lost. It is then replaced, for the calls that come later.
@@ -41,7 +43,7 @@ type Phone struct {
 }
 
 func newPhone(k *Keeper, run *device.Run) *Phone {
-	ph := &Phone{Spec: k.Spec, Journal: k.Journal, Boot: run.Boot, Machine: run.Machine, run: run}
+	ph := &Phone{Spec: k.Spec, Journal: k.Journal, Boot: run.Boot, Machine: run.Machine, run: run, newFetcher: k.NewFetcher}
 	ph.Spec.Model, ph.Spec.System = cmp.Or(run.Model, k.Spec.Model), run.System
 	ph.Tabs, ph.Screen = newTabs(ph, k.Settings, &k.refs), newScreen(ph)
 	ph.Browser, ph.Network = Browser{ph}, Network{ph}

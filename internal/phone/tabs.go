@@ -29,6 +29,7 @@ type Tabs struct {
 	refs     *page.Refs
 	// scripted has the address at which each tab was last let go of. That document still has the page scripts.
 	scripted sync.Map
+	borrowed atomic.Pointer[Place] // the only tab that may be entered, if any
 
 	connecting *semaphore.Weighted
 	link       atomic.Pointer[link]
@@ -112,7 +113,7 @@ func (t *Tabs) List(ctx context.Context, tabs int, patience time.Duration) ([]in
 		return nil, err
 	}
 	others := slices.DeleteFunc(slices.Clone(listed), func(p inspector.Page) bool { return p.Type == inspector.WebPage })
-	return append(webPages(listed), others...), nil
+	return l.discreetly(ctx, append(webPages(listed), others...)), nil
 }
 
 // At attaches to the tab at an index of the listing.

@@ -226,7 +226,7 @@ func (t *typing) stroke(ctx context.Context, key string) (seen page.KeyReport, e
 	if err := t.watch.Allow(ctx, key); err != nil {
 		return seen, err
 	}
-	if err := t.keys.touchKeys(ctx, stroke, t.Delay); err != nil {
+	if err := t.strike(ctx, key, stroke); err != nil {
 		return seen, err
 	}
 	if seen, err = t.watch.Next(ctx); err != nil {

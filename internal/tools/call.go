@@ -41,7 +41,7 @@ func (c *call) answer(ctx context.Context, args json.RawMessage) (Result, error)
 			return Result{}, err
 		}
 	}
-	return result.within(c.maxChars)
+	return c.admitScripting(result).within(c.maxChars)
 }
 
 // perform runs a handler with all that every tool is promised: the caller's timeout over the whole of it, one run of
@@ -76,12 +76,19 @@ func (c *call) perform(ctx context.Context, handler func(context.Context) (any, 
 		}
 		defer c.lease.Release()
 	}
+	if c.phone != nil && c.request.Borrowed != nil {
+		release, err := c.phone.Tabs.KeepTo(ctx, c.request.Borrowed)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
 	c.told.Before(ctx, c.keeper.Current())
 	defer func() { c.told.After(ctx, c.keeper.Current()) }()
 	if c.phone == nil || c.tool.Effect == Reads || c.tool.outOfTurn {
 		return handler(ctx)
 	}
-	c.hands = c.lease.Hands(c.phone)
+	c.hands = c.lease.Hands(c.phone, c.progress)
 	defer c.phone.Screen.Changed()
 	if c.tool.Effect == Acts {
 		defer c.phone.Tabs.AwaitOpening(ctx)

@@ -36,6 +36,7 @@ type checkPageArgs struct {
 type PageChecker struct {
 	Caller   Caller
 	Progress func(string)
+	Loan     *Loan // on someone's own phone
 }
 
 // Start makes sure that the phone runs and has a tab.
@@ -46,12 +47,15 @@ func (p PageChecker) Start(ctx context.Context) error {
 
 // Do checks one page, or takes the steps of a setup.
 func (p PageChecker) Do(ctx context.Context, job visit.Job) (outcome visit.Outcome, err error) {
+	if err := p.Loan.Begin(ctx, p.Caller, p.Progress); err != nil {
+		return outcome, err
+	}
 	args, err := json.Marshal(checkPageArgs{job})
 	if err != nil {
 		return outcome, err
 	}
 	dir, _ := os.Getwd() // a step that names a file fails without it
-	result, err := p.Caller.Call(ctx, Request{Tool: checkPageTool.Name, Args: args, Dir: dir}, p.Progress)
+	result, err := p.Caller.Call(ctx, p.Loan.Within(Request{Tool: checkPageTool.Name, Args: args, Dir: dir}), p.Progress)
 	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(result.Data)).Decode(&outcome)
 	}

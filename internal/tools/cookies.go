@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 
@@ -59,6 +60,9 @@ func cookies(ctx context.Context, c *call, tab *page.Tab, args cookiesArgs) (any
 	case "set":
 		return c.setCookie(ctx, tab, args)
 	case "clear":
+		if err := c.keeper.Spec.Need(device.Clearing); err != nil {
+			return nil, err
+		}
 		return clearCookies(ctx, tab, args)
 	}
 	return args.find(ctx, tab)

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -50,6 +51,7 @@ func (c *call) notice(untold []journal.Event, failure error) string {
 	if lost := journal.Only[journal.Lost](untold); lost != nil && failure == nil {
 		lines = append(lines, fmt.Sprintf("Before this call, the page that was open was lost: %v.", lost[len(lost)-1].Cause))
 	}
+	lines = append(lines, describeUncarried(journal.Only[journal.Uncarried](untold), failure)...)
 	dialogs, opened := journal.Only[journal.Dialog](untold), journal.Only[journal.Opened](untold)
 	for _, dialog := range dialogs[:min(len(dialogs), maxNoticed)] {
 		lines = append(lines, describeDialog(dialog))
@@ -70,6 +72,17 @@ func (c *call) describeOpening(opened journal.Opened) string {
 		}
 	}
 	return "A new tab opened, and has closed again."
+}
+
+// describeUncarried tells of each address once, and not of the one that the call has failed for.
+func describeUncarried(missed []journal.Uncarried, failure error) (lines []string) {
+	for _, one := range missed {
+		line := one.Error() + "."
+		if len(lines) < maxNoticed && !slices.Contains(lines, line) && !(one.IsTop && failure != nil) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 func describeDialog(d journal.Dialog) string {

@@ -49,7 +49,7 @@ var (
 	// A recorded step that only reads is worth taking again if it can fail.
 	repeatedReads = []string{"assert", "wait"}
 	// These are not marked as reads, and yet leave the page as it is.
-	unrepeatedActions = []string{"keyboard_fields", "keyboard_events", checkPageName}
+	unrepeatedActions = []string{"keyboard_fields", "keyboard_events", checkPageName, putBackName}
 )
 
 // role is what recordings make of a tool's calls.

@@ -109,6 +109,9 @@ type tapArgs struct {
 }
 
 func tap(ctx context.Context, c *call, args tapArgs) (any, error) {
+	if c.keeper.Spec.ThroughPage {
+		return tapPainted(ctx, c, args.screenPoint)
+	}
 	return c.gesture(ctx, args.settling, "tap", args.screenPoint, args.screenPoint, c.keeper.Spec.Hold)
 }
 
@@ -160,6 +163,9 @@ type scrollArgs struct {
 }
 
 func scroll(ctx context.Context, c *call, args scrollArgs) (any, error) {
+	if c.keeper.Spec.ThroughPage {
+		return scrollPainted(ctx, c, args)
+	}
 	// The finger goes down where the page shows even with the keyboard up, and travels as far as the screen allows.
 	handset := c.phone.Screen.Handset()
 	top := (handset.Page.Y + min(60, handset.Band/3)) / handset.Screen.Height

@@ -94,6 +94,9 @@ func (c *call) shootScreen(ctx context.Context, args screenshotArgs, result *scr
 	if err != nil {
 		return nil, err
 	}
+	if c.keeper.Spec.ThroughPage {
+		result.Note = "The page painted this, without Safari's bars. The keyboard's area is hatched. "
+	}
 	result.Scale = args.scaleFor(screen.Rect.Size())
 	return picture.Shrink(screen, result.Scale), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/page/diff"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/login"
 	"github.com/iossafari/ios-safari/internal/phone/traffic"
 	"github.com/iossafari/ios-safari/internal/record"
 )
@@ -30,6 +31,8 @@ type Request struct {
 	Client string
 	// Variables are those of the caller's environment that the steps in Args name.
 	Variables map[string]string
+	// Borrowed keeps the call to one tab of someone's own phone.
+	Borrowed *phone.Place
 }
 
 // NewRequest is a call from this process, with its working folder and its environment.
@@ -73,6 +76,7 @@ func NewSession(settings device.Settings, d device.Device) *Session {
 	if _, err := os.Stat(pauseFile); err == nil {
 		keeper.SetPaused(true)
 	}
+	keeper.NewFetcher = login.Headers{Insecure: true, Allowed: settings.AllowHosts}.Localhost // a dev server signs its own certificate
 	return &Session{
 		witness: record.NewWitness(keeper, ForSteps), pauseFile: pauseFile,
 		keeper: keeper, cacheDir: settings.CacheDir(), safari: settings.Safari,
@@ -98,7 +102,7 @@ func (s *Session) Close() error { return errors.Join(s.witness.Close(), s.keeper
 // Call runs one tool.
 func (s *Session) Call(ctx context.Context, request Request, progress func(string)) (Result, error) {
 	tool, ok := Find(request.Tool)
-	for _, unlisted := range []Tool{checkPageTool, takeStepsTool, pauseTool, resumeTool} {
+	for _, unlisted := range []Tool{checkPageTool, takeStepsTool, pauseTool, resumeTool, notePlaceTool, putBackTool} {
 		if request.Tool == unlisted.Name {
 			tool, ok = unlisted, true
 		}

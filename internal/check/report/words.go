@@ -40,8 +40,15 @@ func headline(run check.Run) (string, check.Verdict) {
 }
 
 func sourceWords(s check.Source) string {
-	if s.Pose != "" {
-		s.Phone += ", " + s.Pose
+	for _, detail := range []string{s.System, s.Pose} {
+		if detail != "" {
+			s.Phone += ", " + detail
+		}
+	}
+	if u := s.Unjudged; u != nil {
+		return fmt.Sprintf("Device %s (%s), which is experimental: the phone's own Safari and keyboard, with scripts in place of real touches. "+
+			"Not judged that way: %s on the keys; %s after a drag; %s after Next.",
+			s.Device, s.Phone, strings.Join(u.OnKeys, ", "), strings.Join(u.AfterDrag, ", "), strings.Join(u.AfterNext, ", "))
 	}
 	if s.Keyboard == "ios" {
 		return fmt.Sprintf("Device %s (%s): Safari and the keyboard are iOS's own.", s.Device, s.Phone)

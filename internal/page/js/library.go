@@ -23,7 +23,7 @@ var modules embed.FS
 
 const core = "core"
 
-var extensions = []string{"check", "visit", "audit", "compat", "files"}
+var extensions = []string{"check", "visit", "audit", "compat", "files", "scripted"}
 
 // Install is the script that gives a document the core, unless it has it.
 func Install() string { return built().bundles[core] }

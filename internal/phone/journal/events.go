@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,7 +16,7 @@ type Event struct {
 	What Happening
 }
 
-// Happening is a Dialog, an Opened, a Lost, a Touch, a Call or a Shift.
+// Happening is a Dialog, an Opened, a Lost, an Uncarried, a Touch, a Call or a Shift.
 type Happening interface{ happening() }
 
 // Opened is a tab that was not there before, and that no call asked for.
@@ -23,6 +24,17 @@ type Opened struct{ Tab TabID }
 
 // Lost is the end of the phone, or of the tab on screen, that nobody asked for.
 type Lost struct{ Cause error }
+
+// Uncarried is a request to localhost that could not be made for a phone which cannot reach this machine.
+type Uncarried struct {
+	URL   string
+	Why   error
+	IsTop bool // it was for the tab's document
+}
+
+func (u Uncarried) Error() string {
+	return fmt.Sprintf("%.200s could not be fetched for the phone: %.300v", u.URL, u.Why)
+}
 
 // Touch is a finger on the screen, in points.
 type Touch struct {
@@ -63,6 +75,8 @@ func (Lost) happening()   {}
 func (Touch) happening()  {}
 func (Call) happening()   {}
 
+func (Uncarried) happening() {}
+
 // Note adds to the stream.
 func (j *Journal) Note(what Happening) {
 	j.mu.Lock()
@@ -74,6 +88,8 @@ func (j *Journal) Note(what Happening) {
 		events, tab = &j.news, what.Tab
 	case Lost:
 		events = &j.news
+	case Uncarried:
+		size = len(what.URL)
 	case Call:
 		size = len(what.Args) + len(what.Result)
 	}

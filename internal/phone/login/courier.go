@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -30,7 +31,7 @@ const (
 // the phone never has the headers at all.
 type Courier struct {
 	tab     *page.Tab
-	headers Headers
+	carries func(url string) bool // which redirects it follows itself
 	client  *http.Client
 	release func()
 
@@ -43,7 +44,7 @@ type Courier struct {
 
 // NewCourier gives a courier for the requests that its caller hands to Deliver.
 func NewCourier(tab *page.Tab, headers Headers) *Courier {
-	c := &Courier{tab: tab, headers: headers, client: headers.Client(), release: func() {}}
+	c := &Courier{tab: tab, carries: headers.covers, client: headers.Client(), release: func() {}}
 	c.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return c
 }
@@ -98,22 +99,33 @@ func isWhole(request page.Held) bool {
 	return textual.MatchString(kind) && !(strings.HasPrefix(kind, "multipart/") && attachedFile.MatchString(request.Body))
 }
 
+var errWouldSpoil = errors.New("the inspector protocol cannot carry an event stream, or a request whose body is a file or binary")
+
 // Deliver is a page.Handler. It leaves a request that it would spoil.
 func (c *Courier) Deliver(ctx context.Context, request page.Held) bool {
-	// An answer can be handed over only whole, so a stream cannot.
-	if request.Header("Accept") == "text/event-stream" || !isWhole(request) {
+	err := c.carry(ctx, request)
+	if errors.Is(err, errWouldSpoil) {
 		return false
 	}
-	if request.IsTop && request.Method == http.MethodGet && address.Origin(request.PageURL) != address.Origin(request.URL) {
-		// The tab shows the cookies for an address only once it is there.
-		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte("<!doctype html><script>location.reload()</script>"))
-		return true
-	}
-	if err := c.follow(ctx, request); err != nil {
+	if err != nil {
 		c.failures.Store(request.URL, err)
 		request.Fail()
 	}
 	return true
+}
+
+// carry has answered the request unless it fails.
+func (c *Courier) carry(ctx context.Context, request page.Held) error {
+	// An answer can be handed over only whole, so a stream cannot.
+	if request.Header("Accept") == "text/event-stream" || !isWhole(request) {
+		return errWouldSpoil
+	}
+	if request.IsTop && request.Method == http.MethodGet && address.Origin(request.PageURL) != address.Origin(request.URL) {
+		// The tab shows the cookies for an address only once it is there.
+		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte("<!doctype html><script>location.reload()</script>"))
+		return nil
+	}
+	return c.follow(ctx, request)
 }
 
 func (c *Courier) follow(ctx context.Context, request page.Held) error {
@@ -139,10 +151,10 @@ func (c *Courier) follow(ctx context.Context, request page.Held) error {
 			request.Method, request.Body = http.MethodGet, ""
 		}
 		switch {
-		case request.IsDocument && (request.Method == http.MethodGet || !c.headers.covers(request.URL)):
+		case request.IsDocument && (request.Method == http.MethodGet || !c.carries(request.URL)):
 			request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, signpost(next))
 			return nil
-		case !c.headers.covers(request.URL):
+		case !c.carries(request.URL):
 			request.Send()
 			return nil
 		}
@@ -182,7 +194,7 @@ func (c *Courier) fetch(ctx context.Context, held page.Held) (*http.Response, []
 	c.keep(ctx, request.URL, response.Cookies())
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerMB<<20+1))
 	if len(body) > maxAnswerMB<<20 {
-		err = fmt.Errorf("the answer is over the limit of %d MB for a request with a header", maxAnswerMB)
+		err = fmt.Errorf("the answer is over the limit of %d MB for a request that this machine makes for the phone", maxAnswerMB)
 	}
 	return response, body, err
 }

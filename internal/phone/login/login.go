@@ -12,6 +12,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
@@ -105,6 +106,9 @@ func (s Store) addCookies(ctx context.Context, known []storagestate.Cookie) ([]s
 
 // Load adds a saved state to what the phone has.
 func (s Store) Load(ctx context.Context, state storagestate.State) error {
+	if err := s.Phone.Spec.Need(device.Clearing); err != nil && len(state.Cookies)+len(state.Origins) > 0 {
+		return err
+	}
 	for _, stored := range state.Origins {
 		at, err := address.Parse(stored.Origin)
 		if err == nil {

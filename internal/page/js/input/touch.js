@@ -1,10 +1,11 @@
-// Witnessing a touch, and signalling it to the host. Only trusted events count: a script cannot make those.
+// Witnessing a touch, and signalling it to the host. Events that the page makes itself do not count.
 
 import { actsOn } from '../dom/reach.js';
 import { mention } from '../dom/selector.js';
 import { currentWatch } from '../outline/watch.js';
 import { documentToken, signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
+import { isInput } from './provenance.js';
 /** @import { AimOptions } from './aim.js' */
 
 const touchEvents = ['pointerdown', 'touchstart', 'pointerup', 'touchend', 'touchcancel', 'mousedown', 'mouseup', 'click'];
@@ -25,7 +26,7 @@ export function watchTouch(element, { ticket, quietMs, ms }) {
   };
   /** @param {Event} event */
   const witness = (event) => {
-    if (!event.isTrusted) return;
+    if (!isInput(event)) return;
     const hit = /** @type {Element} */ (event.composedPath()[0]);
     const reached = actsOn(hit, element);
     if (!report.reached && (reached || !report.on)) {

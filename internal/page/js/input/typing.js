@@ -5,6 +5,7 @@ import { activeElement } from '../dom/tree.js';
 import { signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
 import { keyboardAttributesOf } from './attributes.js';
+import { isInput } from './provenance.js';
 
 /** @typedef {{ticket: number, whole: string, quietMs: number, ms: number}} TypingOptions */
 
@@ -84,7 +85,7 @@ export function startTyping({ ticket, whole, quietMs, ms }, field) {
   /** @type {Record<string, (event: any) => void>} */
   const handlers = { keydown, keyup, touchstart: touch, touchend: touch, pointerdown: touch, pointerup: touch };
   /** @param {Event} event */
-  const witness = (event) => event.isTrusted && handlers[event.type](event);
+  const witness = (event) => isInput(event) && handlers[event.type](event);
   for (const type of Object.keys(handlers)) window.addEventListener(type, witness, { capture: true, passive: false });
   stopTyping = () => {
     clearTimeout(timer);

@@ -1,0 +1,17 @@
+package check
+
+// Unjudged lists the rules that a check without real touches cannot judge, by when their faults would have shown.
+type Unjudged struct {
+	OnKeys    []string `json:"on_the_keys"` // a script's keys pass autocorrection by, so these are only predicted
+	AfterDrag []string `json:"after_a_drag"`
+	AfterNext []string `json:"after_next"`
+}
+
+var withoutTouches = &Unjudged{
+	OnKeys:    []string{"text-altered"},
+	AfterDrag: []string{"action-covered", "bar-covered", "field-hidden", "gap-above-keyboard", "top-bar-lost"},
+	AfterNext: []string{"field-hidden", "keyboard-dismissed", "pushed-off-top"},
+}
+
+// touches reports whether the check has a real finger, to drag with and to press Next.
+func (c Checker) touches() bool { return !c.Phone.Spec.ThroughPage }

@@ -1,0 +1,112 @@
+package phone
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/keyboard"
+)
+
+// The hands of a phone that is ThroughPage: its page sends the events, under a user gesture.
+
+// ownerLimit is the wait for a person's tap. It is under the minute that MCP clients give a call.
+const ownerLimit = 45 * time.Second
+
+// Scripted reports whether these hands have had the page stand in for a touch.
+func (h *Hands) Scripted() bool { return h.Finger.scripted.Load() }
+
+func (f Finger) tapAimed(ctx context.Context, tab *page.Tab, takeAim func() (*page.Aim, error)) (Tap, error) {
+	switch {
+	case !f.phone.Spec.ThroughPage:
+		return f.touchAimed(ctx, tab, takeAim, f.Tap)
+	case tab.Hidden():
+		return Tap{}, errHiddenTab
+	}
+	aim, err := takeAim()
+	if err != nil {
+		return Tap{}, err
+	}
+	defer aim.Release()
+	f.scripted.Store(true)
+	keyboardDue, err := aim.Script(ctx)
+	if err == nil {
+		err = aim.Confirm(ctx)
+	}
+	if err == nil && keyboardDue {
+		err = f.getKeyboard(ctx, tab)
+	}
+	return Tap{aim.Element, aim.Selector, aim.Point}, err
+}
+
+// getKeyboard sees to the keyboard that a real tap would have brought. If Safari gives a script none, it takes a finger.
+func (f Finger) getKeyboard(ctx context.Context, tab *page.Tab) error {
+	field, err := f.keyboardless(ctx, tab, f.phone.Spec.Slide)
+	if field == nil {
+		return err
+	}
+	limit := deadline.Share(ctx, 0.8, ownerLimit).Round(time.Second)
+	if err := field.Element.Call(ctx, js.PointOut, page.Args{"ms": limit.Milliseconds()}, nil); err != nil {
+		return err
+	}
+	f.ask("Please tap the outlined field on the phone: " + field.Selector)
+	still, err := f.keyboardless(ctx, tab, limit)
+	_ = field.Element.Frame.Undo(ctx, js.StopPointing) // or it ends by itself
+	if still == nil {
+		return err
+	}
+	return fmt.Errorf("%w when a script focused %s, and nobody tapped it within %s. Try again, and tap the field when it is "+
+		"outlined on the phone. Disconnect any hardware keyboard", ErrNoKeyboard, field.Selector, limit)
+}
+
+// keyboardless gives the field that has the focus and is still without its keyboard after a time, or nil.
+func (f Finger) keyboardless(ctx context.Context, tab *page.Tab, limit time.Duration) (field *page.Focus, err error) {
+	end := time.Now().Add(limit)
+	err = deadline.Poll(ctx, f.phone.Spec.Poll, func() (bool, error) {
+		focus, err := tab.Keyboard.Focused(ctx)
+		if field = nil; err == nil && focus != nil && focus.TextField && focus.NoKeyboard == "" && !focus.KeyboardUp {
+			field = focus
+		}
+		return field == nil || time.Now().After(end), err
+	})
+	if errors.Is(err, page.ErrNavigated) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return field, nil
+}
+
+// TapPainted taps a point of the picture that the page paints, given in fractions of it.
+func (f Finger) TapPainted(ctx context.Context, tab *page.Tab, x, y float64) (Tap, error) {
+	v, err := tab.Viewport(ctx)
+	if err != nil {
+		return Tap{}, err
+	}
+	return f.TapClient(ctx, tab, keyboard.Point{X: x * v.Visual.Width, Y: y * (v.Visual.Height + v.KeyboardHeight())})
+}
+
+// ScrollPainted scrolls by fractions of that picture, and reports whether anything moved.
+func (f Finger) ScrollPainted(ctx context.Context, tab *page.Tab, x, y float64) (moved bool, err error) {
+	v, err := tab.Viewport(ctx)
+	if err != nil {
+		return false, err
+	}
+	f.scripted.Store(true)
+	err = tab.Main().Call(ctx, js.ScriptScroll, keyboard.Point{X: x * v.Visual.Width, Y: y * (v.Visual.Height + v.KeyboardHeight())}, &moved)
+	return moved, err
+}
+
+// strike gives the page one key: by the touches that the typist has planned, or else by script.
+func (t *typing) strike(ctx context.Context, key string, stroke keyboard.Stroke) error {
+	if !t.keys.phone.Spec.ThroughPage {
+		return t.keys.touchKeys(ctx, stroke, t.Delay)
+	}
+	t.keys.finger.scripted.Store(true)
+	return cmp.Or(t.watch.Script(ctx, key), deadline.Pause(ctx, t.Delay))
+}
