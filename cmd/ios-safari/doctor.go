@@ -11,12 +11,18 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/front/daemon"
 	"github.com/iossafari/ios-safari/internal/front/doctor"
+	"github.com/iossafari/ios-safari/internal/tools"
 )
 
 type doctorFlags struct {
 	json, live bool
 	timeout    float64
+
+	compare bool
+	rules   []string
+	out     string
 }
 
 func doctorCommand(phone *phoneFlags) *cobra.Command {
@@ -24,14 +30,18 @@ func doctorCommand(phone *phoneFlags) *cobra.Command {
 		Use:   "doctor",
 		Short: "List what is missing, each with the command that fixes it",
 		Long: "List what is missing, each with the command that fixes it.\n\n" +
-			"It checks the chosen device, or all three when none is chosen. The exit status is 1 if the device that\n" +
-			"other commands would use is not ready, or fails the self-test.",
+			"It checks the chosen device, or sim, sim-vm and ios when none is chosen. The exit status is 1 if the device\n" +
+			"that other commands would use is not ready, fails the self-test, or disagrees with sim.",
 		Args: cobra.NoArgs,
 	}
 	var f doctorFlags
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the report as JSON")
 	cmd.Flags().BoolVar(&f.live, "live", false, "also start the phone and test it: attach, evaluate, navigate, tap, calibrate, keyboard")
 	cmd.Flags().Float64Var(&f.timeout, "timeout", 0, "with --live, the most `seconds` for each step after the boot")
+	cmd.Flags().BoolVar(&f.compare, "compare", false, "run the rules' pages and the viewport readings on the device and on sim, and list where they disagree")
+	cmd.Flags().StringSliceVar(&f.rules, "rules", nil, "with --compare, only the pages of these `rules`")
+	cmd.Flags().StringVar(&f.out, "out", "", "with --compare, the `file` to write instead of "+comparisonPath)
+	cmd.MarkFlagsMutuallyExclusive("compare", "live")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, phone) }
 	return cmd
 }
@@ -45,8 +55,16 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 	if err != nil {
 		return err
 	}
-	given := phone.unresolved()
-	report := doctor.Examine(cmd.Context(), openDevice, settings, given.Device == "" && given.Implied() == "" && !f.live)
+	switch {
+	case f.compare:
+		return f.runComparison(cmd.Context(), cmd.OutOrStdout(), phone, settings)
+	case f.rules != nil || f.out != "":
+		return errors.New("--rules and --out go with --compare")
+	}
+	report, err := f.examine(cmd.Context(), phone, settings)
+	if err != nil {
+		return err
+	}
 	if f.live {
 		if err := f.selfTest(cmd.Context(), phone, settings, &report); err != nil {
 			return err
@@ -66,6 +84,32 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 		return exitProblems
 	}
 	return err
+}
+
+func (f doctorFlags) examine(ctx context.Context, phone *phoneFlags, settings device.Settings) (doctor.Report, error) {
+	examiner := doctor.Examiner{Open: openDevice}
+	if settings.Device == device.IPhone {
+		safari, err := f.reachIPhone(ctx, phone, settings)
+		if err != nil {
+			return doctor.Report{}, err
+		}
+		defer safari.Close()
+		examiner.Safari = safari
+	}
+	given := phone.unresolved()
+	return examiner.Examine(ctx, settings, given.Device == "" && given.Implied() == "" && !f.live), nil
+}
+
+// reachIPhone shares the daemon's connection if there is one, or will be. Otherwise it leaves nothing attached.
+func (f doctorFlags) reachIPhone(ctx context.Context, phone *phoneFlags, settings device.Settings) (closingCaller, error) {
+	if running, _, err := daemon.Describe(ctx, settings); f.live || err == nil && running.Device == device.IPhone {
+		return phoneForCheck(phone, true)
+	}
+	d, err := openDevice(settings)
+	if err != nil {
+		return nil, err
+	}
+	return tools.NewSession(settings, d), nil
 }
 
 func (f doctorFlags) selfTest(ctx context.Context, phone *phoneFlags, settings device.Settings, report *doctor.Report) error {

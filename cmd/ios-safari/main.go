@@ -79,6 +79,7 @@ func rootCommand() *cobra.Command {
 		buildImageCommand(flags),
 		callCommand(flags),
 		setupCommand(flags),
+		phonesCommand(flags),
 		stopCommand(flags),
 		versionCommand(),
 		daemonCommand(),

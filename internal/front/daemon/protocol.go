@@ -45,6 +45,8 @@ func newLine(conn net.Conn) *line { return &line{conn, gob.NewEncoder(conn), gob
 // know. So add fields freely, and never change the name or type of one.
 type request struct {
 	Stop bool
+	// Describe has any daemon take the call, whatever the settings and the build.
+	Describe bool
 
 	Call tools.Request
 

@@ -61,6 +61,9 @@ func (s *server) stop(c *conversation) {
 
 // admit decides whether this daemon serves a request, and gives the first reply to it.
 func (s *server) admit(req request) (first reply, taken bool) {
+	if req.Describe {
+		first.Joined, req.Settings, req.Build = &s.Settings, s.Settings, s.build
+	}
 	// With no device running there is nothing to lose, so even another --snapshot gets its own daemon.
 	unused := req.Settings != s.Settings && !s.phone.Running(s.ctx)
 

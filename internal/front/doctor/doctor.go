@@ -8,6 +8,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/tools"
 )
 
 // Status is how a check came out.
@@ -55,27 +56,39 @@ var checklists = map[string]func(context.Context, device.Settings, device.Status
 	device.Sim: simChecks, device.SimVM: simVMChecks, device.IOS: iosChecks,
 }
 
-// Examine checks the device that the settings choose, and with all the other two as well. It starts no phone, and
-// writes only in the state folder.
-func Examine(ctx context.Context, open Opener, settings device.Settings, all bool) Report {
-	report := Report{Chosen: settings.Device, Version: version.String(), Host: osRelease("PRETTY_NAME") + ", " + runtime.GOARCH}
-	report.Devices = []Device{examine(ctx, open, settings)}
+// Program is this one's version, and the system that it runs on.
+func Program() string { return version.String() + " on " + host() }
+
+func host() string { return osRelease("PRETTY_NAME") + ", " + runtime.GOARCH }
+
+// Examiner checks devices. It starts no phone, and writes only in the state folder.
+type Examiner struct {
+	Open   Opener
+	Safari tools.Caller // reaches an iPhone on a cable, if that is the chosen device
+}
+
+// Examine checks the device that the settings choose, and with all the others that this machine could start.
+func (e Examiner) Examine(ctx context.Context, settings device.Settings, all bool) Report {
+	report := Report{Chosen: settings.Device, Version: version.String(), Host: host()}
+	report.Devices = []Device{e.examine(ctx, settings)}
 	report.OK = report.Devices[0].Ready
 	for _, name := range []string{device.Sim, device.SimVM, device.IOS} {
 		if all && name != settings.Device {
 			other := device.Settings{Device: name, HackiOS: settings.HackiOS, State: settings.State, Name: settings.Name}
-			report.Devices = append(report.Devices, examine(ctx, open, other))
+			report.Devices = append(report.Devices, e.examine(ctx, other))
 		}
 	}
 	return report
 }
 
-func examine(ctx context.Context, open Opener, settings device.Settings) Device {
+func (e Examiner) examine(ctx context.Context, settings device.Settings) Device {
 	checks := []Check{stateFolder(settings)}
-	switch d, err := open(settings); {
+	switch d, err := e.Open(settings); {
 	case err != nil:
 		checks = append(checks, failed("settings", err.Error(), "unset IOS_SAFARI_LAG"))
 	case anyFailed(checks):
+	case settings.Device == device.IPhone:
+		checks = append(checks, iphoneChecks(ctx, settings, e.Safari)...)
 	case d.Spec().Need(device.Lifecycle) != nil:
 		checks = append(checks, attachedGuest(d.Status(ctx)))
 	default:

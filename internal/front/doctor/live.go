@@ -83,20 +83,7 @@ func (r *Report) RunSelfTest(ctx context.Context, how Trial) error {
 
 func (t *trial) runSteps(ctx context.Context) (checks []Check) {
 	limit := bootLimit
-	for _, step := range []struct {
-		name string
-		run  func(context.Context) (string, error)
-	}{
-		{"start", t.start},
-		{"relay", t.list},
-		{"attach", t.attach},
-		{"evaluate", t.evaluate},
-		{"navigate", t.navigate},
-		{"tap", t.tap},
-		{"calibrate", t.calibrate},
-		{"keyboard up", t.showKeyboard},
-		{"keyboard down", t.hideKeyboard},
-	} {
+	for _, step := range t.steps() {
 		if anyFailed(checks) {
 			checks = append(checks, Check{Name: step.name, Status: Skipped})
 			continue

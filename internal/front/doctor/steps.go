@@ -4,9 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/iossafari/ios-safari/internal/device"
 )
+
+type step struct {
+	name string
+	run  func(context.Context) (string, error)
+}
+
+func (t *trial) steps() []step {
+	link, touches := step{"relay", t.list}, []step{{"tap", t.tap}, {"calibrate", t.calibrate}}
+	if t.Spec.ThroughPage {
+		link.name, touches = "inspector", []step{{"tap", t.tapByScript}}
+	}
+	return slices.Concat(
+		[]step{{"start", t.start}, link, {"attach", t.attach}, {"evaluate", t.evaluate}, {"navigate", t.navigate}},
+		touches,
+		[]step{{"keyboard up", t.showKeyboard}, {"keyboard down", t.hideKeyboard}},
+	)
+}
 
 func (t *trial) start(ctx context.Context) (string, error) {
 	var status device.Status
@@ -86,6 +104,13 @@ func (t *trial) calibrate(ctx context.Context) (string, error) {
 	return "the page was found on the screen, and a 12 px target was hit", t.await(ctx, "#small.tapped")
 }
 
+func (t *trial) tapByScript(ctx context.Context) (string, error) {
+	if _, err := t.call(ctx, "tap_element", args{"selector": "#small"}, nil); err != nil {
+		return "", err
+	}
+	return "by script, which is not a real touch", t.await(ctx, "#small.scripted")
+}
+
 func (t *trial) await(ctx context.Context, selector string) error {
 	_, err := t.call(ctx, "wait", args{"selector": selector}, nil)
 	return err
@@ -109,11 +134,15 @@ func (t *trial) showKeyboard(ctx context.Context) (string, error) {
 
 func (t *trial) hideKeyboard(ctx context.Context) (string, error) {
 	var state keyboardState
-	text, err := t.call(ctx, "keyboard_hide", args{"method": "done"}, &state)
+	method, how := "done", "by a tap on Done"
+	if t.Spec.ThroughPage {
+		method, how = "blur", "by script"
+	}
+	text, err := t.call(ctx, "keyboard_hide", args{"method": method}, &state)
 	if err == nil && (state.KeyboardVisible || !state.Recovered) {
 		err = fmt.Errorf("the viewport did not recover: %s", text)
 	}
-	return "by a tap on Done, and the viewport recovered", err
+	return how + ", and the viewport recovered", err
 }
 
 // closeTab finds the tab by its address: its index may have become that of one of the user's.

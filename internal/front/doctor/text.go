@@ -75,7 +75,7 @@ func (r Report) conclusion() string {
 	}
 	switch {
 	case !r.OK:
-		return fmt.Sprintf("%s is not ready. Run the commands beside its failed checks, from the top.", r.Chosen)
+		return fmt.Sprintf("%s is not ready. Do what stands beside its failed checks, from the top.", r.Chosen)
 	case r.Live != nil:
 		return fmt.Sprintf("%s passed the self-test.", r.Chosen)
 	}
