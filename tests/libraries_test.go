@@ -12,20 +12,29 @@ import (
 	"github.com/iossafari/ios-safari/internal/check"
 )
 
-var buildLibraries = sync.OnceValue(func() error {
-	steps := [][]string{{"node", "build.js"}}
-	wanted, _ := os.Stat("libraries/package-lock.json")
-	if installed, err := os.Stat("libraries/node_modules/.package-lock.json"); err != nil || installed.ModTime().Before(wanted.ModTime()) {
-		steps = slices.Insert(steps, 0, []string{"npm", "ci", "--ignore-scripts"})
+// installPackages gives a folder the npm packages of its lock file, unless it has them.
+func installPackages(dir string) error {
+	wanted, _ := os.Stat(dir + "/package-lock.json")
+	if installed, err := os.Stat(dir + "/node_modules/.package-lock.json"); err == nil && !installed.ModTime().Before(wanted.ModTime()) {
+		return nil
 	}
-	for _, step := range steps {
-		cmd := exec.Command(step[0], step[1:]...)
-		cmd.Dir = "libraries"
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("%s in tests/libraries: %w\n%s", strings.Join(step, " "), err, out)
-		}
+	return runIn(dir, "npm", "ci", "--ignore-scripts")
+}
+
+func runIn(dir string, command ...string) error {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s in tests/%s: %w\n%s", strings.Join(command, " "), dir, err, out)
 	}
 	return nil
+}
+
+var buildLibraries = sync.OnceValue(func() error {
+	if err := installPackages("libraries"); err != nil {
+		return err
+	}
+	return runIn("libraries", "node", "build.js")
 })
 
 // libraryPages builds the pages of libraries/src with their packages from npm, and gives the folder that holds them.

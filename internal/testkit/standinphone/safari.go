@@ -37,9 +37,9 @@ type holder struct {
 
 // Tab is what a test may know of one of Safari's.
 type Tab struct {
-	URL   string
-	Held  bool
-	Asked []string // every command that was sent to it, by its method and any expression
+	URL, Title string
+	Held       bool
+	Asked      []string // every command that was sent to it, by its method and any expression
 }
 
 // Tabs lists Safari's tabs, with the one in front last.
@@ -47,7 +47,7 @@ func (p *Phone) Tabs() (tabs []Tab) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, tab := range p.safari.tabs {
-		tabs = append(tabs, Tab{tab.URL, p.safari.holders[tab.ID] != nil, slices.Clone(p.safari.asked[tab.ID])})
+		tabs = append(tabs, Tab{tab.URL, tab.Title, p.safari.holders[tab.ID] != nil, slices.Clone(p.safari.asked[tab.ID])})
 	}
 	return tabs
 }
