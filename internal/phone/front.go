@@ -136,7 +136,7 @@ func (t *Tabs) awaitFirstDocument(ctx context.Context, tab *page.Tab) error {
 		if errors.Is(err, page.ErrNavigated) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			return false, nil
 		}
-		return here.URL != "about:blank", err
+		return here.URL != "about:blank" || here.Title != "", err // the page for a failed load has only a title
 	})
 }
 
