@@ -91,9 +91,7 @@ func TestAnIPhoneKeepsOneConnectionAndComesBackAfterAReplug_Slow(t *testing.T) {
 }
 
 func TestAppiumEvaluatesAScriptThroughTheStandIn_Slow(t *testing.T) {
-	if err := installPackages("appium"); err != nil {
-		t.Fatal(err)
-	}
+	prepare(t, "appium", "packages")
 	s := plugIn(t).withSafari(keyboard.IPhoneX())
 	s.ownerOpens(`<title>Seen by Appium</title>`)
 	out, err := exec.CommandContext(t.Context(), "node", "appium/evaluate.js", standInUDID, `document.title + " " + 6 * 7`).CombinedOutput()

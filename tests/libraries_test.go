@@ -1,48 +1,26 @@
 package tests
 
 import (
-	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/iossafari/ios-safari/internal/check"
 )
 
-// installPackages gives a folder the npm packages of its lock file, unless it has them.
-func installPackages(dir string) error {
-	wanted, _ := os.Stat(dir + "/package-lock.json")
-	if installed, err := os.Stat(dir + "/node_modules/.package-lock.json"); err == nil && !installed.ModTime().Before(wanted.ModTime()) {
-		return nil
+// prepare makes a target of npm.mk in a folder. The lock is for the other processes that share the tests.
+func prepare(t testing.TB, dir, target string) {
+	t.Helper()
+	if out, err := exec.Command("flock", dir, "make", "-C", dir, "-f", "../npm.mk", target).CombinedOutput(); err != nil {
+		t.Fatalf("making %s in tests/%s: %v\n%s", target, dir, err, out)
 	}
-	return runIn(dir, "npm", "ci", "--ignore-scripts")
 }
-
-func runIn(dir string, command ...string) error {
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir = dir
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s in tests/%s: %w\n%s", strings.Join(command, " "), dir, err, out)
-	}
-	return nil
-}
-
-var buildLibraries = sync.OnceValue(func() error {
-	if err := installPackages("libraries"); err != nil {
-		return err
-	}
-	return runIn("libraries", "node", "build.js")
-})
 
 // libraryPages builds the pages of libraries/src with their packages from npm, and gives the folder that holds them.
 func libraryPages(t testing.TB) string {
 	t.Helper()
-	if err := buildLibraries(); err != nil {
-		t.Fatal(err)
-	}
+	prepare(t, "libraries", "dist")
 	return "libraries/dist/"
 }
 
