@@ -70,7 +70,7 @@ func TestPhonesListsEachIPhoneAndOneIsChosenByItsUDID(t *testing.T) {
 func TestAnIPhoneKeepsOneConnectionAndComesBackAfterAReplug_Slow(t *testing.T) {
 	s := plugIn(t).withSafari(keyboard.IPhoneX())
 	s.ownerOpens(`<h1>Mine</h1>`)
-	s.Set(habits{Gate: 4 * time.Second})
+	s.Set(habits{Gate: 3 * time.Second})
 	a, sh := s.agent(), s.shell()
 	a.js(`window.kept = 7`)
 	sh.run(0, "call", "js", "kept").has(`"result":7`)

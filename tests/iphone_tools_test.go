@@ -5,14 +5,9 @@ import (
 	"image"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
-	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/internal/front/compare"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -25,6 +20,7 @@ func localApp(t *testing.T) string {
 	}))
 	site := http.NewServeMux()
 	site.Handle("/{$}", htmlPage(`<script type="module" src="/app.js"></script><button onclick="this.textContent = 'Tapped'">Tap</button>
+		<a href="/home" target="_blank">Home</a>
 		<form method="post" action="/login"><input name="user" style="font-size: 16px" autocapitalize="none"></form><div style="height: 3000px"></div>`))
 	site.HandleFunc("/app.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
@@ -65,7 +61,7 @@ func TestTheToolsWorkOnAnIPhoneOfEachProtocolGeneration_Slow(t *testing.T) {
 		a.call("navigate", args{"url": outside}).has(outside)
 		a.call("back", nil).has("/home")
 	}
-	a.fails("swipe", args{"x0": 0.5, "y0": 0.6, "x1": 0.5, "y1": 0.3}, "a cable carries no touches")
+	a.fails("gesture", args{"kind": "swipe", "direction": "up"}, "a cable carries no touches")
 	a.fails("emulate", args{"orientation": "landscape"}, "by hand")
 
 	a.fails("open_url", args{"url": closedPort()}, "could not be fetched for the phone", "connection refused")
@@ -73,6 +69,8 @@ func TestTheToolsWorkOnAnIPhoneOfEachProtocolGeneration_Slow(t *testing.T) {
 	told := a.open(site).js(`new Promise((done) => { new WebSocket(location.href.replace("http", "ws")).onerror = () => done(1) })`).notice +
 		a.js(`fetch(api, {method: "POST", body: new Blob(["x"], {type: "image/png"})}).catch(() => 0)`).notice
 	answer{t: t, text: told}.has("a WebSocket cannot be carried", "a file or binary")
+	a.call("tap_element", args{"selector": "a"})
+	a.call("wait", args{"text": "user=ann"})
 	a.open(outside).js(`fetch("` + site + `", {mode: "no-cors"}).then(() => "reached", () => "refused")`).is(`"refused"`)
 }
 
@@ -81,7 +79,7 @@ func TestAnIPhoneIsLeftAsItsOwnerHadIt_Slow(t *testing.T) {
 	private := s.ownerOpens(`<title>Bank</title>`)
 	front := s.ownerOpens(`<div style="height: 3000px"></div><script>
 		const names = () => Reflect.ownKeys(window).map(String).filter((name) => /ios.?safari/i.test(name))
-		setInterval(() => { document.title = ` + "`" + `${names().length} ${/native/.test(alert)} ${scrollY} ${document.cookie} ${localStorage.mine}` + "`" + ` }, 50)</script>`)
+		setInterval(() => { document.title = ` + "`" + `${names().length} ${/native/.test(alert) && !/Chatham/.test(Intl.DateTimeFormat().resolvedOptions().timeZone)} ${scrollY} ${document.cookie} ${localStorage.mine}` + "`" + ` }, 50)</script>`)
 	a, sh := s.agent(), s.shell()
 	a.js(`document.cookie = "mine=1"; localStorage.mine = 2; scrollTo(0, 500)`)
 	a.call("safari_ready", nil).has(front)
@@ -94,8 +92,8 @@ func TestAnIPhoneIsLeftAsItsOwnerHadIt_Slow(t *testing.T) {
 	a.fails("storage", args{"action": "clear"}, "its owner's")
 	a.fails("storage", args{"action": "load", "path": login}, "its owner's")
 
-	form := serveOutside(t, htmlPage(`<input style="font-size: 16px">`))
-	sh.run(0, "check", form, form+"again").has("iPhone X (iPhone10,3), iOS 16.7", "experimental", "Not judged", "text-altered")
+	sh.run(0, "check", servePage(t, `<input style="font-size: 16px">`)).has("iPhone X (iPhone10,3), iOS 16.7", "experimental", "Not judged", "text-altered")
+	a.call("emulate", args{"timezone": "Pacific/Chatham"})
 	sh.run(0, "stop")
 	eventually(t, func() bool { return !s.tab(front).Held && s.tab(front).Title == "0 true 500 mine=1 2" })
 	for _, asked := range s.tab(private).Asked {
@@ -108,58 +106,4 @@ func TestAnIPhoneIsLeftAsItsOwnerHadIt_Slow(t *testing.T) {
 	}
 	s.ownerGoesTo(private)
 	a.js(`document.title`).is(`"Bank"`)
-}
-
-func TestACheckStaysOutOfATabThatTheOwnerTurnsTo_Slow(t *testing.T) {
-	s := plugIn(t).withSafari(keyboard.IPhoneX())
-	private, front := s.ownerOpens(`<title>Bank</title>`), s.ownerOpens(`<h1>Mine</h1>`)
-	form := serveOutside(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.ownerGoesTo(private)
-		htmlPage(`<input>`)(w, r)
-	}))
-	out, _ := s.shell().command("check", form).CombinedOutput()
-	answer{t: t, text: string(out)}.has("sleeps behind another", "not put back to "+front)
-	if tab := s.tab(private); tab.Title != "Bank" || slices.Contains(tab.Asked, "Page.enable ") {
-		t.Errorf("the owner's tab was entered: %+v", tab)
-	}
-}
-
-func TestTheOwnerIsAskedToTapWhenAScriptGetsNoKeyboard_Slow(t *testing.T) {
-	s := plugIn(t).withSafari(keyboard.IPhoneX())
-	s.Set(habits{NeedsFinger: true})
-	url := s.ownerOpens(`<input id="field" style="position: absolute; inset: 0; height: 100px; font-size: 16px">
-		<script>setInterval(() => { document.title = "outlines: " + field.getAnimations().length }, 50)</script>`)
-	cmd := s.shell().command("check", "--shared", "--quick", "--json")
-	var out strings.Builder
-	cmd.Stdout = &out
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	eventually(t, func() bool { return s.tab(url).Title == "outlines: 1" })
-	s.ownerTaps(keyboard.Point{X: 50, Y: 90})
-	if err := cmd.Wait(); err != nil {
-		t.Fatalf("%v: %s", err, &out)
-	}
-	if field := decode[check.Run](answer{t: t, text: out.String()}).Pages[0].Fields[0]; field.KeyboardHeight != 269 || field.Unjudged == nil {
-		t.Errorf("got %+v", field)
-	}
-	eventually(t, func() bool { return s.tab(url).Title == "outlines: 0" })
-}
-
-func TestTheCheckOnAnIPhoneAgreesWithSimOnTheRulesPages_Slow(t *testing.T) {
-	s := plugIn(t).withSafari(keyboard.IPhoneX())
-	s.Set(habits{Recent: true})
-	s.ownerOpens(`<title>Private</title>`)
-	sh := s.shell()
-	sh.run(0, "doctor", "--compare").has("Differences: 0")
-	file, err := os.ReadFile(filepath.Join(sh.dir, "ios-safari-compare.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	report := decode[compare.Report](answer{t: t, text: string(file)}.lacks(standInUDID, "Stand-in", "Private", outsideHost, "localhost", stateDir))
-	for _, rule := range keyboard.Rules() {
-		if !strings.Contains(fmt.Sprint(report.Device.Pages[rule+".broken"]), rule) || len(report.Device.Pages[rule+".mended"]) > 0 {
-			t.Errorf("%s: found %q, and %q when mended", rule, report.Device.Pages[rule+".broken"], report.Device.Pages[rule+".mended"])
-		}
-	}
 }

@@ -34,9 +34,22 @@ type Place struct {
 type environment struct {
 	Emulation
 	rules Rules
+	// oneWay is for a phone whose requests to localhost must be held, since it cannot make them.
+	oneWay bool
 }
 
-func (e environment) isPlain() bool { return e.Emulation == Emulation{} && e.rules.Pattern == "" }
+func (e environment) isPlain() bool { return e.heldTabs() == "" }
+
+// heldTabs is the JavaScript pattern of the addresses that a new tab may load only once it is attached.
+func (e environment) heldTabs() string {
+	switch {
+	case e.Emulation != Emulation{} || e.rules.Pattern != "":
+		return "^https?:"
+	case e.oneWay:
+		return Localhost.String()
+	}
+	return ""
+}
 
 // script imitates what the protocol has no command for.
 func (e environment) script() string {
@@ -44,8 +57,8 @@ func (e environment) script() string {
 	values, _ := json.Marshal(struct {
 		Emulation
 		Hosts    string `json:"hosts,omitempty"`
-		HoldTabs bool   `json:"holdTabs"`
-	}{e.Emulation, e.rules.SocketHosts, !e.isPlain()})
+		HeldTabs string `json:"heldTabs"`
+	}{e.Emulation, e.rules.SocketHosts, e.heldTabs()})
 	return js.Emulate(values)
 }
 

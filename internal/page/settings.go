@@ -43,6 +43,9 @@ func (s *Settings) SetRules(rules Rules) {
 	s.changeEnvironment(func(e *environment) { e.rules = rules })
 }
 
+// SetOneWay says that the phone cannot connect to localhost.
+func (s *Settings) SetOneWay() { s.changeEnvironment(func(e *environment) { e.oneWay = true }) }
+
 // Intercepts reports whether a request must wait for the inspector.
 func (s *Settings) Intercepts() bool { return !s.surroundings().isPlain() }
 

@@ -73,6 +73,8 @@ type Config struct {
 	Settings  *Settings
 	Listener  func(inspector.Event) // as for Listen, but from the first event on
 	Forwarder device.Forwarder      // nil on a phone that shares the host's localhost
+	// Prepare, if set, is called before the page hears of the attachment.
+	Prepare func(context.Context, *Tab) error
 }
 
 // Attach opens a tab.
@@ -106,7 +108,13 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	if err != nil {
 		return nil, err
 	}
-	if err := tab.adopt(ctx); err != nil {
+	if config.Prepare != nil {
+		err = config.Prepare(ctx, tab)
+	}
+	if err == nil {
+		err = tab.adopt(ctx)
+	}
+	if err != nil {
 		tab.session.Close()
 		return nil, err
 	}

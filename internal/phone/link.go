@@ -46,6 +46,9 @@ func newLink(tabs *Tabs, connection device.Link) *link {
 		Link: connection, tabs: tabs, inspector: inspector.NewClientOver(connection.Transport),
 		listed: make(chan struct{}), attaching: semaphore.NewWeighted(1),
 	}
+	if l.OneWay {
+		tabs.settings.SetOneWay()
+	}
 	l.alive, l.end = context.WithCancel(context.Background())
 	go func() {
 		l.awaitFirstListing()
@@ -152,7 +155,7 @@ func (l *link) attach(ctx context.Context, listed inspector.Page) (*page.Tab, er
 	defer cancel()
 	recorder := ph.Journal.Recorder(journal.TabOf(listed))
 	tab, err := page.Attach(ctx, l.inspector, listed, page.Config{
-		Timing: ph.Spec.Timing, Refs: l.tabs.refs, Settings: settings, Forwarder: l.Forwarder,
+		Timing: ph.Spec.Timing, Refs: l.tabs.refs, Settings: settings, Forwarder: l.Forwarder, Prepare: l.carryLocalhost,
 		Listener: func(event inspector.Event) {
 			recorder.Record(event)
 			if settings.Spend(event) {
@@ -165,12 +168,6 @@ func (l *link) attach(ctx context.Context, listed inspector.Page) (*page.Tab, er
 		return nil, err
 	}
 	tab.OnDownload(ph.Downloads.Want)
-	if l.OneWay {
-		if err := ph.Network.carryLocalhost(ctx, tab); err != nil {
-			tab.Detach()
-			return nil, err
-		}
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.attached = append(l.attached, attachment{tab, recorder})

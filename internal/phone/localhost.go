@@ -24,8 +24,12 @@ type Fetcher interface {
 }
 
 // carryLocalhost lasts as long as the attachment. Its hold is the tab's oldest, so routes and the check's guard come first.
-func (n Network) carryLocalhost(ctx context.Context, tab *page.Tab) error {
-	fetcher := n.phone.newFetcher(tab)
+func (l *link) carryLocalhost(ctx context.Context, tab *page.Tab) error {
+	if !l.OneWay {
+		return nil
+	}
+	ph := l.tabs.phone
+	fetcher := ph.newFetcher(tab)
 	go func() {
 		<-tab.Done()
 		fetcher.Stop()
@@ -37,12 +41,12 @@ func (n Network) carryLocalhost(ctx context.Context, tab *page.Tab) error {
 			return
 		}
 		if _, local := address.LoopbackPort(socket.URL); local {
-			socketTold.Do(func() { n.phone.Journal.Note(journal.Uncarried{URL: socket.URL, Why: errSocket}) })
+			socketTold.Do(func() { ph.Journal.Note(journal.Uncarried{URL: socket.URL, Why: errSocket}) })
 		}
 	})
 	_, err := tab.Requests.Hold(ctx, page.Localhost, func(ctx context.Context, request page.Held) bool {
 		if err := fetcher.Fetch(ctx, request); err != nil {
-			n.phone.Journal.Note(journal.Uncarried{URL: request.URL, Why: err, IsTop: request.IsTop})
+			ph.Journal.Note(journal.Uncarried{URL: request.URL, Why: err, IsTop: request.IsTop})
 			request.Fail()
 		}
 		return true

@@ -20,7 +20,7 @@ var directions = map[string]keyboard.Point{"left": {X: -1}, "right": {X: 1}, "up
 
 func gestureTool() Tool {
 	return define(Tool{
-		Name: "gesture", Effect: Acts,
+		Name: "gesture", Effect: Acts, needs: []device.Capability{device.Screen},
 		Description: "A real gesture on an element or the middle of the page. Returns the page's scale and what changed.",
 		Details: "A drag rests, moves slowly and rests again, and takes a slider by its thumb. A swipe moves fast and at once. " +
 			"A double tap zooms in or back out, but on a control it is two clicks. A page that handles the touches " +

@@ -11,15 +11,15 @@ import { setTimeZone } from './timezone.js';
 /**
  * Replaces all that an earlier call set.
  * @param {{offline?: boolean, geolocation?: import('./geolocation.js').Place, locale?: string, timezone?: string,
- *   user_agent?: string, hosts?: string, holdTabs?: boolean}} values
+ *   user_agent?: string, hosts?: string, heldTabs?: string}} values
  */
-export function apply({ offline = false, geolocation, locale, timezone, user_agent: userAgent, hosts, holdTabs }) {
+export function apply({ offline = false, geolocation, locale, timezone, user_agent: userAgent, hosts, heldTabs }) {
   undoPatches();
   if (timezone) setTimeZone(timezone);
   if (locale || timezone) setFormats(locale, timezone);
   if (offline || hosts) limitSockets(offline, hosts);
   if (userAgent) patch(Navigator.prototype, 'userAgent', { get: () => userAgent });
-  if (holdTabs) holdNewTabs();
+  if (heldTabs) holdNewTabs(new RegExp(heldTabs));
   setGeolocation(geolocation);
   setOffline(offline);
   tellOpener();

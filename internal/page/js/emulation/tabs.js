@@ -11,12 +11,13 @@ export function tellOpener() {
   document.dispatchEvent(new Event(attached));
 }
 
-export function holdNewTabs() {
+/** @param {RegExp} held the addresses that wait */
+export function holdNewTabs(held) {
   wrap(window, 'open', (open, _, args) => {
     const [address = '', target = '_blank', features = ''] = args;
     const url = new URL(address, document.baseURI);
     const rel = `${features}`.match(/\bno(opener|referrer)\b/gi) ?? [];
-    if (!address || !url.protocol.startsWith('http')) return open.apply(window, args);
+    if (!address || !held.test(url.href)) return open.apply(window, args);
     /** @type {Window | null} */
     const tab = open.call(window, '', target, `${features}`.replace(/\bno(opener|referrer)\b/gi, ''));
     if (!tab) return null;
@@ -24,6 +25,7 @@ export function holdNewTabs() {
     loadOnceAttached(tab, url.href, rel.join(' ').toLowerCase());
     return rel.length > 0 ? null : tab;
   });
+  const followLink = (/** @type {MouseEvent} */ click) => openFromLink(click, held);
   // Added during the click, the listener comes after all of the page's.
   const listenLast = () => {
     removeEventListener('click', followLink);
@@ -60,10 +62,10 @@ function loadOnceAttached(tab, url, rel) {
   setTimeout(load, longestHold);
 }
 
-/** @param {MouseEvent} click */
-function followLink(click) {
+/** @param {MouseEvent} click @param {RegExp} held */
+function openFromLink(click, held) {
   const link = click.composedPath().find((node) => node instanceof HTMLAnchorElement);
-  if (click.defaultPrevented || link?.target.toLowerCase() !== '_blank' || link.hasAttribute('download') || !link.protocol.startsWith('http')) return;
+  if (click.defaultPrevented || link?.target.toLowerCase() !== '_blank' || link.hasAttribute('download') || !held.test(link.href)) return;
   click.preventDefault();
   const features = link.relList.contains('noreferrer') ? 'noreferrer' : 'noopener';
   window.open(link.href, '_blank', link.relList.contains('opener') ? '' : features);

@@ -1,6 +1,14 @@
 // What the host asks a page before and after it changes what is emulated.
 
+import { onLeaving } from '../runtime/presence.js';
 import { Refusal } from '../runtime/refusal.js';
+
+// The imitations are a bundle of their own, which is told that nothing is set any more.
+onLeaving(() => {
+  const imitations = Symbol.for('ios-safari emulation');
+  Reflect.get(window, imitations)?.({});
+  Reflect.deleteProperty(window, imitations);
+});
 
 /** @param {string} timeZone @returns {string} as this Safari spells it */
 export function zoneNamed(timeZone) {
