@@ -8,17 +8,16 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
-	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/inbox"
 )
 
 // Arrivals lists what the phone has downloaded, or is downloading.
-func (s *Sim) Arrivals() ([]device.Arrival, error) { return s.inbox.Arrivals() }
+func (s *Sim) Arrivals() ([]inbox.Arrival, error) { return s.inbox.Arrivals() }
 
 // Print gives the tab on screen as a PDF.
 func (s *Sim) Print(ctx context.Context) ([]byte, error) {
-	if err := s.inbox.Tell(inbox.Printout, device.Arrival{}); err != nil {
+	if err := s.inbox.Tell(inbox.Printout, inbox.Arrival{}); err != nil {
 		return nil, err
 	}
 	for _, down := range []bool{true, false} {
@@ -26,7 +25,7 @@ func (s *Sim) Print(ctx context.Context) ([]byte, error) {
 			return nil, s.explain(err)
 		}
 	}
-	var printout device.Arrival
+	var printout inbox.Arrival
 	err := deadline.Poll(ctx, 20*time.Millisecond, func() (over bool, err error) {
 		printout, err = s.inbox.Read(inbox.Printout)
 		return printout.Over, err

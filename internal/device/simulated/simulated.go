@@ -103,6 +103,14 @@ func (s *simulated) Start(ctx context.Context, _ device.StartOptions) (bool, err
 // Wait has no phases to follow: a simulator that has started is ready.
 func (r *running) Wait(context.Context, string) error { return r.Err() }
 
+func (r *running) Arrivals() (all []device.Arrival, err error) {
+	arrivals, err := r.Sim.Arrivals()
+	for _, arrival := range arrivals {
+		all = append(all, device.Arrival(arrival))
+	}
+	return all, err
+}
+
 func (r *running) Connect(ctx context.Context) (device.Link, error) {
 	client, err := relay.Dial(ctx, r.RelayAddr(), r.Token())
 	if err != nil {

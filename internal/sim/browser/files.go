@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/inbox"
 )
@@ -26,14 +25,15 @@ type files struct {
 	bytes     int64
 }
 
-func (f *files) tell(name string, arrival device.Arrival) {
+func (f *files) tell(name string, arrival inbox.Arrival) {
 	if err := f.folder.Tell(name, arrival); err != nil {
 		log.Printf("recording %s: %v", name, err)
 	}
 }
 
 func (b *Browser) onDownload(download, _, _ gtk.Value) gtk.Value {
-	b.closeIfEmpty(gtk.Call("webkit_download_get_web_view", download))
+	view := gtk.Call("webkit_download_get_web_view", download)
+	closing := b.closeIfEmpty(view)
 	f := &b.files
 	if f.folder == "" || f.downloads == maxDownloads {
 		download.On("decide-destination", func(_, _, _ gtk.Value) gtk.Value {
@@ -45,8 +45,16 @@ func (b *Browser) onDownload(download, _, _ gtk.Value) gtk.Value {
 	name := inbox.Download(f.downloads)
 	f.downloads++
 	address := gtk.Call("webkit_uri_request_get_uri", gtk.Call("webkit_download_get_request", download)).Text()
-	arrival := device.Arrival{URL: fmt.Sprintf("%.2000s", address)}
+	arrival := inbox.Arrival{URL: fmt.Sprintf("%.2000s", address)}
 	f.tell(name, arrival)
+	if closing {
+		// Whoever hears that the download is over must not find that tab still on screen.
+		view.On("destroy", func(_, _, _ gtk.Value) gtk.Value {
+			closing = false
+			f.tell(name, arrival)
+			return 0
+		})
+	}
 	refuse := func(why string) {
 		if arrival.Failure == "" {
 			arrival.Failure = why
@@ -87,8 +95,9 @@ func (b *Browser) onDownload(download, _, _ gtk.Value) gtk.Value {
 			if arrival.Failure == "" && received < announced {
 				arrival.Failure = fmt.Sprintf("it was cut short, at %d of %d bytes", received, announced)
 			}
-			arrival.Over = true
-			f.tell(name, arrival)
+			if arrival.Over = true; !closing {
+				f.tell(name, arrival)
+			}
 			return 0
 		},
 	} {
@@ -99,11 +108,13 @@ func (b *Browser) onDownload(download, _, _ gtk.Value) gtk.Value {
 
 var tooLarge = fmt.Sprintf("it is larger than %d MiB", maxDownloadBytes>>20)
 
-// closeIfEmpty closes a tab that a link opened only for it to download something.
-func (b *Browser) closeIfEmpty(view gtk.Value) {
-	if at := slices.IndexFunc(b.tabs, func(t *tab) bool { return t.view == view }); at >= 0 && b.tabs[at].unused {
+// closeIfEmpty has a tab close that a link opened only for it to download something, and reports whether it will.
+func (b *Browser) closeIfEmpty(view gtk.Value) bool {
+	at := slices.IndexFunc(b.tabs, func(t *tab) bool { return t.view == view && t.unused })
+	if at >= 0 {
 		b.tabs[at].run("close()")
 	}
+	return at >= 0
 }
 
 // print writes the tab in front as a PDF, by GTK's printer for files.
@@ -115,7 +126,7 @@ func (b *Browser) print() {
 	gtk.Call("gtk_print_settings_set", settings, "output-file-format", "pdf")
 	gtk.Call("gtk_print_settings_set", settings, "output-uri", (&url.URL{Scheme: "file", Path: f.folder.File(inbox.Printout)}).String())
 	gtk.Call("webkit_print_operation_set_print_settings", operation, settings)
-	printout := device.Arrival{Over: true}
+	printout := inbox.Arrival{Over: true}
 	operation.On("failed", func(failure, _, _ gtk.Value) gtk.Value {
 		_, _, printout.Failure = failure.Error()
 		return 0

@@ -7,12 +7,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"github.com/iossafari/ios-safari/internal/device"
 )
 
 // Folder is an absolute path. Nothing in it is named by a page.
 type Folder string
+
+// Arrival is a file that is being saved, or has been.
+type Arrival struct {
+	URL     string
+	Name    string // as the page or the server suggested it
+	File    string
+	Over    bool
+	Failure string
+}
 
 // Printout is the name under which a printed page is left. Downloads have numbers.
 const Printout = "printout"
@@ -21,7 +28,7 @@ const Printout = "printout"
 func (f Folder) File(name string) string { return filepath.Join(string(f), name) }
 
 // Tell records how an arrival stands.
-func (f Folder) Tell(name string, arrival device.Arrival) error {
+func (f Folder) Tell(name string, arrival Arrival) error {
 	arrival.File = f.File(name)
 	data, err := json.Marshal(arrival)
 	if err != nil {
@@ -34,7 +41,7 @@ func (f Folder) Tell(name string, arrival device.Arrival) error {
 }
 
 // Read gives what was last told of an arrival.
-func (f Folder) Read(name string) (arrival device.Arrival, err error) {
+func (f Folder) Read(name string) (arrival Arrival, err error) {
 	data, err := os.ReadFile(f.File(name + ".json"))
 	if err == nil {
 		err = json.Unmarshal(data, &arrival)
@@ -46,7 +53,7 @@ func (f Folder) Read(name string) (arrival device.Arrival, err error) {
 func Download(number int) string { return fmt.Sprint("download-", number) }
 
 // Arrivals lists the downloads in the order of their starts.
-func (f Folder) Arrivals() (all []device.Arrival, err error) {
+func (f Folder) Arrivals() (all []Arrival, err error) {
 	for {
 		arrival, err := f.Read(Download(len(all)))
 		if os.IsNotExist(err) {
