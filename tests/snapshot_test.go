@@ -179,3 +179,31 @@ func TestPageScriptsSurviveAPageThatOverwritesGlobals(t *testing.T) {
 	phone.js(`(async () => ({list: [1, 'a']}))()`).is(`{"list":[1,"a"]}`)
 	phone.js(`[messages, Object.keys(window).length - globals]`).is("[0,0]")
 }
+
+// The markup has the shape of MUI's fields, slider, checkbox and chip.
+func TestSnapshotLeavesOutALibrarysWrappersAndHelpers(t *testing.T) {
+	got := sharedPhone(t).show(`<style>[onclick] { position: relative } .lid { position: absolute; inset: 0; opacity: 0; pointer-events: none }
+		svg { width: 24px; height: 24px } .more::after { content: "Browse"; display: block }</style>
+		<div onclick=""><span>&#x200b;</span><svg role="img"></svg><input aria-label="Weight"><p>kg</p>
+			<fieldset aria-hidden="true" style="height: 0"><legend><span style="opacity: 0">Weight</span></legend></fieldset></div>
+		<div onclick=""><div role="combobox" aria-label="Role">Viewer</div><input class="lid" aria-hidden="true" value="viewer"></div>
+		<div onclick=""><span style="position: absolute; padding: 10px"><input type="range" aria-label="Price" style="position: absolute; clip: rect(0 0 0 0)">
+			<b aria-hidden="true" style="position: absolute; transform: scale(0)">50</b></span><br><br></div>
+		<span style="cursor: pointer; padding: 9px"><input type="checkbox" aria-label="Gift"></span>
+		<span role="button">Basel<svg aria-hidden="true" data-testid="CancelIcon" onclick=""></svg></span>
+		<button><i class="fas fa-fw fa-bars"></i></button><button class="more">File</button>
+		<div onclick="">Inbox <button>Delete</button></div>`).call("snapshot", nil).withoutRefs()
+	_, got.text, _ = strings.Cut(got.text, "\n")
+	got.is(`textbox "Weight" @e
+paragraph "kg"
+combobox "Role" @e value="Viewer"
+slider "Price" @e value="50"
+checkbox "Gift" @e
+button "Basel" @e
+  clickable @e (icon: Cancel)
+button @e (icon: bars)
+button "File Browse" @e
+clickable @e
+  text "Inbox"
+  button "Delete" @e`)
+}

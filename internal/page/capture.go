@@ -95,8 +95,5 @@ func (p Painter) paintTile(ctx context.Context, tile image.Rectangle) (*image.RG
 	if err != nil {
 		return nil, err
 	}
-	opaque := image.NewRGBA(decoded.Bounds())
-	draw.Draw(opaque, opaque.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(opaque, opaque.Rect, decoded, image.Point{}, draw.Over)
-	return opaque, nil
+	return picture.OnWhite(decoded), nil
 }

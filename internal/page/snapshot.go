@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/page/outline"
@@ -19,6 +20,20 @@ type SnapshotOptions struct {
 	Selector string // only this element
 	Query    string // only what has this text or role, anywhere
 	All      bool   // however far from the screen
+	Boxes    bool   // with the box of each line that has a ref
+	Look     *Look  // set if later changes are to be counted from this snapshot
+}
+
+// frameHeader is what a frame says of itself.
+type frameHeader struct {
+	URL      string
+	Title    string
+	Viewport keyboard.Viewport
+	Height   float64
+}
+
+func (h frameHeader) outline() outline.Outline {
+	return outline.Outline{URL: h.URL, Title: h.Title, Viewport: h.Viewport, Height: h.Height}
 }
 
 // frameOutline is one frame's part of a snapshot.
@@ -29,11 +44,8 @@ type frameOutline struct {
 		Frame *childFrame
 		View  json.RawMessage // what shows of that frame, for its own scripts
 	}
-	Skipped  int
-	URL      string
-	Title    string
-	Viewport keyboard.Viewport
-	Height   float64
+	Skipped int
+	frameHeader
 }
 
 // Snapshot outlines the page through shadow roots and iframes, in one round trip for each frame.
@@ -41,7 +53,7 @@ func (rd Reader) Snapshot(ctx context.Context, options SnapshotOptions) (outline
 	var top frameOutline
 	var document Element
 	var err error
-	args := Args{"query": strings.TrimSpace(options.Query), "all": options.All}
+	args := Args{"query": strings.TrimSpace(options.Query), "all": options.All, "boxes": options.Boxes, "look": options.Look}
 	if options.Selector == "" {
 		document, err = rd.tab.main.CallForElements(ctx, js.Snapshot, args, &top)
 	} else {
@@ -50,13 +62,17 @@ func (rd Reader) Snapshot(ctx context.Context, options SnapshotOptions) (outline
 	if err != nil {
 		return outline.Outline{}, err
 	}
-	whole := outline.Outline{URL: top.URL, Title: top.Title, Viewport: top.Viewport, Height: top.Height, Query: options.Query, All: options.All}
+	whole := top.outline()
+	whole.Query, whole.All = options.Query, options.All
 	return whole, rd.addFrame(ctx, &whole, document, top, args, outline.Line{Depth: -1})
 }
 
 // addFrame adds a frame's lines under the line of its iframe.
 func (rd Reader) addFrame(ctx context.Context, whole *outline.Outline, document Element, part frameOutline, args Args, owner outline.Line) error {
 	whole.Skipped += part.Skipped
+	if err := part.placeBoxes(ctx, document.Frame); err != nil {
+		return err
+	}
 	for _, entry := range part.Lines {
 		line := entry.Line
 		line.Depth += owner.Depth + 1
@@ -97,4 +113,23 @@ func (rd Reader) addChildFrame(ctx context.Context, whole *outline.Outline, pare
 		return err
 	}
 	return rd.addFrame(ctx, whole, document, part, args, owner)
+}
+
+// placeBoxes moves the boxes of an iframe's lines into the top frame's client coordinates.
+func (part frameOutline) placeBoxes(ctx context.Context, frame *Frame) error {
+	if _, nested := frame.Owner(); !nested {
+		return nil
+	}
+	placement := sync.OnceValues(func() (Placement, error) { return frame.Placement(ctx) })
+	for _, line := range part.Lines {
+		if line.Box == nil {
+			continue
+		}
+		place, err := placement()
+		if err != nil {
+			return err
+		}
+		*line.Box = place.Rect(*line.Box).Intersect(place.Clip)
+	}
+	return nil
 }

@@ -19,19 +19,25 @@ type Watch struct {
 	Hidden bool
 
 	tab     *Tab
+	look    Look
 	frames  []*Frame
 	partial bool
 }
 
-// Watch notes how every frame of the page is now.
-func (rd Reader) Watch(ctx context.Context) (*Watch, error) {
-	w := &Watch{Hidden: rd.tab.Hidden(), tab: rd.tab, frames: []*Frame{rd.tab.main}}
-	if rd.tab.hasIframes() {
-		frames, _, err := rd.tab.Frames(ctx)
-		if err != nil {
-			return nil, err
-		}
-		w.frames, w.partial = frames[:min(len(frames), maxWatchedFrames)], len(frames) > maxWatchedFrames
+// followedFrames are those whose changes are told, the top one first. partial is set if there are more.
+func (tab *Tab) followedFrames(ctx context.Context) (frames []*Frame, partial bool, err error) {
+	if !tab.hasIframes() {
+		return []*Frame{tab.main}, false, nil
+	}
+	frames, _, err = tab.Frames(ctx)
+	return frames[:min(len(frames), maxWatchedFrames)], len(frames) > maxWatchedFrames, err
+}
+
+// Watch notes how every frame of the page is now. Its Changes count as the look.
+func (rd Reader) Watch(ctx context.Context, look Look) (w *Watch, err error) {
+	w = &Watch{Hidden: rd.tab.Hidden(), tab: rd.tab, look: look}
+	if w.frames, w.partial, err = rd.tab.followedFrames(ctx); err != nil {
+		return nil, err
 	}
 	return w, w.eachFrame(func(_ int, frame *Frame) error {
 		args := Args{"lifeMs": (rd.tab.timing.Load + rd.tab.timing.React).Milliseconds()}
@@ -58,7 +64,7 @@ func (w *Watch) eachFrame(do func(int, *Frame) error) error {
 func (w *Watch) Changes(ctx context.Context) (diff.Diff, error) {
 	parts := make([]diff.Diff, len(w.frames))
 	err := w.eachFrame(func(i int, frame *Frame) (err error) {
-		parts[i], err = frame.changes(ctx)
+		parts[i], err = frame.changes(ctx, w.look)
 		if frame != w.tab.main && errors.Is(err, ErrNavigated) {
 			parts[i] = diff.Diff{Settled: true, Changes: []diff.Change{{Kind: diff.Navigation, Role: "iframe"}}}
 			// An iframe that has been taken out has no selector, and its parent reports that.
@@ -77,26 +83,34 @@ func (w *Watch) Changes(ctx context.Context) (diff.Diff, error) {
 	return whole, err
 }
 
-func (f *Frame) changes(ctx context.Context) (diff.Diff, error) {
-	var seen struct {
-		Changes []struct {
-			diff.Change
-			ID int
-		}
-		Settled, Partial bool
+// frameChanges is one frame's part of a diff.
+type frameChanges struct {
+	Changes []struct {
+		diff.Change
+		ID int
 	}
-	timing := f.tab.timing
-	args := Args{"quietMs": timing.Quiet.Milliseconds(), "slideMs": timing.Slide.Milliseconds(), "ms": 20 * timing.Quiet.Milliseconds()}
-	document, err := f.CallForElements(ctx, js.WatchedChanges, args, &seen)
-	if errors.Is(err, ErrGone) {
-		err = ErrNavigated
-	}
+	Settled, Partial bool
+}
+
+func (seen frameChanges) withRefs(document Element) diff.Diff {
 	part := diff.Diff{Settled: seen.Settled, Partial: seen.Partial}
 	for _, change := range seen.Changes {
 		if change.ID != 0 {
-			change.Ref = f.tab.refs.name(document.Sibling(change.ID))
+			change.Ref = document.Frame.tab.refs.name(document.Sibling(change.ID))
 		}
 		part.Changes = append(part.Changes, change.Change)
 	}
-	return part, err
+	return part
+}
+
+func (f *Frame) changes(ctx context.Context, look Look) (diff.Diff, error) {
+	var seen frameChanges
+	timing := f.tab.timing
+	document, err := f.CallForElements(ctx, js.WatchedChanges, Args{
+		"quietMs": timing.Quiet.Milliseconds(), "slideMs": timing.Slide.Milliseconds(), "ms": 20 * timing.Quiet.Milliseconds(), "look": look,
+	}, &seen)
+	if errors.Is(err, ErrGone) {
+		err = ErrNavigated
+	}
+	return seen.withRefs(document), err
 }

@@ -29,8 +29,8 @@ type Observation struct {
 }
 
 // Observe notes how a tab is now. Call it just before an action.
-func (ph *Phone) Observe(ctx context.Context, tab *page.Tab) (*Observation, error) {
-	watch, err := tab.Reader.Watch(ctx)
+func (ph *Phone) Observe(ctx context.Context, tab *page.Tab, look page.Look) (*Observation, error) {
+	watch, err := tab.Reader.Watch(ctx, look)
 	return &Observation{phone: ph, tab: tab, mark: ph.Journal.Mark(), load: tab.LoadMark(), watch: watch, downloaded: len(ph.Downloads.Ended())}, err
 }
 

@@ -27,6 +27,7 @@ type Phone struct {
 	Tabs      *Tabs
 	Screen    *Screen
 	Browser   Browser
+	Looks     page.Looks
 	Network   Network
 	Downloads *downloads.Collector
 	Boot      device.Boot

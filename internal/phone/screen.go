@@ -97,6 +97,20 @@ func (s *Screen) Screenshot(ctx context.Context) (*image.RGBA, error) {
 	return picture, nil
 }
 
+// Print gives the tab on screen as a PDF.
+func (s *Screen) Print(ctx context.Context) ([]byte, error) {
+	if err := s.phone.Spec.Need(device.Printing); err != nil {
+		return nil, err
+	}
+	ctx, cancel := deadline.Within(ctx, s.phone.Spec.Load)
+	defer cancel()
+	pdf, err := s.phone.run.Printer.Print(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("printing the page: %w", err)
+	}
+	return pdf, nil
+}
+
 // IsBlack reports whether a screenshot is of a display that is off.
 func IsBlack(screen *image.RGBA) bool {
 	for pixel := screen.Pix; len(pixel) >= 4; pixel = pixel[4:] {

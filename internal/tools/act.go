@@ -10,7 +10,8 @@ import (
 
 // act runs an action on a page, and adds to its result, which must be a JSON object, the diff of what it changed.
 func (c *call) act(ctx context.Context, tab *page.Tab, action func() (any, error)) (any, error) {
-	observation, err := c.phone.Observe(ctx, tab)
+	look := c.phone.Looks.Next(c.request.Client)
+	observation, err := c.phone.Observe(ctx, tab, look)
 	if err != nil {
 		return nil, err
 	}
@@ -26,6 +27,7 @@ func (c *call) act(ctx context.Context, tab *page.Tab, action func() (any, error
 	if err != nil {
 		return nil, fmt.Errorf("the action was done (%s), but then %w", fields, err)
 	}
+	c.phone.Looks.Taken(look)
 	result := map[string]json.RawMessage{}
 	if err := json.Unmarshal(fields, &result); err != nil {
 		return nil, err

@@ -18,18 +18,20 @@ func auditTool() Tool {
 	return define(Tool{
 		Name: "audit", Effect: Reads, writes: true,
 		Description: "a11y: accessibility by axe-core. vitals: load timings. react: the component tree with props and state. " +
+			"renders: how often each React component rendered, and why. " +
 			"compat: JavaScript and CSS that an older Safari lacks. layout: controls behind Safari's bar or the notch, and what is too wide.",
 		Details: "The first a11y audit fetches axe-core with npm. From a shell, violations give exit status 1. " +
-			"vitals names what this WebKit cannot measure. react needs no flag or extension.",
+			"vitals names what this WebKit cannot measure. react and renders need no flag or extension.",
 	}, tabHandler(audit))
 }
 
 type auditArgs struct {
-	Kind     string   `json:"kind" enum:"a11y,vitals,react,compat,layout" default:"a11y"`
-	Selector string   `json:"selector" doc:"For a11y, only its matches. For react, the component around it."`
+	Kind     string   `json:"kind" enum:"a11y,vitals,react,renders,compat,layout" default:"a11y"`
+	Selector string   `json:"selector" doc:"For a11y, only its matches. For react and renders, the component around it."`
 	Tags     []string `json:"tags" doc:"For a11y, only the rules with one of these axe-core tags, such as wcag2a."`
 	AxePath  string   `json:"axe_path" doc:"An axe.min.js, or its package's folder, to use in place of npm's. Also IOS_SAFARI_AXE."`
 	Version  string   `json:"version" doc:"For compat, the Safari: 16.5, 17, 18 or 26. The default is that of --safari, or else 16.5."`
+	Reset    bool     `json:"reset" doc:"For renders: count from nothing after this call."`
 	timed
 	sized
 	onPage
@@ -39,6 +41,8 @@ func audit(ctx context.Context, c *call, tab *page.Tab, args auditArgs) (any, er
 	switch {
 	case args.Version != "" && args.Kind != "compat":
 		return nil, errors.New("version is for the kind compat")
+	case args.Reset && args.Kind != "renders":
+		return nil, errors.New("reset is for the kind renders")
 	case args.Kind == "a11y":
 		return c.auditAccessibility(ctx, tab, args)
 	case len(args.Tags) > 0:
@@ -49,17 +53,13 @@ func audit(ctx context.Context, c *call, tab *page.Tab, args auditArgs) (any, er
 		return c.auditLayout(ctx, tab, args)
 	case args.Kind == "vitals" && args.Selector != "":
 		return nil, errors.New("vitals are of the whole page: leave selector out")
-	}
-	if args.Kind == "vitals" {
+	case args.Kind == "vitals":
 		return c.auditVitals(ctx, tab)
+	case args.Kind == "renders":
+		return c.auditRenders(ctx, tab, args)
 	}
 	var tree json.RawMessage
-	var err error
-	if room := (page.Args{"maxChars": c.room()}); args.Selector == "" {
-		err = tab.Main().Patient(c.timeout).Call(ctx, js.ReactTree, room, &tree)
-	} else {
-		_, err = tab.CallOn(ctx, page.Target{Selector: args.Selector}, js.ReactTree, room, &tree)
-	}
+	err := c.askReact(ctx, tab, args.Selector, js.ReactTree, page.Args{"maxChars": c.room()}, &tree)
 	return tree, err
 }
 

@@ -4,54 +4,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/diff"
-	"github.com/iossafari/ios-safari/internal/page/outline"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 
 // loopTools are the two ends of an agent's loop: seeing the page, and checking what an action did to it.
 func loopTools() []Tool {
 	return []Tool{
-		define(Tool{
-			Name: "snapshot", Effect: Reads, Core: true,
-			Description: "An outline of what is on screen and near it, one element a line, with refs such as @e3 to use as selectors.",
-			Details:     "It goes through open shadow roots and iframes, and is at most 8 KB unless all or max_chars is given.",
-		}, tabHandler(snapshot)),
+		snapshotTool(),
 		define(Tool{
 			Name: "assert", Effect: Reads, Core: true,
 			Description: "Check an action's diff by id, unlisted changes included, or the live page (exists, text, url; retried until timeout).",
 		}, assert),
 	}
-}
-
-type snapshotArgs struct {
-	Query    string `json:"query" help:"Find by text or role anywhere" doc:"A role and words of the name work together: 'button Save'."`
-	Selector string `json:"selector" doc:"Outline only this element."`
-	All      bool   `json:"all" help:"The whole page, however long"`
-	DiffID   string `json:"diff_id" help:"List that whole diff instead"`
-	sized
-	onPage
-}
-
-func snapshot(ctx context.Context, c *call, tab *page.Tab, args snapshotArgs) (any, error) {
-	if args.DiffID != "" {
-		kept, err := c.diffs.Get(args.DiffID)
-		return Result{Text: strings.Join(kept.Lines(), "\n"), Plain: true}, err
-	}
-	seen, err := tab.Reader.Snapshot(ctx, page.SnapshotOptions{Selector: args.Selector, Query: args.Query, All: args.All})
-	if err != nil {
-		return nil, err
-	}
-	if args.All {
-		c.maxChars = cmp.Or(args.MaxChars, math.MaxInt32)
-	}
-	return Result{Text: seen.Text(cmp.Or(c.maxChars, outline.Budget)), Plain: true}, nil
 }
 
 type assertArgs struct {

@@ -33,7 +33,7 @@ func paramsOf(args reflect.Type) []Param {
 	var params []Param
 	for _, field := range reflect.VisibleFields(args) {
 		tag := field.Tag
-		if field.Anonymous {
+		if field.Anonymous || !field.IsExported() {
 			continue
 		}
 		p := Param{

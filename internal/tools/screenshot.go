@@ -24,9 +24,9 @@ const (
 func screenshotTool() Tool {
 	return define(Tool{
 		Name: "screenshot", Effect: Reads, writes: true, Core: true, outOfTurn: true,
-		Description: "A picture of the phone's screen, keyboard and bars included; or of one element or the full page.",
+		Description: "A picture of the screen with its keyboard and bars, or of an element or the full page.",
 		Details: "A picture in a result is at most 2,000 pixels a side: it is made smaller, and past scale 6 cut, and says so. " +
-			"An element or the full page is painted by WebKit, without the keyboard and Safari's bars.",
+			"An element or the full page is painted by WebKit, without the keyboard and Safari's bars. Only sim prints a PDF.",
 	}, screenshot)
 }
 
@@ -38,77 +38,154 @@ type screenshotArgs struct {
 	scaled
 	Selector string `json:"selector" doc:"Only this element, on screen or not."`
 	FullPage bool   `json:"full_page" doc:"The whole document."`
-	Path     string `json:"path" help:"Write a PNG file instead"`
+	Path     string `json:"path" help:"A .png or .pdf to write"`
+	Annotate bool   `json:"annotate" help:"Draw refs"`
+	Compare  string `json:"compare" help:"An earlier PNG" doc:"The result says what differs from it. The scale is the file's. From a shell, a difference gives exit status 1."`
+
+	earlier *image.RGBA // what Compare holds
+}
+
+func (a screenshotArgs) ofPage() bool { return a.Selector != "" || a.FullPage }
+
+func (a screenshotArgs) prints() bool { return strings.EqualFold(filepath.Ext(a.Path), ".pdf") }
+
+func (a screenshotArgs) validate() error {
+	switch extension := filepath.Ext(a.Path); {
+	case a.Selector != "" && a.FullPage:
+		return errors.New("give selector or full_page, not both")
+	case a.Annotate && a.Compare != "":
+		return errors.New("give annotate or compare, not both: refs differ from one load to the next")
+	case a.prints() && (a.Selector != "" || a.Annotate || a.Compare != ""):
+		return errors.New("a PDF is of the whole page as it prints: leave out selector, annotate and compare")
+	case !a.prints() && extension != "" && !strings.EqualFold(extension, ".png"):
+		return fmt.Errorf("the picture is a PNG, or with .pdf a PDF, so its path cannot end in %s", extension)
+	}
+	return nil
 }
 
 type screenshotResult struct {
 	Device string `json:"device"`
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-	Scale  int    `json:"scale"`
-	Path   string `json:"path,omitempty"`
-	Note   string `json:"note,omitempty"`
+	*comparison
+	Width  int      `json:"width"`
+	Height int      `json:"height"`
+	Scale  int      `json:"scale"`
+	Path   string   `json:"path,omitempty"`
+	Note   string   `json:"note,omitempty"`
+	Refs   []string `json:"refs,omitempty"`
 }
 
-func screenshot(ctx context.Context, c *call, args screenshotArgs) (any, error) {
-	if args.Selector != "" && args.FullPage {
-		return nil, errors.New("give selector or full_page, not both")
+// with is the result with a picture, which may be nil.
+func (r screenshotResult) with(shown *image.RGBA) (Result, error) {
+	if r.Note = strings.TrimSpace(r.Note); shown == nil {
+		return jsonResult(r, nil)
 	}
-	if extension := filepath.Ext(args.Path); extension != "" && !strings.EqualFold(extension, ".png") {
-		return nil, fmt.Errorf("the picture is a PNG, so its path cannot end in %s", extension)
+	png, err := picture.PNG(shown)
+	if err != nil {
+		return Result{}, err
 	}
+	return jsonResult(r, png)
+}
+
+// shot is a picture, with what it is of.
+type shot struct {
+	*image.RGBA
+	area      image.Rectangle // of the document, in CSS pixels, if WebKit painted it
+	clockRows int             // the status bar's, if it is of the screen
+}
+
+func screenshot(ctx context.Context, c *call, args screenshotArgs) (_ any, err error) {
+	if err := args.validate(); err != nil {
+		return nil, err
+	}
+	// These need the page to stay as it is for more than one look.
+	if c.lease == nil && (args.Annotate || args.prints()) {
+		if c.lease, err = c.keeper.Lease(ctx, c.progress); err != nil {
+			return nil, err
+		}
+		defer c.lease.Release()
+	}
+	if args.prints() {
+		return c.printPage(ctx, c.path(args.Path))
+	}
+	if args.Compare != "" {
+		if args.earlier, err = readEarlier(c.path(args.Compare)); err != nil {
+			return nil, err
+		}
+	}
+	taken, result, err := c.shoot(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	inline := taken.RGBA
+	if args.Path != "" {
+		png, err := picture.PNG(taken.RGBA)
+		if result.Path, inline = c.path(args.Path), nil; err == nil {
+			err = outfile.PNG.Write(result.Path, png)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if args.earlier != nil {
+		return compareShots(args.earlier, taken, result)
+	}
+	return result.with(inline)
+}
+
+func (c *call) shoot(ctx context.Context, args screenshotArgs) (shot, screenshotResult, error) {
 	take := c.shootScreen
-	if args.Selector != "" || args.FullPage {
+	if args.ofPage() {
 		take = c.shootPage
 	}
 	result := screenshotResult{Device: c.keeper.Spec.Name}
-	shot, err := take(ctx, args, &result)
+	taken, err := take(ctx, args, &result)
 	if err != nil {
-		return nil, err
+		return taken, result, err
 	}
-	if result.Scale != args.Scale {
-		result.Note += fmt.Sprintf("The scale is %d, to stay within %d pixels a side; a file at path has no such limit.", result.Scale, maxInlineSide)
+	if result.Scale != args.Scale && args.earlier == nil {
+		result.Note += fmt.Sprintf("The scale is %d, to stay within %d pixels a side; a file at path has no such limit. ", result.Scale, maxInlineSide)
 	}
-	result.Width, result.Height, result.Note = shot.Rect.Dx(), shot.Rect.Dy(), strings.TrimSpace(result.Note)
-	png, err := picture.PNG(shot)
-	if err != nil {
-		return nil, err
+	if result.Width, result.Height = taken.Rect.Dx(), taken.Rect.Dy(); args.Annotate {
+		err = c.drawRefs(ctx, args, taken, &result)
 	}
-	if args.Path == "" {
-		return jsonResult(result, png)
-	}
-	result.Path = c.path(args.Path)
-	return result, outfile.PNG.Write(result.Path, png)
+	return taken, result, err
 }
 
 // scaleFor is the scale asked for, or the next that brings a size in device pixels within what a result may carry.
+// For a comparison it is the one that gives the earlier picture's width, if any does.
 func (a screenshotArgs) scaleFor(size image.Point) int {
-	if a.Path != "" {
+	for scale := 1; a.earlier != nil && scale <= coarsestScale; scale++ {
+		if off := size.X - scale*a.earlier.Rect.Dx(); -scale < off && off < scale {
+			return scale
+		}
+	}
+	if a.Path != "" || a.earlier != nil {
 		return a.Scale
 	}
 	return min(max(a.Scale, (max(size.X, size.Y)+maxInlineSide-1)/maxInlineSide), coarsestScale)
 }
 
-func (c *call) shootScreen(ctx context.Context, args screenshotArgs, result *screenshotResult) (*image.RGBA, error) {
+func (c *call) shootScreen(ctx context.Context, args screenshotArgs, result *screenshotResult) (shot, error) {
 	screen, err := c.phone.Screen.Current(ctx)
 	if err != nil {
-		return nil, err
+		return shot{}, err
 	}
 	if c.keeper.Spec.ThroughPage {
 		result.Note = "The page painted this, without Safari's bars. The keyboard's area is hatched. "
 	}
 	result.Scale = args.scaleFor(screen.Rect.Size())
-	return picture.Shrink(screen, result.Scale), nil
+	handset := c.phone.Screen.Handset()
+	return shot{RGBA: picture.Shrink(screen, result.Scale), clockRows: int(handset.Page.Y) * handset.PixelRatio / result.Scale}, nil
 }
 
-func (c *call) shootPage(ctx context.Context, args screenshotArgs, result *screenshotResult) (*image.RGBA, error) {
+func (c *call) shootPage(ctx context.Context, args screenshotArgs, result *screenshotResult) (shot, error) {
 	tab, err := c.tab(ctx, onPage{})
 	if err != nil {
-		return nil, err
+		return shot{}, err
 	}
 	area, partly, err := tab.Painter.Area(ctx, page.Target{Selector: args.Selector})
 	if err != nil {
-		return nil, err
+		return shot{}, err
 	}
 	if partly {
 		result.Note = "A box around the element hides part of it. "
@@ -116,7 +193,7 @@ func (c *call) shootPage(ctx context.Context, args screenshotArgs, result *scree
 	ratio := c.phone.Screen.Handset().PixelRatio
 	result.Scale = args.scaleFor(area.Size().Mul(ratio))
 	most, remedy := image.Pt(maxInlineSide, maxInlineSide), "Give path for more."
-	if args.Path != "" {
+	if args.Path != "" || args.earlier != nil {
 		most.X = min(maxFileSide, area.Dx()*ratio/result.Scale+ratio)
 		most.Y, remedy = min(maxFileSide, maxFilePixels/most.X), "A higher scale takes in more."
 	}
@@ -124,5 +201,6 @@ func (c *call) shootPage(ctx context.Context, args screenshotArgs, result *scree
 	if kept != area {
 		result.Note += fmt.Sprintf("Cut to the first %dx%d of %dx%d CSS pixels. %s ", kept.Dx(), kept.Dy(), area.Dx(), area.Dy(), remedy)
 	}
-	return tab.Painter.Paint(ctx, kept, float64(ratio)/float64(result.Scale))
+	painted, err := tab.Painter.Paint(ctx, kept, float64(ratio)/float64(result.Scale))
+	return shot{RGBA: painted, area: kept}, err
 }

@@ -11,7 +11,7 @@ import (
 func typeTextTool() Tool {
 	return define(Tool{
 		Name: "type_text", Effect: Acts, Core: true,
-		Description: "Type by tapping the keyboard's keys, in selector's field or else the focused one, and return what changed.",
+		Description: "Type by tapping keys, in selector's field or else the focused one, and return what changed.",
 		Details: "It types US English on whichever keyboard the field gets, with shift and the other planes. A wrong key is deleted " +
 			"and tried again. Text with a character that no key gives, or with more than 2,000, is refused before any touch. " +
 			"A line break is the return key. The text of a password, card or one-time-code field is never repeated in the result or an error.",

@@ -1,4 +1,4 @@
-// Package annotate draws findings on a screenshot.
+// Package annotate draws findings and refs on a screenshot.
 package annotate
 
 import (
@@ -27,13 +27,9 @@ const (
 // Outline draws each finding's element and rule on a screenshot of a screen that is screenWidth points wide. What is
 // outside band, the visible part of the page in client coordinates, is dashed: it shows where the element would be.
 func Outline(screen *image.RGBA, screenWidth float64, m keyboard.Mapping, band keyboard.Rect, findings []keyboard.Finding) error {
-	c := canvas{RGBA: screen, ratio: float64(screen.Rect.Dx()) / screenWidth}
-	typeface, err := opentype.Parse(gobold.TTF)
-	if err == nil {
-		c.face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: labelFont * c.ratio, DPI: 72})
-	}
+	c, err := newCanvas(screen, float64(screen.Rect.Dx())/screenWidth)
 	if err != nil {
-		return fmt.Errorf("loading the font for outlines: %w", err)
+		return err
 	}
 	visible := c.pixels(m.Rect(band))
 	// The gravest come first, and their outlines are drawn last so that they are on top.
@@ -61,6 +57,18 @@ type canvas struct {
 	ratio  float64 // pixels to a point
 	face   font.Face
 	labels []image.Rectangle
+}
+
+func newCanvas(picture *image.RGBA, ratio float64) (*canvas, error) {
+	c := &canvas{RGBA: picture, ratio: ratio}
+	typeface, err := opentype.Parse(gobold.TTF)
+	if err == nil {
+		c.face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: labelFont * ratio, DPI: 72})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("loading the font for outlines: %w", err)
+	}
+	return c, nil
 }
 
 func (c *canvas) px(points float64) int { return int(points*c.ratio + 0.5) }

@@ -49,6 +49,7 @@ var (
 	Snapshot       = declare("outline/snapshot.js", "snapshot")
 	BeginWatch     = declare("outline/watch.js", "beginWatch")
 	WatchedChanges = declare("outline/watch.js", "watchedChanges")
+	ChangesSince   = declare("outline/looks.js", "changesSinceLook")
 )
 
 // Touches, keys and the focus.
@@ -126,6 +127,7 @@ var (
 	RunAxePart = declare("audit/axe.js", "runAxePart")
 	FinishAxe  = declare("audit/axe.js", "finishAxe")
 	ReactTree  = declare("audit/react.js", "reactTree")
+	Renders    = declare("audit/renders.js", "reactRenders")
 	Vitals     = declare("audit/vitals.js", "vitals")
 )
 

@@ -50,6 +50,7 @@ type Line struct {
 	Place  string // "off screen", "covered" or "under keyboard"; empty when it is in plain view
 	Away   int    // how far off screen, in CSS pixels
 	Note   string
+	Box    *keyboard.Rect // in the top frame's client coordinates, if it was asked for and any of it is drawn
 }
 
 // Mentions reports whether a query is the line's role, or part of its name.
@@ -90,7 +91,7 @@ func escape(text string) string {
 // Text is the outline in at most budget bytes. What is furthest from the screen goes first, and the last line says
 // how much went.
 func (o Outline) Text(budget int) string {
-	header := o.header()
+	header := o.Header()
 	texts, parents := o.render()
 	kept := o.fit(texts, parents, budget-len(header)-footerRoom)
 	var out strings.Builder
@@ -163,7 +164,8 @@ func (o Outline) outOfReach(parents []int) func(int) bool {
 	}
 }
 
-func (o Outline) header() string {
+// Header is the line that says which page it is, and what part of it shows.
+func (o Outline) Header() string {
 	shorten := func(text string) string { return fmt.Sprintf("%.200s", text) }
 	top := o.Viewport.Scroll.Y
 	header := fmt.Sprintf("page %q %s (showing %.0f-%.0f of %.0f px",

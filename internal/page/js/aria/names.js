@@ -54,7 +54,8 @@ function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   if (style.display === 'none' || style.visibility !== 'visible') return '';
   // Icon fonts draw from the private use area, which says nothing to a reader.
-  return /^"([^"\\]*)"$/.exec(style.content)?.[1].replace(/[\ue000-\uf8ff]/g, '') ?? '';
+  const text = /^"([^"\\]*)"$/.exec(style.content)?.[1].replace(/[\ue000-\uf8ff]/g, '') ?? '';
+  return text && style.display !== 'inline' ? ` ${text} ` : text;
 }
 
 /**

@@ -3,6 +3,7 @@
 import { isSecret, masked } from '../dom/fields.js';
 import { mention, selectorOf } from '../dom/selector.js';
 import { allElements } from '../dom/tree.js';
+import { componentName, componentTags, fiberName, stateOf } from '../react/fibers.js';
 import { encode } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { excerpt } from '../runtime/text.js';
@@ -10,8 +11,6 @@ import { readMember } from '../tab/run.js';
 
 /** @typedef {{name: string, key?: string, element?: string, props?: object, state?: unknown, children?: Component[], more?: number}} Component */
 
-// The tags of fibers that stand for a component: function, class, forwardRef, simple memo. A memo's child is one.
-const componentTags = [0, 1, 11, 15];
 const secretName = /passw(or)?d|secret|token|card.?n(um|o\b)|cv[vc]2?$|otp$/i;
 
 /**
@@ -47,11 +46,18 @@ function componentAround(root, element) {
   return undefined;
 }
 
-/** @param {any} type @returns {string} */
-function componentName(type) {
-  if (typeof type === 'string') return type;
-  const inner = type?.render ?? type?.type;
-  return excerpt(`${type?.displayName || type?.name || (inner ? componentName(inner) : 'Anonymous')}`, 60);
+/**
+ * The roots of the frame's trees, or else the component around an element.
+ * @param {Element} [element]
+ */
+export function topFibers(element) {
+  const roots = reactRoots();
+  if (!roots.length) throw new Refusal('this frame has no React 16 or later, or it has not rendered yet. For an iframe, give a selector in it');
+  if (!element) return roots;
+  const tops = roots.map((root) => componentAround(root, element)).filter(Boolean);
+  if (!tops.length) tops.push(...roots.filter((root) => element.contains(root.stateNode.containerInfo)));
+  if (!tops.length) throw new Refusal(`${mention(element)} was not rendered by React`);
+  return tops;
 }
 
 /**
@@ -88,16 +94,6 @@ function briefValue(value, depth, secrets) {
   return brief;
 }
 
-/** A class's state, or the values of a function's useState and useReducer hooks in order. @param {any} fiber */
-function stateOf(fiber) {
-  if (fiber.tag === 1) return fiber.memoizedState ?? undefined;
-  const values = [];
-  for (let hook = fiber.memoizedState; hook; hook = hook.next) {
-    if (hook.queue?.dispatch || hook.queue?.getSnapshot) values.push(hook.memoizedState);
-  }
-  return values.length ? values : undefined;
-}
-
 /** The nearest components below a fiber. @param {any} fiber @param {any[]} [found] */
 function componentsBelow(fiber, found = []) {
   for (let child = fiber.child; child; child = child.sibling) {
@@ -119,7 +115,7 @@ function describeComponent(fiber, secrets) {
   let host = fiber;
   while (host && !(host.stateNode instanceof Element)) host = host.child;
   return {
-    name: componentName(fiber.elementType ?? fiber.type).replace(/^Anonymous$/, () => componentName(fiber.type)),
+    name: fiberName(fiber),
     key: fiber.key ?? undefined,
     element: host?.stateNode.isConnected ? selectorOf(host.stateNode) : undefined,
     props: Object.keys(props).length ? /** @type {object} */ (briefValue(props, 3, secrets)) : undefined,
@@ -134,11 +130,7 @@ function describeComponent(fiber, secrets) {
  */
 export function reactTree({ maxChars }, element) {
   const mostSiblings = 20;
-  const roots = reactRoots();
-  if (!roots.length) throw new Refusal('this frame has no React 16 or later, or it has not rendered yet. For an iframe, give a selector in it');
-  const tops = element ? roots.map((root) => componentAround(root, element)).filter(Boolean) : roots;
-  if (!tops.length && element) tops.push(...roots.filter((root) => element.contains(root.stateNode.containerInfo)));
-  if (!tops.length && element) throw new Refusal(`${mention(element)} was not rendered by React`);
+  const tops = topFibers(element);
   const secrets = allElements().filter(isSecret).map((field) => /** @type {HTMLInputElement} */ (field).value).filter(Boolean);
   /** @type {Component} */
   const tree = { name: '' };

@@ -30,7 +30,7 @@ function tellOf({ href, download, origin, protocol }) {
  * @param {(given: any, result: any) => unknown} after
  */
 function follow(name, after) {
-  /** @type {ProxyHandler<Function>['apply']} */
+  /** @type {ProxyHandler<any>['apply']} */
   const apply = (original, self, args) => {
     const result = Reflect.apply(original, self, args);
     after(args[0], result);

@@ -9,6 +9,7 @@ import { isRendered } from '../dom/visibility.js';
 import { excerpt, wordSet } from '../runtime/text.js';
 import { marker } from '../screen/marker.js';
 import { pickerNodes } from './picker.js';
+import { withChildren } from './pruning.js';
 import { around } from './region.js';
 /** @import { Point, Rect } from '../dom/geometry.js' */
 /** @import { Region } from './region.js' */
@@ -37,15 +38,13 @@ import { around } from './region.js';
 
 /**
  * What an element takes from those around it.
- * @typedef {{clip: Rect | null, scrolled: Point, pointer: boolean, silent: boolean, depth: number}} Surroundings
+ * @typedef {{clip: Rect | null, scrolled: Point, pointer: boolean, silent: boolean, ariaHidden: boolean, depth: number}} Surroundings
  */
 
 const maxOutlineDepth = 400;
 const maxTextLength = 400;
 // A hit test can cost as much as a walk through the page. A screen seldom holds this many controls.
 const maxCoverTests = 120;
-// These say little by themselves, so one that holds a single thing gives way to it.
-const thinRoles = wordSet('paragraph cell gridcell listitem');
 const opaqueRoles = wordSet('iframe canvas video audio object image textbox searchbox spinbutton slider separator');
 
 /** @returns {View} */
@@ -59,6 +58,17 @@ export function topView() {
 function hasClickHandler(element) {
   // React gives its root an empty one.
   return Boolean(/** @type {HTMLElement} */ (element).onclick) && !Object.keys(element).some((key) => key.startsWith('__reactContainer'));
+}
+
+/**
+ * Libraries keep helpers that are neither seen nor read out, such as the input behind a select, or a slider's bubble.
+ * @param {Element} element
+ * @param {Rect} box
+ * @param {CSSStyleDeclaration} style
+ */
+function isHiddenFromAll(element, box, style) {
+  if (element.getAttribute('aria-hidden') !== 'true') return false;
+  return (style.opacity === '0' && style.pointerEvents === 'none') || (style.transform !== 'none' && !box.width && !box.height);
 }
 
 /** One walk through a frame. */
@@ -81,7 +91,7 @@ export class Outliner {
   walk(root) {
     /** @type {(OutlineNode | string)[]} */
     const parts = [];
-    const from = { clip: null, scrolled: this.viewport.scroll, pointer: false, silent: false, depth: 0 };
+    const from = { clip: null, scrolled: this.viewport.scroll, pointer: false, silent: false, ariaHidden: false, depth: 0 };
     this.visit(root, from, parts);
     return [...pickerNodes(root), ...this.joinTexts(parts, root, rectOf(root), from)];
   }
@@ -97,6 +107,7 @@ export class Outliner {
     if (element === marker || outer.depth > maxOutlineDepth || !this.region.admits(element, box)) return;
     const style = getComputedStyle(element);
     if (style.display === 'none' || element.matches('script, style, noscript, title, desc')) return;
+    if (isHiddenFromAll(element, box, style)) return;
     const shown = style.visibility === 'visible';
     const here = this.placed(style, outer);
     const node = shown ? this.describe(element, box, style, here) : null;
@@ -151,11 +162,13 @@ export class Outliner {
   inside(element, box, style, here, node) {
     const clips = style.overflowY !== 'visible' && element !== document.documentElement && element !== document.body;
     const namesAnother = element instanceof HTMLLabelElement && element.control !== null && isRendered(element.control);
+    const ariaHidden = here.ariaHidden || element.getAttribute('aria-hidden') === 'true';
     return {
       clip: clips ? (intersection(box, here.clip ?? box) ?? { ...box, height: 0 }) : here.clip,
       scrolled: clips ? { x: here.scrolled.x + element.scrollLeft, y: here.scrolled.y + element.scrollTop } : here.scrolled,
       pointer: style.cursor === 'pointer',
-      silent: here.silent || namesAnother || (node !== null && rolesNamedByContent.has(node.role)),
+      silent: here.silent || namesAnother || (node !== null && rolesNamedByContent.has(node.role)) || (ariaHidden && style.opacity === '0'),
+      ariaHidden,
       depth: here.depth + 1,
     };
   }
@@ -169,15 +182,17 @@ export class Outliner {
    */
   describe(element, box, style, here) {
     let role = roleOf(element);
-    const looksClickable = (style.cursor === 'pointer' && !here.pointer) || hasClickHandler(element);
-    const acts = actionRoles.has(role) || Boolean(looksClickable && !here.silent && !element.matches('label, body, html'));
+    // Inside a control, only a handler of its own sets a part off, such as the cross on a chip.
+    const looksClickable = (style.cursor === 'pointer' && !here.pointer && !here.silent) || hasClickHandler(element);
+    const acts = actionRoles.has(role) || (looksClickable && !element.matches('label, body, html'));
     if (!role && !acts && hidesContent(element, box)) role = 'closed-shadow-root';
-    if ((!role && !acts) || (role === 'image' && here.silent)) return null;
+    const isOrnament = (role === 'image' && here.silent) || (/^(image|group)$/.test(role) && element.getAttribute('aria-hidden') === 'true');
+    if (!acts && (!role || isOrnament)) return null;
     role ||= 'clickable';
     const value = controlValue(element, role);
+    const name = role === 'closed-shadow-root' ? element.localName : accessibleName(element, role);
     return {
-      element, role, acts, box, scrolled: here.scrolled, children: [],
-      name: role === 'closed-shadow-root' ? element.localName : accessibleName(element, role),
+      element, role, name, acts, box, scrolled: here.scrolled, children: [],
       value: value && excerpt(value, maxTextLength),
       secret: value === masked ? /** @type {HTMLInputElement} */ (element).value : undefined,
       states: statesOf(element, role),
@@ -227,7 +242,7 @@ export class Outliner {
         continue;
       }
       const name = run && excerpt(run, maxTextLength);
-      if (name) {
+      if (/[^\s\u200b-\u200d\u2060]/.test(name)) {
         const place = this.placeOf(element, box, here, false);
         nodes.push({ element, role: 'text', name, states: [], acts: false, place, box, scrolled: here.scrolled, children: [] });
       }
@@ -236,20 +251,6 @@ export class Outliner {
     }
     return nodes;
   }
-}
-
-/**
- * What stands in the outline for a node and its children.
- * @param {OutlineNode} node
- * @param {OutlineNode[]} children
- */
-function withChildren(node, children) {
-  const says = (/** @type {OutlineNode} */ child) => child.role !== 'text' || child.name !== node.name;
-  node.children = children.filter(says);
-  const [only] = node.children;
-  if (node.name || node.children.length > 1) return [node];
-  if (only?.role === 'text') return [{ ...node, name: only.name, children: [] }];
-  return thinRoles.has(node.role) && !node.acts ? node.children : [node];
 }
 
 /**

@@ -3,12 +3,18 @@
 import { childFrame, frameBox, isFrameElement } from '../dom/frames.js';
 import { intersection, rectOf } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
+import { touchBoxes } from '../dom/reach.js';
 import { allElements, nearest } from '../dom/tree.js';
+import { unclippedPart } from '../dom/visibility.js';
 import { searchFor } from '../find/search.js';
 import { excerpt } from '../runtime/text.js';
+import { isLargePage, survey } from './baseline.js';
+import { keyed } from './changes.js';
+import { keepLook } from './looks.js';
 import { Outliner, topView } from './outline.js';
 import { Region, around } from './region.js';
 /** @import { Rect } from '../dom/geometry.js' */
+/** @import { Look } from './looks.js' */
 /** @import { OutlineNode, View } from './outline.js' */
 
 // A scope with no more elements than this is shown whole, wherever it is.
@@ -40,11 +46,12 @@ function optionsNote(element) {
 
 /**
  * @param {OutlineNode[]} nodes
- * @param {View} view
+ * @param {{view: View, boxes: boolean}} how
  * @param {number} depth
  * @param {object[]} lines
  */
-function addLines(nodes, view, depth, lines) {
+function addLines(nodes, how, depth, lines) {
+  const { view, boxes } = how;
   for (const { element, role, name, value, states, acts, place, box, note, children } of nodes) {
     const holdsFrame = role !== 'text' && isFrameElement(element);
     const { y, height } = view.visible ?? view.near;
@@ -53,11 +60,12 @@ function addLines(nodes, view, depth, lines) {
       states: states.length ? states : undefined,
       id: acts || holdsFrame ? idOf(element) : undefined,
       away: place === 'off screen' ? 1 + Math.round(Math.max(0, y - box.y - box.height, box.y - y - height)) : undefined,
+      box: boxes && acts ? unclippedPart(touchBoxes(element)[0] ?? null, element) : undefined,
       note: note ?? optionsNote(element),
       frame: holdsFrame ? childFrame(element) : undefined,
       view: holdsFrame ? viewInside(element, view, place === 'off screen') : undefined,
     });
-    addLines(children, view, depth + 1, lines);
+    addLines(children, how, depth + 1, lines);
   }
 }
 
@@ -73,19 +81,22 @@ function nearPartOf(scope, view) {
 }
 
 /**
- * @param {{view?: View, query: string, all: boolean}} args
+ * @param {{view?: View, query: string, all: boolean, look?: Look, boxes?: boolean}} args
  * @param {Element} [scope]
  */
-export function snapshot({ view = topView(), query, all }, scope) {
+export function snapshot({ view = topView(), query, all, look, boxes = false }, scope) {
   const root = scope ?? document.body ?? document.documentElement;
   const region = new Region(query || all ? null : scope ? nearPartOf(scope, view) : view.near);
   const outliner = new Outliner(view, region);
   const { found, more } = query ? searchFor(root, query) : { found: [root], more: 0 };
   // What is sought may be in any iframe.
   const frames = query ? allElements(root).filter((box) => isFrameElement(box) && !nearest(box, (outer) => found.includes(outer))) : [];
+  const nodes = [...found, ...frames].flatMap((element) => outliner.walk(element));
+  // This walk will do for the look if a survey would cover the same.
+  if (look) keepLook(look, (isLargePage() ? !all : !region.skippedCount) ? { region, entries: keyed(nodes) } : survey([]));
   /** @type {object[]} */
   const lines = [];
-  for (const element of [...found, ...frames]) addLines(outliner.walk(element), view, 0, lines);
+  addLines(nodes, { view, boxes }, 0, lines);
   return {
     lines, skipped: region.skippedCount + more, url: location.href, title: document.title,
     viewport: outliner.viewport, height: document.documentElement.scrollHeight,
