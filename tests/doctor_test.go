@@ -51,6 +51,15 @@ func TestDoctorSelfTestPassesEveryStep(t *testing.T) {
 	}
 }
 
+func TestDoctorSaysWhenWebKitsSandboxIsOff(t *testing.T) {
+	sh := newShell(t, newPhoneName())
+	if err := os.WriteFile(filepath.Join(sh.dir, "bwrap"), []byte("#!/bin/sh\necho No permissions >&2; exit 1"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	sh.env = append(sh.env, "IOS_SAFARI_SNAPSHOT=", "PATH="+sh.dir+":"+os.Getenv("PATH"))
+	wantCheck(t, sh.doctor(0, "--device", "sim").Devices[0].Checks, "sandbox", doctor.Warning, "No permissions")
+}
+
 func TestDoctorOnABareMachineGivesACommandForEachFailure(t *testing.T) {
 	sh := newShell(t, newPhoneName())
 	sh.env = append(sh.env, "IOS_SAFARI_DEVICE=", "IOS_SAFARI_SNAPSHOT=", "HACKIOS_DIR=", "IOS_SAFARI_STATE="+t.TempDir(),

@@ -14,7 +14,6 @@ var iosCommands = map[string]struct{ needs, takes string }{
 	"Network.interceptRequestWithResponse": {needs: "requestId content base64Encoded mimeType status statusText headers"},
 	"Network.interceptWithRequest":         {needs: "requestId", takes: "url method headers postData"},
 	"Network.resolveWebSocket":             {needs: "requestId", takes: "objectGroup"},
-	"Network.setExtraHTTPHeaders":          {needs: "headers"},
 	"Network.setResourceCachingDisabled":   {needs: "disabled"},
 	"Network.removeInterception":           {needs: "url stage", takes: "caseSensitive isRegex"},
 	"Network.setInterceptionEnabled":       {needs: "enabled"},

@@ -125,10 +125,11 @@ func TestEmulationOutlastsSitesAndTabsUntilReset(t *testing.T) {
 		navigator.userAgent, window.planted].join('|')`
 	const want = `"true|true|de-DE|1.234,5|Asia/Tokyo|9|Robot/1|first"`
 	site := serveWitness(t, map[string]http.HandlerFunc{
-		"/read": htmlPage(`<script>var atStart = ` + read + `</script><button onclick="window.open('OTHER/read')">Open</button>`),
+		"/read": htmlPage(`<script>var atStart = ` + read + `</script><button onclick="window.open('OTHER/read')">Open</button>
+			<a href="/read?named" target=other>Named</a> <form action="/read" target=_blank><input type=submit name=sent></form>`),
 	})
 	a := ownPhone(t).open(site.url + "/read")
-	plain := a.js("atStart").text
+	plain, plainHeaders := a.js("atStart").has("|en-US|1,234.5|").text, site.request("localhost/read")
 	a.call("emulate", args{"color_scheme": "dark", "reduced_motion": "reduce", "locale": "de_DE.UTF-8", "timezone": "asia/tokyo"}).has("Reload")
 	a.js(read).has("true|true|de-DE|1.234,5|Asia/Tokyo|9|")
 	a.call("emulate", args{"user_agent": "Robot/1", "init_script": "var planted = 'first' // a comment", "geolocation": "52.52, -13.4"}).has(`"dark"`)
@@ -151,6 +152,11 @@ func TestEmulationOutlastsSitesAndTabsUntilReset(t *testing.T) {
 	a.js("atStart").is(want)
 	if sent := site.request("127.0.0.1/read"); sent.Get("Accept-Language") != "de-DE,de;q=0.9" || sent.Get("User-Agent") != "Robot/1" {
 		t.Errorf("the server got %v", sent)
+	}
+	for _, opener := range [][2]string{{"a", "?named"}, {"input", "?sent"}} {
+		a.tap(opener[0])
+		a.call("wait", args{"url": opener[1], "selector": "button"})
+		a.js("atStart").is(want)
 	}
 	a.fetched(site.url + "/api/across").has("real")
 	a.js(`new Promise((done) => navigator.geolocation.getCurrentPosition(({coords}) => done([coords.latitude, coords.longitude])))`).is("[52.52,-13.4]")
@@ -187,6 +193,14 @@ func TestEmulationOutlastsSitesAndTabsUntilReset(t *testing.T) {
 
 	a.call("emulate", args{"reset": true}).is("{}")
 	a.open(site.url + "/read").js("atStart").is(plain)
+	a.call("emulate", args{"locale": "fr", "user_agent": "Robot/2"})
+	a.call("emulate", args{"reset": true})
+	a.fetched("/api/plain")
+	for _, name := range []string{"Accept-Language", "User-Agent"} {
+		if sent := site.request("localhost/api/plain").Get(name); sent != plainHeaders.Get(name) {
+			t.Errorf("after a reset, %s is %s", name, sent)
+		}
+	}
 }
 
 func TestHeadersAndCredentialsGoToOneOrigin(t *testing.T) {
@@ -198,6 +212,11 @@ func TestHeadersAndCredentialsGoToOneOrigin(t *testing.T) {
 				return
 			}
 			htmlPage(`<title>In</title><img src="OTHER/image"><img src="/redirect?to=OTHER/redirected"><img src="/own">`)(w, r)
+		},
+		"/export": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Set-Cookie", `last={"a":1}; Path=/export`)
+			w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+			fmt.Fprint(w, r.Header.Get("X-Token"))
 		},
 		"/upload": func(w http.ResponseWriter, r *http.Request) {
 			_, file, _ := r.FormFile("f")
@@ -224,6 +243,13 @@ func TestHeadersAndCredentialsGoToOneOrigin(t *testing.T) {
 				t.Errorf("with %v, %s got %v", extra, path, sent)
 			}
 		}
+	}
+	a.open(site.url).js(`document.body.innerHTML = '<a href="/export?all">Export</a>'`)
+	a.tap("a")
+	saved := decode[[]struct{ Path string }](a.call("downloads", nil).has(`"name":"export"`))
+	fileText(t, saved[0].Path).is("s3cret")
+	if a.fetched("/export"); !strings.Contains(site.request("localhost/export").Get("Cookie"), `last={"a":1}`) {
+		t.Errorf("the server got %v", site.request("localhost/export"))
 	}
 	a.open(site.url).call("cookies", args{"action": "clear"})
 	if a.fetched("/after"); site.request("localhost/after").Get("Cookie") != "" {

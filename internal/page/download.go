@@ -31,6 +31,8 @@ type Wanted struct {
 	URL, Name string
 	Key       string // tells it from the tab's others
 	Document  string // in which its link was clicked; "" for the answer to a navigation
+	// Answer is its content if that came from a handler, of which WebKit cannot make a download.
+	Answer *[]byte `json:"-"`
 
 	tab    *Tab
 	posted bool
@@ -70,10 +72,15 @@ func (tab *Tab) OnDownload(tell func(Wanted)) {
 			}
 			kind, key := e.Response.MimeType, requestKey{event.Target, e.RequestID}
 			attached := strings.HasPrefix(strings.ToLower(disposition), "attachment")
+			body, answered := tab.Requests.takeAnswer(key)
 			// WebKit reports the answer again as it lets go of it.
 			if key != told && (attached || !shownTypes.MatchString(kind) || unshownTexts.MatchString(kind)) {
 				told = key
-				tell(Wanted{URL: e.Response.URL, Name: nameIn(disposition), Key: fmt.Sprint(key), tab: tab, posted: key == posted})
+				wanted := Wanted{URL: e.Response.URL, Name: nameIn(disposition), Key: fmt.Sprint(key), tab: tab, posted: key == posted}
+				if answered {
+					wanted.Answer = &body
+				}
+				tell(wanted)
 			}
 		}
 	})

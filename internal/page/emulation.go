@@ -68,20 +68,10 @@ func (e environment) commands() []inspector.Command {
 	if e.ReducedMotion != nil {
 		motion = map[bool]string{true: "Reduce", false: "NoPreference"}[*e.ReducedMotion]
 	}
-	headers := map[string]string{}
-	if language, _, hasRegion := strings.Cut(e.Locale, "-"); hasRegion {
-		headers["Accept-Language"] = e.Locale + "," + language + ";q=0.9"
-	} else if language != "" {
-		headers["Accept-Language"] = language
-	}
-	if e.UserAgent != "" {
-		headers["User-Agent"] = e.UserAgent // in a tab that a page has opened, WebKit may ignore the override
-	}
 	return []inspector.Command{
 		preference("PrefersColorScheme", map[string]string{"light": "Light", "dark": "Dark"}[e.ColorScheme]),
 		preference("PrefersReducedMotion", motion),
 		{Method: "Page.overrideUserAgent", Params: inspector.Params{"value": e.UserAgent}},
-		{Method: "Network.setExtraHTTPHeaders", Params: inspector.Params{"headers": headers}},
 		{Method: "Network.setResourceCachingDisabled", Params: inspector.Params{"disabled": e.rules.Uncached}},
 	}
 }

@@ -36,6 +36,8 @@ type Interceptor struct {
 	// documents are the requests under way that will make one. The event that holds a request does not say.
 	documents map[requestKey]bool
 	expected  string // the address that a caller is navigating to
+	// answered is the last document that a handler has stood in for, until WebKit has it. It may prove to be a download.
+	answered map[requestKey][]byte
 }
 
 func newInterceptor(tab *Tab) *Interceptor {
@@ -240,6 +242,11 @@ func (h Held) Answer(status int, header http.Header, body []byte) {
 		headers[name] = strings.Join(values, ", ")
 	}
 	kind, parameters, _ := mime.ParseMediaType(cmp.Or(header.Get("Content-Type"), http.DetectContentType(body)))
+	if i := h.tab.Requests; h.IsDocument {
+		i.mu.Lock()
+		i.answered = map[requestKey][]byte{h.key: body}
+		i.mu.Unlock()
+	}
 	// WebKit drops an answer's charset. A document can say it with a byte order mark, and its resources follow it.
 	if mark := []byte("\ufeff"); h.IsDocument && strings.EqualFold(parameters["charset"], "utf-8") && !bytes.HasPrefix(body, mark) {
 		body = append(mark, body...)
@@ -250,6 +257,15 @@ func (h Held) Answer(status int, header http.Header, body []byte) {
 			"status": status, "statusText": http.StatusText(status), "headers": headers,
 		})
 	})
+}
+
+// takeAnswer gives the body of a document that a handler has answered.
+func (i *Interceptor) takeAnswer(key requestKey) (body []byte, answered bool) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	body, answered = i.answered[key]
+	delete(i.answered, key)
+	return body, answered
 }
 
 // Fail ends the request as a broken connection would.

@@ -108,7 +108,7 @@ func (c *call) setEmulation(ctx context.Context, next page.Emulation, args emula
 	if args.Reset || args.Credentials != nil {
 		c.traffic.SetCredentials(*cmp.Or(args.Credentials, new("")), openPage)
 	}
-	c.traffic.SetOffline(next.Offline)
+	c.traffic.Emulate(next)
 	err := c.configure(ctx, func(s *page.Settings) {
 		s.SetEmulation(next)
 		s.SetRules(c.traffic.Rules())

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -101,6 +102,18 @@ func (c *Cookie) complete() error {
 	}
 	c.SameSite = policies[at]
 	return nil
+}
+
+// ParseSetCookie reads a Set-Cookie header. Unlike net/http it takes any name and value, such as JSON, as a browser does.
+func ParseSetCookie(line string) (*http.Cookie, error) {
+	pair, attributes, _ := strings.Cut(line, ";")
+	name, value, found := strings.Cut(pair, "=")
+	cookie, err := http.ParseSetCookie("a=b;" + attributes)
+	if err != nil || !found {
+		return nil, errors.New("it sets no cookie")
+	}
+	cookie.Name, cookie.Value = strings.TrimSpace(name), strings.TrimSpace(value)
+	return cookie, nil
 }
 
 // Expired reports whether a browser would drop the cookie at once.

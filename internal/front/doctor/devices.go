@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/sim"
+	"github.com/iossafari/ios-safari/internal/sim/browser"
 	"github.com/iossafari/ios-safari/relay"
 	"github.com/iossafari/ios-safari/vm"
 	"github.com/iossafari/ios-safari/vm/simvm"
@@ -20,13 +22,26 @@ func simChecks(ctx context.Context, settings device.Settings, _ device.Status) [
 	missing := sim.Missing()
 	if len(missing) == 0 {
 		built, _ := relayBuild(ctx, settings, relay.Build, "gcc", "libc6-dev")
-		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built}
+		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built, sandbox()}
 	}
 	var lacks []string
 	for _, p := range missing {
 		lacks = append(lacks, p.Provides)
 	}
 	return []Check{failed("packages", "missing: "+strings.Join(lacks, ", "), sim.InstallCommand(missing))}
+}
+
+func sandbox() Check {
+	const name, restriction = "sandbox", "kernel.apparmor_restrict_unprivileged_userns"
+	err := browser.TrySandbox()
+	if err == nil {
+		return passed(name, "WebKit's is on")
+	}
+	fix := "export IOS_SAFARI_DEVICE=sim-vm"
+	if restricted, _ := os.ReadFile("/proc/sys/" + strings.Replace(restriction, ".", "/", 1)); string(restricted) == "1\n" {
+		fix = "sudo sysctl " + restriction + "=0"
+	}
+	return failed(name, fmt.Sprintf("WebKit's is off, so open only pages that you trust: %v", err), fix).advisory()
 }
 
 // relayBuild tries the compiler on the real thing, and gives the program if there is one.

@@ -98,7 +98,10 @@ func (c *Collector) look(ctx context.Context) (underWay []string, err error) {
 	}
 	var waiting []wanted
 	for _, w := range asked {
-		if !settle(ctx, w) {
+		if w.Answer != nil {
+			address, _, _ := strings.Cut(w.URL, "?")
+			c.save(w.URL, cmp.Or(w.Name, address), func(path string) error { return os.WriteFile(path, *w.Answer, 0o600) })
+		} else if !settle(ctx, w) {
 			waiting, underWay = append(waiting, w), append(underWay, w.URL)
 		}
 	}

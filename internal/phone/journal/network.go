@@ -211,7 +211,8 @@ func (r *Recorder) forgetTarget(event inspector.Event) {
 		}
 		// A new process whose load fails is dropped before it can say so.
 		if e.OldTargetID == "" && request.Pending && request.Type == "Document" && request.Status == 0 {
-			request.Pending, request.Failed, request.Error, request.judged = false, true, "it ended without an answer", r.journal.tick()
+			request.Pending, request.Failed, request.judged = false, true, r.journal.tick()
+			request.Error = clip(cmp.Or(r.journal.Obstacle(request.Method, request.URL), "it ended without an answer"), 300)
 			r.interrupted = request
 		}
 		request.abandon("its page was left")

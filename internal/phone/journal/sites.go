@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/base/storagestate"
 )
 
 // maxSites bounds the work of saving a login, which looks at each.
@@ -75,11 +77,7 @@ var nextCookie = regexp.MustCompile(`(?:, |\n)([^\s=;,]+=)`)
 
 func setCookies(header string) (cookies []*http.Cookie) {
 	for line := range strings.Lines(nextCookie.ReplaceAllString(header, "\n$1")) {
-		// net/http refuses names and values that a browser takes, so it is given only the attributes.
-		pair, attributes, _ := strings.Cut(strings.TrimSpace(line), ";")
-		name, value, found := strings.Cut(pair, "=")
-		if cookie, err := http.ParseSetCookie("a=b;" + attributes); found && err == nil {
-			cookie.Name, cookie.Value = strings.TrimSpace(name), value
+		if cookie, err := storagestate.ParseSetCookie(line); err == nil {
 			cookies = append(cookies, cookie)
 		}
 	}

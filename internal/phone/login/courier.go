@@ -176,6 +176,7 @@ func (c *Courier) fetch(ctx context.Context, held page.Held) (*http.Response, []
 	if err != nil {
 		return nil, nil, err
 	}
+	request.Header.Set("Accept-Language", "en-US,en;q=0.9") // WebKit would add its own only as the request leaves
 	for name, value := range held.Headers {
 		request.Header.Set(name, value)
 	}
@@ -191,7 +192,7 @@ func (c *Courier) fetch(ctx context.Context, held page.Held) (*http.Response, []
 		return nil, nil, err
 	}
 	defer response.Body.Close()
-	c.keep(ctx, request.URL, response.Cookies())
+	c.keep(ctx, request.URL, response.Header.Values("Set-Cookie"))
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerMB<<20+1))
 	if len(body) > maxAnswerMB<<20 {
 		err = fmt.Errorf("the answer is over the limit of %d MB for a request that this machine makes for the phone", maxAnswerMB)
@@ -223,20 +224,17 @@ func (c *Courier) remember(cookie storagestate.Cookie) {
 	c.known = append(slices.DeleteFunc(c.known, cookie.Same), cookie)
 }
 
-func valueOf(cookie *http.Cookie) string {
-	if cookie.Quoted {
-		return `"` + cookie.Value + `"`
-	}
-	return cookie.Value
-}
-
 // keep gives the tab the cookies of an answer. One that it refuses is lost, as it would be in any answer.
-func (c *Courier) keep(ctx context.Context, from *url.URL, cookies []*http.Cookie) {
+func (c *Courier) keep(ctx context.Context, from *url.URL, lines []string) {
 	c.cookies.Lock()
 	defer c.cookies.Unlock()
-	for _, given := range cookies {
+	for _, line := range lines {
+		given, err := storagestate.ParseSetCookie(line)
+		if err != nil {
+			continue
+		}
 		cookie := page.Cookie{
-			Name: given.Name, Value: valueOf(given), Domain: from.Hostname(), Path: cmp.Or(given.Path, path.Dir(from.Path)),
+			Name: given.Name, Value: given.Value, Domain: from.Hostname(), Path: cmp.Or(given.Path, path.Dir(from.Path)),
 			HTTPOnly: given.HttpOnly, Secure: given.Secure,
 			SameSite: cmp.Or(map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict"}[given.SameSite], "None"),
 		}

@@ -87,6 +87,9 @@ func (s *scoped) scope() *Scope {
 // phone may send that itself. It would take any other header along, so those go by courier.
 func (c *Control) addHeaders(ctx context.Context, request page.Held) bool {
 	c.mu.Lock()
+	for name, value := range c.identity {
+		request.SetHeader(name, value)
+	}
 	if c.password.takes(request) && request.Header("Authorization") == "" {
 		request.SetHeader("Authorization", c.password.values.Get("Authorization"))
 	}

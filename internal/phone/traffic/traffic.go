@@ -22,6 +22,7 @@ type Control struct {
 	mu       sync.Mutex
 	routes   []*Route // newest first
 	offline  bool
+	identity map[string]string // the headers that say who is asking, for every origin
 	headers  scoped
 	password scoped
 	couriers map[*page.Tab]*login.Courier // for the present headers
@@ -32,11 +33,20 @@ func New(allowed hosts.List, insecure bool) *Control {
 	return &Control{allowed: allowed, insecure: insecure, couriers: map[*page.Tab]*login.Courier{}}
 }
 
-// SetOffline has every request fail that no route answers.
-func (c *Control) SetOffline(offline bool) {
+// Emulate has requests go as the emulation says: in its language, with its user agent, or not at all unless a route
+// answers. The protocol's own extra headers could never be taken back.
+func (c *Control) Emulate(e page.Emulation) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.offline = offline
+	c.offline, c.identity = e.Offline, map[string]string{}
+	if language, _, hasRegion := strings.Cut(e.Locale, "-"); hasRegion {
+		c.identity["Accept-Language"] = e.Locale + "," + language + ";q=0.9"
+	} else if language != "" {
+		c.identity["Accept-Language"] = language
+	}
+	if e.UserAgent != "" {
+		c.identity["User-Agent"] = e.UserAgent // in a tab that a page has opened, WebKit may ignore its override
+	}
 }
 
 // Rules has as few requests held as will do, since each costs a round trip to the phone.
@@ -48,7 +58,7 @@ func (c *Control) Rules() page.Rules {
 	for _, route := range c.routes {
 		patterns = append(patterns, route.pattern.String())
 	}
-	if c.offline || len(c.headers.values)+len(c.password.values) > 0 {
+	if c.offline || len(c.identity)+len(c.headers.values)+len(c.password.values) > 0 {
 		patterns = []string{"^https?:"}
 	}
 	if c.allowed != "" {

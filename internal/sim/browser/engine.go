@@ -40,8 +40,8 @@ func isolate(cfg Config) error {
 	return nil
 }
 
-// trySandbox does what WebKit's sandbox would. WebKit aborts where that is not allowed, as in most containers.
-func trySandbox() error {
+// TrySandbox does what WebKit's sandbox would. WebKit aborts where that is not allowed, as in most containers.
+func TrySandbox() error {
 	output, err := exec.Command("bwrap", "--unshare-pid", "--unshare-uts", "--ro-bind", "/", "/",
 		"--proc", "/proc", "--dev", "/dev", "true").CombinedOutput()
 	if err != nil {
@@ -59,7 +59,7 @@ func startEngine(cfg Config) (engine, error) {
 		return engine{}, err
 	}
 	sandbox := make(chan error, 1)
-	go func() { sandbox <- trySandbox() }()
+	go func() { sandbox <- TrySandbox() }()
 	bundled := sync.OnceValues(func() (string, error) { return shim.Script(cfg.Pose) })
 	go bundled() //nolint:errcheck // it is asked again below, once GTK has loaded meanwhile
 	if err := gtk.Init(); err != nil {
@@ -105,8 +105,11 @@ func newContext(profile string, insecure bool) gtk.Value {
 		const ignore = 0
 		gtk.Call("webkit_website_data_manager_set_tls_errors_policy", store, ignore)
 	}
-	return gtk.Call("g_object_new", gtk.Call("webkit_web_context_get_type"),
+	context := gtk.Call("g_object_new", gtk.Call("webkit_web_context_get_type"),
 		"website-data-manager", store, "process-swap-on-cross-site-navigation-enabled", true, 0)
+	// The keyboard is an American one. The host's language may be "C", which no phone has and Intl refuses.
+	gtk.Call("webkit_web_context_set_preferred_languages", context, gtk.Call("g_strsplit", "en-US", ",", 0))
+	return context
 }
 
 // confine has every connection go through a gate.
