@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/daemon"
+	"github.com/iossafari/ios-safari/internal/front/live"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -24,5 +26,15 @@ func openPhone(settings device.Settings) (daemon.Phone, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tools.NewSession(settings, d), nil
+	return watchedPhone{tools.NewSession(settings, d), settings.Name}, nil
+}
+
+// watchedPhone is a daemon.Watchable.
+type watchedPhone struct {
+	*tools.Session
+	name string
+}
+
+func (p watchedPhone) Watch(ctx context.Context, stream *daemon.Stream) {
+	live.Serve(ctx, p.Session, p.name, stream)
 }

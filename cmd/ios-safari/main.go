@@ -73,6 +73,7 @@ func rootCommand() *cobra.Command {
 		serve,
 		checkCommand(flags),
 		runCommand(flags),
+		viewCommand(flags),
 		pauseCommand(flags),
 		resumeCommand(flags),
 		doctorCommand(flags),

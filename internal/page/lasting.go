@@ -8,6 +8,9 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
+// Menu is the Picker of a select.
+const Menu = "menu"
+
 // Description is what a recording must know of an element.
 type Description struct {
 	Element Element `json:"-"`
@@ -15,7 +18,7 @@ type Description struct {
 	Selector   string
 	Label      string // what a field is called
 	Secret     bool
-	Picker     bool // Safari edits it in a sheet of its own
+	Picker     string // what Safari edits it in, if not the keyboard: Menu, or a sheet
 	Multiline  bool
 	Attributes keyboard.Attributes
 }

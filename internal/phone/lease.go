@@ -6,7 +6,8 @@ import (
 	"sync/atomic"
 )
 
-const waitingForTurn = "waiting for another call on this phone to finish"
+// WaitingForTurn is the progress of a call that has to.
+const WaitingForTurn = "waiting for another call on this phone to finish"
 
 // Lease is the sole use of a phone, for as many steps as its holder needs. Looks that need no turn go on beside it.
 type Lease struct{ turns []chan struct{} }
@@ -22,13 +23,13 @@ func awaitTurn(ctx context.Context, turn chan struct{}, progress func(string)) (
 	case turn <- struct{}{}:
 		return lease, nil
 	default:
-		progress(waitingForTurn)
+		progress(WaitingForTurn)
 	}
 	select {
 	case turn <- struct{}{}:
 		return lease, nil
 	case <-ctx.Done():
-		return nil, fmt.Errorf("%s: %w", waitingForTurn, context.Cause(ctx))
+		return nil, fmt.Errorf("%s: %w", WaitingForTurn, context.Cause(ctx))
 	}
 }
 

@@ -117,7 +117,7 @@ func (s *Session) Call(ctx context.Context, request Request, progress func(strin
 	s.cursors.join(request.Client)
 	result, err := c.witnessed(request.Args, nil, "", func() (Result, error) { return c.answer(ctx, request.Args) })
 	var notice string
-	if ctx.Err() == nil { // or nobody would read it
+	if ctx.Err() == nil && request.Client != record.Person { // or nobody would read it
 		notice = c.notice(s.cursors.advance(request.Client, s.keeper.Journal), err)
 	}
 	if err != nil {

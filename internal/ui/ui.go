@@ -13,8 +13,11 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/bundle"
 )
 
-//go:embed shared trace
+//go:embed shared trace view
 var files embed.FS
+
+// View is the live view. It may connect to its own origin.
+var View = sync.OnceValue(func() string { return page("view", "connect-src 'self'") })
 
 // Trace is a trace before its data, which follows it in blocks.
 var Trace = sync.OnceValue(func() string { return page("trace", "connect-src 'none'") })

@@ -9,27 +9,28 @@ import (
 	"testing"
 
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/testkit/chromium"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
 const shownRules = `$$('.cause').map((c) => c.dataset.rule).join(' ')`
 
 func TestTheReportInABrowser(t *testing.T) {
-	b := startBrowser(t)
-	for name, test := range map[string]func(*testing.T, *browser){
+	b := chromium.Start(t)
+	for name, test := range map[string]func(*testing.T, *chromium.Browser){
 		"every verdict": everyVerdictFits, "filters": filtersNarrowIt, "addresses": addressesOutlastARerun,
 		"pictures": picturesShowTheirMoment, "a hundred pages": aHundredPagesStaySmall,
 	} {
 		t.Run(name, func(t *testing.T) {
-			b.t, b.complaints = t, nil
-			if test(t, b); b.complaints != nil {
-				t.Errorf("the browser complained: %s", b.complaints)
+			b.T, b.Complaints = t, nil
+			if test(t, b); b.Complaints != nil {
+				t.Errorf("the browser complained: %s", b.Complaints)
 			}
 		})
 	}
 }
 
-func everyVerdictFits(t *testing.T, b *browser) {
+func everyVerdictFits(t *testing.T, b *chromium.Browser) {
 	known := pageOf("http://x.test/", fault("input-zoom", keyboard.Error, "#field"))
 	known.Findings[0].Known = true
 	for _, c := range []struct {
@@ -41,43 +42,43 @@ func everyVerdictFits(t *testing.T, b *browser) {
 	} {
 		report := "file://" + written(t, c.pages...)
 		for _, width := range []int{320, 1280} {
-			b.open(report, width)
-			b.expect(`$('h1').textContent`, strconv.Quote(c.headline))
-			b.expect(`$('header').innerText.includes('4 March 2031 at 05:06 UTC by ios-safari v1.2.3')`, "true")
-			b.value(`document.querySelectorAll('details').forEach((d) => (d.open = true))`)
-			b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
-			b.expect(`[...document.querySelectorAll('a[href^="#"]')].filter((a) => !document.getElementById(a.hash.slice(1))).length`, "0")
-			b.expect(`[document.scripts.length, document.querySelectorAll('textarea').length]`, "[1,0]")
+			b.Open(report, width)
+			b.Expect(`$('h1').textContent`, strconv.Quote(c.headline))
+			b.Expect(`$('header').innerText.includes('4 March 2031 at 05:06 UTC by ios-safari v1.2.3')`, "true")
+			b.Value(`document.querySelectorAll('details').forEach((d) => (d.open = true))`)
+			b.Expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+			b.Expect(`[...document.querySelectorAll('a[href^="#"]')].filter((a) => !document.getElementById(a.hash.slice(1))).length`, "0")
+			b.Expect(`[document.scripts.length, document.querySelectorAll('textarea').length]`, "[1,0]")
 		}
 	}
 }
 
-func filtersNarrowIt(t *testing.T, b *browser) {
-	b.open("file://"+written(t, shop(3000)...), 1280)
+func filtersNarrowIt(t *testing.T, b *chromium.Browser) {
+	b.Open("file://"+written(t, shop(3000)...), 1280)
 	const every = `"popup-covered input-zoom layout-not-restored bar-covered"`
-	b.expect(shownRules, every)
-	b.expect(`$$('.cause[data-rule=input-zoom] .places li > a').map((a) => a.text.slice(21))`, `["/signup","/chat"]`)
-	b.choose("level", "warning")
-	b.expect(shownRules, `"input-zoom layout-not-restored"`)
-	b.choose("page", "http://localhost:3000/signup")
-	b.expect(shownRules, `"input-zoom"`)
-	b.expect(`[$$('.places li').length, $$('.page').length, $('output').value]`, `[1,1,"1 of 4 shown"]`)
-	b.click("button[type=reset]")
-	b.expect(shownRules, every)
-	b.choose("rule", "bar-covered")
-	b.expect(shownRules, `"bar-covered"`)
+	b.Expect(shownRules, every)
+	b.Expect(`$$('.cause[data-rule=input-zoom] .places li > a').map((a) => a.text.slice(21))`, `["/signup","/chat"]`)
+	b.Choose("level", "warning")
+	b.Expect(shownRules, `"input-zoom layout-not-restored"`)
+	b.Choose("page", "http://localhost:3000/signup")
+	b.Expect(shownRules, `"input-zoom"`)
+	b.Expect(`[$$('.places li').length, $$('.page').length, $('output').value]`, `[1,1,"1 of 4 shown"]`)
+	b.Click("button[type=reset]")
+	b.Expect(shownRules, every)
+	b.Choose("rule", "bar-covered")
+	b.Expect(shownRules, `"bar-covered"`)
 }
 
-func addressesOutlastARerun(t *testing.T, b *browser) {
+func addressesOutlastARerun(t *testing.T, b *chromium.Browser) {
 	first := runOf(shop(3000)...)
 	rerun := "file://" + written(t, shop(4000)[1:3]...)
 	for _, page := range first.Pages {
 		for _, f := range page.Findings {
-			b.open(rerun+"#"+f.ID, 375)
-			b.expect(`((t) => [t.closest('details').dataset.rule, t.checkVisibility(), t.querySelector('a').text])($(':target'))`,
+			b.Open(rerun+"#"+f.ID, 375)
+			b.Expect(`((t) => [t.closest('details').dataset.rule, t.checkVisibility(), t.querySelector('a').text])($(':target'))`,
 				fmt.Sprintf(`[%q,true,%q]`, f.Rule, strings.Replace(page.URL, "3000", "4000", 1)))
 			// The page's name is on the screen, in the heading or in the finding's own line.
-			b.expect(`[$(':target'), $(':target').closest('details').querySelector('summary')].some((e) => {
+			b.Expect(`[$(':target'), $(':target').closest('details').querySelector('summary')].some((e) => {
 				const box = e.getBoundingClientRect()
 				return box.top >= 0 && box.bottom <= innerHeight && e.innerText.includes('localhost:4000')
 			})`, "true")
@@ -85,22 +86,22 @@ func addressesOutlastARerun(t *testing.T, b *browser) {
 	}
 }
 
-func picturesShowTheirMoment(t *testing.T, b *browser) {
+func picturesShowTheirMoment(t *testing.T, b *chromium.Browser) {
 	report := written(t, shop(3000)[2])
 	alone := filepath.Join(t.TempDir(), "mailed.html")
 	must(t, os.Rename(report, alone))
-	b.open("file://"+alone, 1280)
-	b.expect(`$$('.cause figcaption').map((c) => c.textContent).slice(-4).join()`, `"Before the tap,Keyboard up,Before the tap,After the keyboard closed"`)
-	b.click(".cause img")
-	b.expect(`$('#viewer img').decode().then(() => [$('#viewer').open, $('#viewer img').height > 1.4 * $('.cause img').height, $$('#viewer .key').length])`, "[true,true,1]")
-	b.click("#viewer button")
-	b.expect(`$('#viewer').open`, "false")
-	b.click("[data-copy]")
-	b.expect(`new Promise(function poll(done) { $('[data-copy]').textContent === 'Copy' ? setTimeout(poll, 10, done) : done(true) })`, "true")
-	b.expect(`$('.cause[data-rule=input-zoom] pre').textContent.includes('#field {') && $('.cause a[href*="keyboard.md"]').hash`, `"#popup-covered"`)
+	b.Open("file://"+alone, 1280)
+	b.Expect(`$$('.cause figcaption').map((c) => c.textContent).slice(-4).join()`, `"Before the tap,Keyboard up,Before the tap,After the keyboard closed"`)
+	b.Click(".cause img")
+	b.Expect(`$('#viewer img').decode().then(() => [$('#viewer').open, $('#viewer img').height > 1.4 * $('.cause img').height, $$('#viewer .key').length])`, "[true,true,1]")
+	b.Click("#viewer button")
+	b.Expect(`$('#viewer').open`, "false")
+	b.Click("[data-copy]")
+	b.Expect(`new Promise(function poll(done) { $('[data-copy]').textContent === 'Copy' ? setTimeout(poll, 10, done) : done(true) })`, "true")
+	b.Expect(`$('.cause[data-rule=input-zoom] pre').textContent.includes('#field {') && $('.cause a[href*="keyboard.md"]').hash`, `"#popup-covered"`)
 }
 
-func aHundredPagesStaySmall(t *testing.T, b *browser) {
+func aHundredPagesStaySmall(t *testing.T, b *chromium.Browser) {
 	var pages []check.Page
 	for i := range 100 {
 		pages = append(pages, pageOf(fmt.Sprint("http://x.test/", i),
@@ -110,8 +111,8 @@ func aHundredPagesStaySmall(t *testing.T, b *browser) {
 	if info, err := os.Stat(report); err != nil || info.Size() > 5_000_000 {
 		t.Errorf("the report has %d bytes, %v", info.Size(), err)
 	}
-	b.open("file://"+report, 1280)
-	b.expect(`[$$('.cause').length, $$('.cause[open] img[src^="data:"]').length >= 3]`, "[200,true]")
-	b.click(".cause:last-child summary")
-	b.expect(`Promise.all($$('.cause:last-child img').map((i) => (i.scrollIntoView(), i.decode().then(() => i.naturalWidth))))`, "[562,562]")
+	b.Open("file://"+report, 1280)
+	b.Expect(`[$$('.cause').length, $$('.cause[open] img[src^="data:"]').length >= 3]`, "[200,true]")
+	b.Click(".cause:last-child summary")
+	b.Expect(`Promise.all($$('.cause:last-child img').map((i) => (i.scrollIntoView(), i.decode().then(() => i.naturalWidth))))`, "[562,562]")
 }

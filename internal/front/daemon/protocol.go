@@ -47,6 +47,8 @@ type request struct {
 	Stop bool
 	// Describe has any daemon take the call, whatever the settings and the build.
 	Describe bool
+	// Watch makes the rest of the line a Stream, once it has been answered with a Result.
+	Watch bool
 
 	Call tools.Request
 

@@ -25,6 +25,10 @@ func (s *server) converse(l *line) {
 			return
 		}
 		c := &conversation{line: l}
+		if req.Watch {
+			s.watch(c, req)
+			return
+		}
 		if req.Stop {
 			s.stop(c)
 		} else if first, taken := s.admit(req); taken {

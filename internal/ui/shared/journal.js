@@ -19,10 +19,25 @@ function parsed(text) {
   }
 }
 
+/**
+ * JSON in which only what is too long for a line is broken up.
+ * @param {unknown} value
+ * @param {string} margin
+ * @returns {string}
+ */
+function folded(value, margin) {
+  const lineLength = 56;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const [open, close] = Array.isArray(value) ? '[]' : '{}';
+  const items = Object.entries(value).map(([name, item]) => (open === '{' ? `${JSON.stringify(name)}: ` : '') + folded(item, `${margin}  `));
+  const line = open + items.join(', ') + close;
+  return margin.length + line.length <= lineLength ? line : `${open}\n${margin}  ${items.join(`,\n${margin}  `)}\n${margin}${close}`;
+}
+
 /** @param {string} text JSON, or else any text. */
 export function indented(text) {
   const value = parsed(text);
-  return typeof value === 'object' ? JSON.stringify(value, null, 2) : text;
+  return typeof value === 'object' ? folded(value, '') : text;
 }
 
 /** @param {string} args */

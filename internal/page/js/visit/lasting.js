@@ -74,7 +74,7 @@ export function describe(_, element) {
     css: selectorOf(element),
     label: secret && element.matches('[type=password]') ? 'password' : start(words.find((text) => /[a-z]/i.test(text ?? ''))),
     secret,
-    picker: element.matches('select, input:is([type=date], [type=time], [type=month], [type=datetime-local])'),
+    picker: element.matches('select') ? 'menu' : element.matches('[type=date], [type=time], [type=month], [type=datetime-local]') ? 'sheet' : '',
     multiline: isField && !(element instanceof HTMLInputElement),
     attributes: keyboardAttributesOf(element),
   };

@@ -1,0 +1,47 @@
+package report
+
+import "github.com/iossafari/ios-safari/internal/check"
+
+// Advice is a run in the reports' words, as data for the live view.
+type Advice struct {
+	Verdict  check.Verdict `json:"verdict"`
+	Headline string        `json:"headline"`
+	Coverage string        `json:"coverage"`
+	Source   string        `json:"source"`
+	Gaps     []string      `json:"gaps"`
+	Causes   []causeAdvice `json:"causes"`
+}
+
+type causeAdvice struct {
+	check.Cause
+	Title   string `json:"title"`
+	Why     string `json:"why"`
+	Code    string `json:"code"`
+	Picture []byte `json:"picture"` // a PNG with the finding outlined
+}
+
+// Advise is for a run whose pictures are still in memory.
+func Advise(run check.Run) Advice {
+	fields := count(run.Coverage.FieldsChecked, "field") + " checked" + ifAny(run.Coverage.FieldsSkipped, ", %d "+skipped) + "."
+	advice := Advice{Coverage: fields, Source: sourceWords(run.Source), Gaps: []string{}, Causes: []causeAdvice{}}
+	advice.Headline, advice.Verdict = headline(run)
+	for _, page := range run.Pages {
+		if page.Verdict == check.NothingChecked {
+			advice.Gaps = append(advice.Gaps, whyNothing(page))
+		}
+		for _, gap := range gapsOf(page) {
+			advice.Gaps = append(advice.Gaps, gap.What+": "+gap.Why)
+		}
+	}
+	for _, cause := range run.Causes {
+		about := ruleOf(cause.Rule)
+		shown := causeAdvice{Cause: cause, Title: about.Title, Why: about.Why, Code: snippetFor(run, cause).Text}
+		page, finding := sighted(run, cause.Seen[0])
+		field := witness(page, finding)
+		if moment := momentOf(field, finding.Rule); moment >= 0 {
+			shown.Picture = field.Pictures[moment].PNG
+		}
+		advice.Causes = append(advice.Causes, shown)
+	}
+	return advice
+}

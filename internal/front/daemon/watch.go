@@ -1,0 +1,113 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/unixsock"
+	"github.com/iossafari/ios-safari/internal/tools"
+)
+
+var (
+	// ErrNoDaemon is Watch's error when there is nothing to watch.
+	ErrNoDaemon = errors.New("the phone has no daemon")
+	// ErrExited is in a Stream's error when its daemon has ended on purpose.
+	ErrExited = errors.New("the phone's daemon has ended")
+)
+
+// Watchable is a Phone that can be watched.
+type Watchable interface {
+	// Watch returns when ctx ends, or the stream fails.
+	Watch(ctx context.Context, stream *Stream)
+}
+
+// A Stream carries messages both ways, of which the daemon understands none. Send is safe for concurrent use.
+type Stream struct {
+	line    *line
+	sending sync.Mutex
+}
+
+type packet struct {
+	Data   []byte
+	Exited string // why
+}
+
+// Send fails if the other side takes nothing for long.
+func (s *Stream) Send(message []byte) error { return s.send(packet{Data: message}, silenceLimit) }
+
+func (s *Stream) send(p packet, limit time.Duration) error {
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	_ = s.line.SetWriteDeadline(time.Now().Add(limit)) // a closed line fails below
+	err := s.line.out.Encode(p)
+	if err != nil {
+		s.line.Close()
+	}
+	return err
+}
+
+// Receive waits for the next message.
+func (s *Stream) Receive() ([]byte, error) {
+	var p packet
+	if err := s.line.in.Decode(&p); err != nil || p.Exited == "" {
+		return p.Data, err
+	}
+	return nil, fmt.Errorf("%w, because %s", ErrExited, p.Exited)
+}
+
+// Close hangs up.
+func (s *Stream) Close() error { return s.line.Close() }
+
+// Watch joins the daemon that runs. Unlike a call it never starts one, nor replaces one.
+func (c *Client) Watch() (*Stream, error) {
+	conn, err := unixsock.Dial(socketPath(c.dir))
+	if err != nil {
+		return nil, ErrNoDaemon
+	}
+	c.mu.Lock()
+	// A daemon that knows no Watch takes this for a call, and names what it lacks.
+	req := request{Watch: true, Call: tools.Request{Tool: "view"}, Settings: c.self.Settings, Stated: c.self.Stated}
+	c.mu.Unlock()
+	l := newLine(conn)
+	last, err := c.exchange(l, &req, nil)
+	switch {
+	case last.Result != nil:
+		return &Stream{line: l}, l.SetDeadline(time.Time{})
+	case last.Failure != "":
+		err = errors.New(last.Failure)
+	case last.Retiring || errors.Is(err, errNotTaken):
+		err = ErrNoDaemon
+	}
+	l.Close()
+	return nil, err
+}
+
+// watch gives the rest of a connection to the phone.
+func (s *server) watch(c *conversation, req request) {
+	phone, watchable := s.phone.(Watchable)
+	refusal := conflict(s.Settings, req)
+	s.mu.Lock()
+	answer := reply{Result: &tools.Result{}}
+	switch {
+	case s.ended.Err() != nil || !watchable:
+		answer = reply{Retiring: true}
+	case refusal != nil:
+		answer = reply{Failure: refusal.Error()}
+	default:
+		s.calls.Add(1)
+		defer s.calls.Done()
+	}
+	s.mu.Unlock()
+	if c.send(answer); answer.Result == nil {
+		return
+	}
+	stream := &Stream{line: c.line}
+	const farewell = time.Second // a viewer that is stuck must not keep the daemon from exiting
+	defer context.AfterFunc(s.ended, func() { time.AfterFunc(farewell, func() { stream.Close() }) })()
+	if phone.Watch(s.ended, stream); s.ended.Err() != nil {
+		_ = stream.send(packet{Exited: context.Cause(s.ended).Error()}, farewell) // or the viewer takes it for lost
+	}
+}

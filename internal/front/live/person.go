@@ -1,0 +1,131 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/record"
+	"github.com/iossafari/ios-safari/internal/tools"
+)
+
+type args = map[string]any
+
+// A person does what a viewer asks, one thing at a time and in order.
+type person struct {
+	*viewer
+	waiting <-chan input
+	putBack *input
+	held    bool // the viewer has been told of a wait
+
+	lastTouch time.Time
+	entry     *entry         // the field that is being typed in
+	uses      map[string]int // how often each field has been filled from empty
+	picker    *picker        // the one that is open
+}
+
+func (p *person) serve(ctx context.Context) {
+	p.uses = map[string]int{}
+	for {
+		in, ok := p.next(ctx, nil)
+		if !ok {
+			return
+		}
+		err := p.do(ctx, in)
+		if p.held {
+			p.held = false
+			p.notify("")
+		}
+		if ctx.Err() == nil {
+			p.complain(err)
+		}
+	}
+}
+
+// next gives up when ctx ends, or at limit.
+func (p *person) next(ctx context.Context, limit <-chan time.Time) (in input, ok bool) {
+	if p.putBack != nil {
+		in, p.putBack = *p.putBack, nil
+		return in, true
+	}
+	select {
+	case in = <-p.waiting:
+		return in, true
+	case <-limit:
+	case <-ctx.Done():
+	}
+	return in, false
+}
+
+func (p *person) do(ctx context.Context, in input) error {
+	switch in.Do {
+	case "move", "up":
+		return nil // of a finger that did not land
+	case "down":
+		return p.down(ctx, in)
+	case "type", "paste", "backspace":
+		return p.typeIn(ctx, in)
+	}
+	p.picker = nil
+	if in.Do == "press" {
+		return p.press(ctx, in.Text, nil)
+	}
+	p.entry = nil
+	switch in.Do {
+	case "start":
+		return p.start(ctx)
+	case "check":
+		return p.check(ctx, false)
+	case "recheck":
+		return p.check(ctx, true)
+	case "open":
+		return p.call(ctx, "open_url", args{"url": in.Text})
+	case "back", "reload":
+		return p.call(ctx, in.Do, nil)
+	case "turn":
+		return p.call(ctx, "emulate", args{"orientation": in.Text})
+	case "new":
+		return p.call(ctx, "tab", args{"action": in.Do})
+	case "switch", "close":
+		return p.call(ctx, "tab", args{"action": in.Do, "page": in.Page})
+	case "accept":
+		return p.call(ctx, "dialog", args{"action": "accept"})
+	}
+	return fmt.Errorf("the phone's daemon is of another release, and cannot %.20q: end it with `ios-safari stop`", in.Do)
+}
+
+func (p *person) progress(message string) {
+	if p.held = true; message == phone.WaitingForTurn {
+		message = "Waiting for a client's call to end. Pause takes the phone at once."
+	}
+	p.notify(message)
+}
+
+func (p *person) call(ctx context.Context, tool string, arguments args) error {
+	text, err := json.Marshal(arguments)
+	if err == nil {
+		_, err = p.session.Call(ctx, tools.Request{Tool: tool, Args: text, Client: record.Person}, p.progress)
+	}
+	return err
+}
+
+func (p *person) byHand(ctx context.Context, tool string, arguments args, do func(context.Context, tools.Turn) error) error {
+	return p.session.ByHand(ctx, tools.Deed{Tool: tool, Args: arguments, Do: func(ctx context.Context, turn tools.Turn) (tools.Result, error) {
+		return tools.Result{}, do(ctx, turn)
+	}}, p.progress)
+}
+
+// start leaves a phone with Safari on its screen, and any page as it was.
+func (p *person) start(ctx context.Context) error {
+	if spec := p.keeper.Spec; !spec.StartsOnDemand && spec.Need(device.Lifecycle) == nil {
+		return p.call(ctx, "vm_start", nil)
+	}
+	return p.session.ByHand(ctx, tools.Deed{Tool: "safari_ready", Starts: true, Do: func(ctx context.Context, turn tools.Turn) (tools.Result, error) {
+		turn.Told.Step = &record.Step{}
+		_, err := turn.Phone.Browser.Ready(ctx, phone.Visit{Hands: turn.Hands})
+		return tools.Result{}, err
+	}}, p.progress)
+}
