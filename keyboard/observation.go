@@ -3,6 +3,7 @@ package keyboard
 import (
 	"math"
 	"slices"
+	"strconv"
 )
 
 // Observation is what was seen of one field while the keyboard came and went. Every rectangle in it is in the client
@@ -117,6 +118,13 @@ type Button struct {
 	Box
 	Name   string `json:"name"`
 	InFlow bool   `json:"inFlow"` // it follows the fields as ordinary content, so the user comes to it in turn
+}
+
+func (b Button) words() string {
+	if b.Name == "" {
+		return "button"
+	}
+	return strconv.Quote(b.Name) + " button"
 }
 
 // Popup is a list of options that belongs to the field.

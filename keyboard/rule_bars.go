@@ -88,8 +88,8 @@ func actionCovered(o Observation, s Scene) []Finding {
 		findings = append(findings, finding(level, action.Box,
 			"Put the button in the flow of the form, after the last field. Or put it in one fixed container with the form, and "+
 				followViewport+"."+o.Document.futile(),
-			"The %q button is behind the keyboard: it is pinned at %.0f to %.0f px and only the top %.0f px of the page show.%s",
-			action.Name, action.Rect.Y, action.Rect.Bottom(), s.Viewport.Visual.Height, way))
+			"The %s is behind the keyboard: it is pinned at %.0f to %.0f px and only the top %.0f px of the page show.%s",
+			action.words(), action.Rect.Y, action.Rect.Bottom(), s.Viewport.Visual.Height, way))
 	}
 	return findings
 }

@@ -142,7 +142,7 @@ func (f Subject) exactText() (level Level, holds string, quoted bool) {
 		if f.is("code") && !f.is("conduct", "dress", "review") {
 			return Warning, "code", true
 		}
-	case f.is("subject", "title", "message", "comment", "note", "description", "search", "display name", "full name"):
+	case f.is("subject", "title", "message", "comment", "note", "description", "search", "display name", "full name", "token name", "key name"):
 		// Prose, or a search, that only mentions an identifier: "Email subject".
 	case f.is("username", "user name", "user id", "userid", "login", "handle", "slug", "hostname", "subdomain", "domain"):
 		return Warning, "an identifier", false

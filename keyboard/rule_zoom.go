@@ -34,7 +34,7 @@ func inputZoom(o Observation, s Scene) []Finding {
 	}
 	level, crops := Warning, ""
 	if cropped, ok := o.croppedAction(left, o.Before.Viewport.Layout.Width*o.Before.fit()/scale); ok {
-		level, crops = Error, " That crops the "+strconv.Quote(cropped.Name)+" button beside it."
+		level, crops = Error, " That crops the "+cropped.words()+" beside it."
 	}
 	return []Finding{finding(level, o.subject(s),
 		"Give the field font-size: 16px or more, on touch devices at least: @media (pointer: coarse). "+

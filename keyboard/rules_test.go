@@ -260,6 +260,7 @@ func TestAttributesDecideKeyboardAndCorrection(t *testing.T) {
 		{Subject{Attributes: pad, Label: "Security code"}, ""},
 		{Subject{Attributes: text, Label: "Email subject"}, ""},
 		{Subject{Attributes: text, Label: "First name"}, ""},
+		{Subject{Attributes: text, Label: "Token name"}, ""},
 		{Subject{Attributes: text, Label: "Postal code"}, ""},
 		{Subject{Attributes: text, Autofocus: true}, "note focus-no-keyboard #field"},
 	} {

@@ -202,3 +202,19 @@ func TestABaselineFailsOnlyWhatIsNew(t *testing.T) {
 	checkCLI(t, fine, servePage(t, fmt.Sprintf(form, 13)), "--baseline", file).has("known    input-zoom")
 	checkCLI(t, problems, servePage(t, fmt.Sprintf(form, 14)+`<input name="street">`), "--baseline", file).has("New on ", "street")
 }
+
+func TestAFindingNamesItsElementAsTheSourceDoes(t *testing.T) {
+	url := servePage(t, `<style>input { font-size: 14px }</style><label for="_r_5_">Town</label><input id="_r_5_" name="town" class="css-1x2y3z4 wide">
+		<div><label>Licence</label><div><input type="hidden"><input onfocus="className = 'open'" onblur="className = ''"></div></div><script>
+		// As Vue's development build leaves it.
+		document.querySelector('.wide').__vueParentComponent = {type: {__file: '/src/AddressForm.vue'}}</script>`)
+	page := decode[check.Run](checkCLI(t, problems, url, "--quick", "--json").lacks("_r_5_", "css-", ".open")).Pages[0]
+	var got []check.Identity
+	for _, selector := range page.Findings[0].Fields {
+		got = append(got, page.Identify(selector))
+	}
+	want := []check.Identity{{Name: `textbox "Town" (input[name="town"].wide)`, Component: "AddressForm"}, {Name: `textbox "Licence" (input)`}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

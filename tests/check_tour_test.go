@@ -149,19 +149,3 @@ func TestADeadPhoneCostsOnePage(t *testing.T) {
 		t.Errorf("the log in %q: %v; left behind: %s", run.Pages[1].Error, err, foldersOf(process))
 	}
 }
-
-// BenchmarkJobs checks the same 24 pages, of 4 fields each, on one phone and on two.
-func BenchmarkJobs(b *testing.B) {
-	site := servePage(b, soundFields+`<form>`+strings.Repeat(`<label>Town <input></label>`, 4)+`<button>Save</button></form>`)
-	arguments := []string{"check"}
-	for i := range 24 {
-		arguments = append(arguments, fmt.Sprint(site, i))
-	}
-	for _, jobs := range []string{"--jobs=1", "--jobs=2"} {
-		b.Run(jobs, func(b *testing.B) {
-			for b.Loop() {
-				newShell(b, "jobs").run(0, append(arguments, jobs)...)
-			}
-		})
-	}
-}

@@ -99,14 +99,14 @@ func otherType(requests []journal.Request) string {
 // failedResources lists the style sheets and scripts among a page's requests that it had to do without.
 func failedResources(pageURL string, requests []journal.Request) (failed []FailedResource) {
 	for _, r := range requests {
-		if r.Type != "Stylesheet" && r.Type != "Script" || r.Redirect != "" {
+		if r.Type != "StyleSheet" && r.Type != "Script" || r.Redirect != "" {
 			continue
 		}
 		var reason string
 		switch {
 		case r.Status >= 400:
 			reason = fmt.Sprintf("HTTP %d", r.Status)
-		case r.MIME == "text/html" && (r.Type == "Stylesheet" || scriptFile.MatchString(r.URL)):
+		case r.MIME == "text/html" && (r.Type == "StyleSheet" || scriptFile.MatchString(r.URL)):
 			reason = "the server sent an HTML page in its place"
 		case r.Bad():
 			reason = cmp.Or(r.Error, "it did not arrive")

@@ -31,6 +31,8 @@ type Checker struct {
 	Hands *phone.Hands
 	Tab   *page.Tab
 	Quiet time.Duration // how long values must hold still; 0 is the device's own time
+
+	flat bool // the page's shadows have been dropped
 }
 
 // args is the times that the page scripts wait by, and more.

@@ -17,7 +17,7 @@ import (
 const (
 	// longestDrawing bounds the wait for a page that never falls quiet, such as one that polls.
 	longestDrawing = 5 * time.Second
-	// firstMessage is how long a page with a socket gets to hear from it, as no request shows that it waits.
+	// firstMessage is how long a page with a socket or an event stream gets to hear from it, as no request shows that it waits.
 	firstMessage = time.Second
 	// scrollRounds bounds the scrolling of a page that grows for ever.
 	scrollRounds = 3
@@ -153,13 +153,13 @@ func (w *drawingWait) mayDrawMore(now drawing, waited time.Duration) bool {
 	return now.Working || w.expects != nil || w.Tab.Navigator.RefreshesBy(w.start.Add(w.limit)) ||
 		now.SaysLoading && waited < w.limit/2 || w.wantField && now.Fields == 0 && waited < longestReaction ||
 		waited < firstMessage && slices.ContainsFunc(documentRequests(w.Phone, w.Tab), func(r journal.Request) bool {
-			return r.Type == "WebSocket" && r.Pending && w.wantField
+			return (r.Type == "WebSocket" || r.Type == "EventSource") && r.Pending && w.wantField
 		})
 }
 
 // isPartOf reports whether a request is for one of the page's own frames, scripts or style sheets.
 func isPartOf(pageURL string, r journal.Request) bool {
-	return slices.Contains([]string{"Document", "Script", "Stylesheet"}, r.Type) && sameOrigin(pageURL, r.URL)
+	return slices.Contains([]string{"Document", "Script", "StyleSheet"}, r.Type) && sameOrigin(pageURL, r.URL)
 }
 
 // stop is a place that has fields only while it is scrolled to.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
 
@@ -91,6 +92,9 @@ func (d Driver) Page(ctx context.Context, job Job) Outcome {
 		_, _ = p.open(ctx, "about:blank")
 	}
 	p.guard.open(ctx)
+	if p.checker.flat {
+		_ = p.checker.Tab.Main().Undo(ctx, js.RestoreShadows)
+	}
 	_ = deadline.Undo(ctx, d.Phone.Spec.Answer, func(ctx context.Context) error { return p.watchNewDocuments(ctx, false) })
 	return Outcome{p.checker.source(), p.result, p.noPage, p.wentTo}
 }
@@ -100,6 +104,12 @@ func (p *pageCheck) watchNewDocuments(ctx context.Context, on bool) error {
 		return nil
 	}
 	return p.Phone.Tabs.Configure(ctx, func(s *page.Settings) { s.Checking(on) })
+}
+
+// dropShadows saves the time of painting them, until the next picture or load.
+func (p *pageCheck) dropShadows(ctx context.Context) error {
+	p.checker.flat = true
+	return p.checker.Tab.Main().Call(ctx, js.DropShadows, p.checker.args(nil), nil)
 }
 
 func (p *pageCheck) run(ctx context.Context) error {
@@ -159,7 +169,12 @@ func (p *pageCheck) checkEach(ctx context.Context, w way, fields []foundField, o
 	p.taken = append(p.taken, fields...)
 	for i, field := range fields {
 		p.Progress(fmt.Sprintf("%s: field %d of %d, %s", p.job.Name, i+1, len(fields), field.Name))
+		options.followed = i+1 < len(fields) && field.prefix == "" && fields[i+1].prefix == ""
 		result, err := p.use(ctx, w, field, *options)
+		if errors.Is(err, errUntouched) && i > 0 && p.job.URL != "" && !field.KeptAway {
+			// An earlier field may have left its picker open over this one, and the page is now loaded again.
+			result, err = p.use(ctx, w, field, *options)
+		}
 		if errors.Is(err, errPageLeft) && p.job.URL != "" {
 			// A search box may leave the page at the first key.
 			silent := *options

@@ -35,6 +35,8 @@ type Options struct {
 	PictureBefore, PictureUp, PictureFindings bool
 
 	guard *guard // the page's, or nil for one that lasts as long as this check
+	// followed is set when the next check is of a field in the top frame too, and can see to the scrolling back.
+	followed bool
 }
 
 // fieldCheck is the check of one field while it runs.
@@ -331,7 +333,9 @@ func (f *fieldCheck) photograph(ctx context.Context) error {
 
 // end dismisses the keyboard and leaves the page as it was found.
 func (f *fieldCheck) end(ctx context.Context) error {
-	ended, err := f.endInFrames(ctx, page.Args{"takeBack": f.TakeBack && (f.typed != "" || f.wrote), "hide": f.Hide, "mayClose": f.MayClose})
+	ended, err := f.endInFrames(ctx, page.Args{
+		"takeBack": f.TakeBack && (f.typed != "" || f.wrote), "hide": f.Hide, "mayClose": f.MayClose, "followed": f.followed,
+	})
 	if err != nil {
 		return err
 	}

@@ -41,6 +41,9 @@ func (p *pageCheck) pressNext(ctx context.Context, w way, checked []checkedField
 	if err != nil {
 		return at, err
 	}
+	if err := p.dropShadows(ctx); err != nil {
+		return at, err
+	}
 	c := p.checker
 	if err := p.guard.close(ctx, c, false); err != nil {
 		return at, err

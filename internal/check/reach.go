@@ -118,6 +118,11 @@ func (p *pageCheck) load(ctx context.Context) error {
 	if err := p.arrive(ctx, first); err != nil {
 		return err
 	}
+	if p.checker.flat = false; !p.job.Pictures {
+		if err := p.dropShadows(ctx); err != nil {
+			return err
+		}
+	}
 	touched := p.Steps != nil || len(p.job.Openers) > 0
 	if !touched {
 		if err := p.drawTheRest(ctx, first); err != nil {

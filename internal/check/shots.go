@@ -7,6 +7,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/check/annotate"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -28,6 +29,11 @@ type Shots []Shot
 
 // shoot adds a screenshot that is known to be current, however far the screen lags.
 func (c Checker) shoot(ctx context.Context, shot *Shot, v keyboard.Viewport) (err error) {
+	if c.flat {
+		if err := c.Tab.Main().Call(ctx, js.RestoreShadows, nil, nil); err != nil {
+			return err
+		}
+	}
 	shot.band, shot.width = v.Band(), c.Phone.Screen.Handset().Screen.Width
 	if shot.mapping, err = c.Phone.Screen.Calibrate(ctx, c.Tab); err == nil {
 		shot.screen, err = c.Phone.Screen.Screenshot(ctx)

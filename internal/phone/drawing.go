@@ -18,7 +18,7 @@ const briefDrawing = 2 * time.Second
 // Awaited lists the requests since a mark that are in flight, and by whose answer a page may draw something new.
 func (n Network) Awaited(tab *page.Tab, since journal.Mark) []journal.Request {
 	return slices.DeleteFunc(n.phone.Journal.Since(since, IDOf(tab)).InFlight, func(r journal.Request) bool {
-		return !slices.Contains([]string{"Document", "Script", "Stylesheet", "XHR", "Fetch"}, r.Type)
+		return !slices.Contains([]string{"Document", "Script", "StyleSheet", "XHR", "Fetch"}, r.Type)
 	})
 }
 

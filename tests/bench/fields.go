@@ -7,32 +7,33 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"time"
+
+	"github.com/iossafari/ios-safari/internal/testkit/npm"
 )
 
 const (
-	themePackage = "admin-lte@3.2.0"
-	themePage    = "/theme/pages/forms/general.html"
-	themeFields  = 29
+	themeFile   = "pages/forms/general.html"
+	themePage   = "/theme/" + themeFile
+	themeFields = 29
+	jobPages    = 24
 )
 
-// theme serves a styled admin theme from npm. The package holds all that its pages need but a web font.
-func theme(ctx context.Context, dir string) (http.Handler, error) {
-	fetch := exec.CommandContext(ctx, "sh", "-c", `tar xzf "$(npm pack --silent --prefer-offline "$0")"`, themePackage)
-	fetch.Dir = dir
-	if out, err := fetch.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("fetching %s: %w\n%s", themePackage, err, out)
+// theme serves a styled admin theme from npm, without its web font and with the buttons that the taps need.
+func theme(ctx context.Context) (http.Handler, error) {
+	folder, err := npm.FetchAdminLTE(ctx, themeFile)
+	if err != nil {
+		return nil, err
 	}
-	path := filepath.Join(dir, "package/pages/forms/general.html")
-	page, err := os.ReadFile(path)
-	if err == nil {
-		page = regexp.MustCompile(`<link [^>]*"https:[^>]*>`).ReplaceAll(page, nil)
-		err = os.WriteFile(path, bytes.Replace(page, []byte(`<section class="content">`), []byte(`<section class="content">`+button+idleButton), 1), 0o600)
-	}
-	return http.StripPrefix("/theme", http.FileServer(http.Dir(filepath.Join(dir, "package")))), err
+	page, err := os.ReadFile(filepath.Join(folder, themeFile))
+	page = regexp.MustCompile(`<link [^>]*"https:[^>]*>`).ReplaceAll(page, nil)
+	page = bytes.Replace(page, []byte(`<section class="content">`), []byte(`<section class="content">`+button+idleButton), 1)
+	site := http.NewServeMux()
+	site.Handle("/", http.StripPrefix("/theme", http.FileServer(http.Dir(folder))))
+	site.HandleFunc(themePage, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(page) })
+	return site, err
 }
 
 // timeCheck gives how long a whole run of check took, and how many fields it checked.
@@ -41,12 +42,13 @@ func timeCheck(ctx context.Context, ours server, arguments ...string) (time.Dura
 	// Findings give a status of 1, so the result is what tells of a failure.
 	out, runErr := ours.command(ctx, append([]string{"check", "--json"}, arguments...)...).Output()
 	var run struct {
+		Verdict  string
 		Coverage struct {
 			Checked   int `json:"fields_checked"`
 			Unchecked int `json:"fields_unchecked"`
 		}
 	}
-	if json.Unmarshal(out, &run) != nil || run.Coverage.Checked == 0 || run.Coverage.Unchecked > 0 {
+	if json.Unmarshal(out, &run) != nil || run.Verdict == "incomplete" || run.Coverage.Checked == 0 || run.Coverage.Unchecked > 0 {
 		return 0, 0, fmt.Errorf("check %q did not check every field (%w): %.500s", arguments, runErr, out)
 	}
 	return time.Since(began), run.Coverage.Checked, nil
@@ -70,7 +72,7 @@ func printChecks(ctx context.Context, ours server, site, dir string, quick bool)
 	if quick {
 		ways = ways[:1]
 	}
-	fmt.Printf("\n| `check`, seconds for a field | Bare form | %s | Styled / bare |\n|---|---|---|---|\n", themePackage)
+	fmt.Printf("\n| `check`, seconds for a field | Bare form | %s | Styled / bare |\n|---|---|---|---|\n", npm.AdminLTE)
 	for i, flags := range ways {
 		bare, err := perField(ctx, ours, fmt.Sprint(site, "/form/", themeFields), "p:first-of-type input", flags)
 		if err != nil {
@@ -83,13 +85,37 @@ func printChecks(ctx context.Context, ours server, site, dir string, quick bool)
 		name := []string{"Without pictures", "With `--out`"}[i]
 		fmt.Printf("| %s | %.2f | %.2f | %.2f |\n", name, bare.Seconds(), styled.Seconds(), float64(styled)/float64(bare))
 	}
-	fmt.Println()
-	for _, fields := range map[bool][]int{true: {12}, false: {12, 120}}[quick] {
-		took, _, err := timeCheck(ctx, ours, fmt.Sprint(site, "/form/", fields))
-		if err != nil {
-			return err
+	return printRuns(ctx, ours, site, quick)
+}
+
+// printRuns compares whole runs of check, each with its start.
+func printRuns(ctx context.Context, ours server, site string, quick bool) error {
+	var many []string
+	for i := range jobPages {
+		many = append(many, fmt.Sprint(site, "/form/4?", i))
+	}
+	comparisons := []struct {
+		name, first, second, target string
+		pages                       []string
+	}{
+		{"12 fields: the default, and `--quick`", "--quick=false", "--quick", "At most 2", []string{site + "/form/12"}},
+		{"A contact form, 3 fields and a textarea: the same", "--quick=false", "--quick", "At most 2", []string{site + "/contact"}},
+		{fmt.Sprintf("%d pages of 4 fields: `--jobs 1`, and `--jobs 2`", jobPages), "--jobs=1", "--jobs=2", "At least 1.6", many},
+		{"120 fields: the default, and `--quick`", "--quick=false", "--quick", "At most 2", []string{site + "/form/120"}},
+	}
+	if quick {
+		comparisons = comparisons[:3]
+	}
+	fmt.Print("\n| `check`, seconds for a run | First | Second | First / second | Target |\n|---|---|---|---|---|\n")
+	for _, c := range comparisons {
+		var took [2]time.Duration
+		for i, flag := range []string{c.first, c.second} {
+			var err error
+			if took[i], _, err = timeCheck(ctx, ours, append([]string{flag}, c.pages...)...); err != nil {
+				return err
+			}
 		}
-		fmt.Printf("`ios-safari check` on %d fields, the start included: %.1f s.\n", fields, took.Seconds())
+		fmt.Printf("| %s | %.1f | %.1f | %.2f | %s |\n", c.name, took[0].Seconds(), took[1].Seconds(), float64(took[0])/float64(took[1]), c.target)
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func run(ctx context.Context, alone, quick bool) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	styled, err := theme(ctx, dir)
+	styled, err := theme(ctx)
 	if err != nil {
 		return err
 	}

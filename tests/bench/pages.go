@@ -12,6 +12,9 @@ const (
 	button = `<button id="go" type="button" onclick="this.textContent++">0</button>`
 	// This one counts them where nothing shows it.
 	idleButton = `<button id="idle" type="button" onclick="this.clicks = (this.clicks ?? 0) + 1">Idle</button>`
+
+	contactForm = `<style>input, textarea { display: block; font-size: 16px }</style><form><label>Name <input></label>
+		<label>Email <input type="email"></label><label>Phone <input type="tel"></label><label>Message <textarea rows="4"></textarea></label><button>Send</button></form>`
 )
 
 func pages(theme http.Handler) http.Handler {
@@ -27,6 +30,7 @@ func pages(theme http.Handler) http.Handler {
 		}
 	}
 	site.Handle("/form/{count}", repeat("<form>", `<p><label>Remark %d <input style="font-size: 16px"></label>`))
+	site.Handle("/contact", repeat(contactForm, ""))
 	site.Handle("/table/{count}", repeat("<table>", `<tr><td>Order %d<td><a href="#%[1]d">Open</a><td><button>Delete</button>`))
 	return site
 }

@@ -63,7 +63,8 @@ func resultOf(p check.Page) []string {
 	var lines []string
 	for _, f := range p.Findings {
 		for _, element := range f.Elements() {
-			lines = append(lines, fmt.Sprintf("%s %s: %s", f.Level, f.Rule, p.Identify(element).Name))
+			known := p.Identify(element)
+			lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %s in %s", f.Level, f.Rule, known.Name, known.Component), " in "))
 		}
 	}
 	for _, omitted := range p.Unchecked {

@@ -35,18 +35,20 @@ type site struct {
 func startSite(ctx context.Context, pages []page, dir string) (s site, err error) {
 	mux, served := http.NewServeMux(), map[string]bool{}
 	mux.Handle("/node_modules/", http.FileServer(http.Dir(home)))
+	mux.Handle("/built/", http.StripPrefix("/built", http.FileServer(http.Dir(builtApps))))
 	for _, p := range append([]page{{path: "bootstrap"}}, pages...) {
 		name := p.source()
-		if name == "gitea" || served[name] {
-			served[name] = true
-			continue
-		}
-		folder, err := fetch(ctx, name)
-		if err != nil {
-			return s, err
+		// The apps are built all at once, while a theme's pages each have plugins of their own.
+		if name != "gitea" && (name != "apps" || !served[name]) {
+			folder, err := fetch(ctx, p)
+			if err != nil {
+				return s, err
+			}
+			if !served[name] {
+				mux.Handle("/"+name+"/", http.StripPrefix("/"+name, packageFiles{os.DirFS(folder), name}))
+			}
 		}
 		served[name] = true
-		mux.Handle("/"+name+"/", http.StripPrefix("/"+name, packageFiles{os.DirFS(folder), name}))
 	}
 	if served["gitea"] {
 		if s.gitea, err = gitea.Start(ctx, ".ci/tool", dir); err != nil {

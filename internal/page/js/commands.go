@@ -107,6 +107,8 @@ var (
 	GripPoint      = declare("check/moving.js", "gripPoint")
 	BeforeNext     = declare("check/moving.js", "beforeNext")
 	AfterNext      = declare("check/moving.js", "afterNext")
+	DropShadows    = declare("check/shadows.js", "dropShadows")
+	RestoreShadows = declare("check/shadows.js", "restoreShadows")
 	ListControls   = declare("check/explore.js", "listControls")
 	CloseGate      = declare("tab/gate.js", "closeGate")
 	OpenGate       = declare("tab/gate.js", "openGate")

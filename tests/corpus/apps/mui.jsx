@@ -3,7 +3,7 @@ import {
   AppBar, Autocomplete, Button, CssBaseline, Dialog, DialogActions, DialogContent, DialogTitle, Drawer, InputAdornment, InputBase,
   Menu, MenuItem, Paper, Stack, Tab, Tabs, TextField, Toolbar, Typography,
 } from '@mui/material';
-import { useState } from 'react';
+import { ViewTransition, startTransition, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 
 const towns = ['Aachen', 'Aarhus', 'Alicante', 'Amsterdam', 'Antwerp', 'Athens', 'Barcelona', 'Basel', 'Bratislava', 'Cardiff', 'Granada', 'Malaga'];
@@ -79,7 +79,18 @@ function Team() {
   );
 }
 
-const Screen = { profile: Profile, trip: Trip, chat: Chat, team: Team }[location.search.slice(1)];
+function Booking() {
+  const [begun, setBegun] = useState(false);
+  return (
+    <ViewTransition key={String(begun)}>
+      <Stack spacing={2} sx={{ p: 2 }}>
+        {begun ? <TextField label="Traveller" /> : <Button id="book" onClick={() => startTransition(() => setBegun(true))}>Book</Button>}
+      </Stack>
+    </ViewTransition>
+  );
+}
+
+const Screen = { booking: Booking, profile: Profile, trip: Trip, chat: Chat, team: Team }[location.search.slice(1)];
 createRoot(document.getElementById('root')).render(
   <>
     <CssBaseline />

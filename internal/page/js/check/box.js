@@ -1,10 +1,9 @@
 import { rectOf } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
-import { selectorOf } from '../dom/selector.js';
 import { nearest } from '../dom/tree.js';
 import { identityOf } from './identity.js';
 import { isScroller, staysPut } from './pinning.js';
-import { underWay } from './state.js';
+import { firstSelectorOf, underWay } from './state.js';
 
 /**
  * The element as keyboard.Box.
@@ -28,7 +27,7 @@ export function sceneBox(element) {
     const rules = box.getAttribute('data-ios-safari-ignore')?.toLowerCase();
     if (rules !== undefined) ignore.push(...(rules.match(/[^\s,]+/g) ?? ['*']));
   });
-  const [selector, names] = [selectorOf(element), underWay.check?.names];
+  const [selector, names] = [firstSelectorOf(element), underWay.check?.names];
   if (names && !names.has(selector)) names.set(selector, identityOf(element));
   return { id: idOf(element), selector, rect: rectOf(element), pinned: staysPut(element), travel, ignore };
 }

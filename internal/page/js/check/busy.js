@@ -3,6 +3,7 @@
 
 import { rectOf, viewport } from '../dom/geometry.js';
 import { endingAnimations, movesBox } from '../dom/motion.js';
+import { activeElement } from '../dom/tree.js';
 import { encode } from '../runtime/json.js';
 import { nextFrame, still } from '../runtime/waiting.js';
 
@@ -89,7 +90,9 @@ export function isAnythingAnimating() {
  * @param {CheckTiming} timing
  */
 export async function settleAround(element, pending, { quietMs, busyMs }) {
-  const read = () => [viewport(), element && rectOf(element), (pending.size > 0 || isAnythingAnimating()) && performance.now()];
+  // A page that scrolls by itself hides the focused field meanwhile, so that Safari does not.
+  const isPutAside = () => element !== null && element === activeElement() && !rectOf(element).height;
+  const read = () => [viewport(), element && rectOf(element), (pending.size > 0 || isAnythingAnimating() || isPutAside()) && performance.now()];
   // On a busy machine the quiet time can pass without a frame, and pages do their placing in frames.
   const frames = async () => {
     await nextFrame(busyMs);

@@ -1,12 +1,11 @@
 // The controls that may open a dialog, a sheet, a menu or a tab. The host decides which of them are safe to tap.
 
 import { roleOf } from '../aria/roles.js';
-import { isTextField } from '../dom/fields.js';
 import { topModal } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';
 import { allElements, isWithin, nearest, parentOf } from '../dom/tree.js';
 import { isFadedOut } from '../dom/visibility.js';
-import { captionOf, formOf, isOnShow } from './fields.js';
+import { captionOf, formOf, isOnShow, textFieldsUnder } from './fields.js';
 import { nameOf } from './identity.js';
 
 const declaresOpening = '[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [popovertarget], [commandfor], [data-toggle], [data-bs-toggle], [role=tab], summary';
@@ -38,7 +37,7 @@ function effectOf(control) {
 
 export function listControls() {
   const modal = topModal();
-  const tappable = allElements().filter((element) => isTappable(element) && !isTextField(element));
+  const tappable = allElements().filter((element) => isTappable(element) && !textFieldsUnder(element).some(isOnShow));
   const usable = tappable.filter(
     (control) =>
       !control.matches('html, body, [aria-expanded=true], [aria-selected=true]') && isOnShow(control) && !isFadedOut(control) && (!modal || isWithin(control, modal)) &&

@@ -15,7 +15,7 @@ import { excerpt } from '../runtime/text.js';
 import { still, until } from '../runtime/waiting.js';
 import { nameOf } from './identity.js';
 import { dialogAround, staysPut } from './pinning.js';
-import { underWay } from './state.js';
+import { firstSelectorOf, underWay } from './state.js';
 import { fontOnIOS } from './styles.js';
 /** @import { Rect } from '../dom/geometry.js' */
 /** @import { CheckTiming } from './busy.js' */
@@ -92,9 +92,21 @@ function isHelper(field) {
     const { clip, clipPath } = getComputedStyle(box);
     return /^rect\(([01]px,? ?){4}\)$/.test(clip) || /^(inset\((50|100)%|circle\(0)/.test(clipPath);
   };
-  const beyondPage = rectOf(field).x + window.scrollX >= Math.max(document.documentElement.scrollWidth, 4 * viewport().layoutViewport.width);
-  if (beyondPage || nearest(field, isCutAway)) return true;
+  const left = rectOf(field).x + window.scrollX;
+  const isFarOut = left >= 4 * window.screen.width && (isKeptAway(field) || left >= document.documentElement.scrollWidth);
+  const isBuried = isFadedOut(field) && nearest(field, (box) => Number(getComputedStyle(box).zIndex) < 0);
+  if (isFarOut || isBuried || nearest(field, isCutAway)) return true;
   return isKeptAway(field) && (getComputedStyle(field).pointerEvents === 'none' || (isFadedOut(field) && field.matches('[tabindex^="-"], [aria-hidden=true]')));
+}
+
+/**
+ * Whether the page has greyed the field out and made it deaf to touches, which is how many disable a part of a form.
+ * @param {Element} field
+ */
+function looksDisabled(field) {
+  /** @param {Element} box */
+  const isGreyed = (box) => box.matches('[aria-disabled=true]') || Number(getComputedStyle(box).opacity) < 0.8;
+  return getComputedStyle(field).pointerEvents === 'none' && nearest(field, isGreyed) !== null;
 }
 
 /**
@@ -104,7 +116,7 @@ function isHelper(field) {
 export function reasonToSkip(field) {
   if (!isOnShow(field)) return 'hidden (the open option taps what reveals it)';
   if (isHelper(field)) return 'a helper or a trap for robots, which no user can reach';
-  if (field.matches(':disabled')) return 'disabled';
+  if (field.matches(':disabled') || looksDisabled(field)) return 'disabled';
   if (/** @type {HTMLInputElement} */ (field).readOnly) return 'read-only, so it opens no keyboard';
   if (field.getAttribute('inputmode')?.toLowerCase() === 'none') return 'inputmode="none", so it opens no keyboard';
   const modal = topModal();
@@ -210,7 +222,7 @@ export function subjectOf(field) {
   return {
     ...keyboardAttributesOf(field),
     ...fontOnIOS(field),
-    selector: selectorOf(field),
+    selector: firstSelectorOf(field),
     label: captionOf(field),
     autocomplete: attribute('autocomplete'),
     placeholder: attribute('placeholder'),

@@ -20,13 +20,25 @@ const stateClass = /^(ng|is|has|was|v|Mui|ion)-|focus|active|hover|open|show|val
 export function nameOf(element) {
   const role = roleOf(element);
   const isControl = isTextField(element) || element.matches('button, a, input, summary, h1, h2, h3, h4, [role=button], [role=tab], [role^=menuitem]');
-  const label = excerpt(isControl ? accessibleName(element, role) : element.getAttribute('aria-label'), 40);
+  const label = excerpt(isControl ? accessibleName(element, role) || looseLabelOf(element) : element.getAttribute('aria-label'), 40);
   const attribute = ['name', 'data-testid'].find((name) => isWritten(element.getAttribute(name)));
   const id = element.getAttribute('id');
   const classes = [...element.classList].filter((name) => /^[a-z][\w-]*$/i.test(name) && !stateClass.test(name) && !isGenerated(name));
   const marks = attribute ? `[${attribute}=${quote(element.getAttribute(attribute) ?? '')}]` : isWritten(id) && !/\d\d|[-_]\d/.test(id) ? '#' + id : '';
   const source = element.localName + marks + classes.slice(0, marks ? 1 : 2).map((name) => '.' + name).join('');
   return label ? `${role || 'element'} ${quote(label)} (${source})` : source;
+}
+
+/**
+ * The label that stands with a field and is not tied to it, as with the search box inside a scripted select.
+ * @param {Element} field
+ */
+function looseLabelOf(field) {
+  if (!isTextField(field)) return '';
+  const holdsOthers = (/** @type {Element} */ box) => [...box.querySelectorAll('input, textarea')].some((other) => other !== field && isTextField(other));
+  const group = nearest(field, (box) => box.querySelector('label') || holdsOthers(box));
+  const labels = group && !holdsOthers(group) ? group.querySelectorAll('label') : [];
+  return labels.length === 1 ? labels[0].textContent : '';
 }
 
 /** @param {string | null} value @returns {value is string} */

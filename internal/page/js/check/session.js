@@ -14,7 +14,7 @@ import { later, until } from '../runtime/waiting.js';
 import { holdForms } from '../tab/gate.js';
 import { settleAround } from './busy.js';
 import { isOnShow, reasonToSkip, subjectOf } from './fields.js';
-import { dialogAround, isPinnedItself, isScrollLocked } from './pinning.js';
+import { dialogAround, isPinned, isPinnedItself, isScrollLocked } from './pinning.js';
 import { closeControlOf, floatingElements, fullHeightAncestors, isExposed, readScene, shellAround } from './scene.js';
 import { backgroundTop, currentCheck, focusOn, startChecking, stopChecking, textIn, underWay } from './state.js';
 import { declaredByPage } from './styles.js';
@@ -87,13 +87,29 @@ async function blurThenBegin(options, field, active) {
  * @param {Element} field
  */
 function beginInView(options, field) {
+  const away = staysAwayFor(field);
   const check = (underWay.check = startChecking(field, options.lifeMs));
+  underWay.home = null;
   const box = rectOf(field);
-  const inView = box.y >= 0 && box.y + Math.min(box.height, 40) <= band().height && isExposed(field);
+  const inView = !away && box.y >= 0 && box.y + Math.min(box.height, 40) <= band().height && isExposed(field);
   const scroll = !inView && !options.keepFocus && !isFrameElement(field);
   if (scroll) field.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   if (!scroll && !isMoving(field)) return readBefore(options);
   return settleAround(field, check.pending, { ...options, quietMs: options.quietMs / 2 }).then(() => readBefore(options));
+}
+
+/**
+ * Scrolls back for the last check, unless this field would need the page scrolled again. Painting a styled page takes
+ * longer than the rest of a field's check, and a step to the next field paints only a strip.
+ * @param {Element} field
+ */
+function staysAwayFor(field) {
+  const { home } = underWay;
+  if (!home) return false;
+  const y = rectOf(field).y + window.scrollY - home.top;
+  const away = (y < 0 || y > band().height) && !isPinned(field) && !dialogAround(field);
+  if (!away) window.scrollTo({ ...home, behavior: 'instant' });
+  return away;
 }
 
 /** @param {BeginOptions} options */
@@ -159,15 +175,18 @@ function releaseField({ takeBack, hide, selector }) {
   const check = currentCheck();
   const replacement = check.field.isConnected ? undefined : select(selector);
   const field = (Array.isArray(replacement) && replacement[0]) || check.field;
-  const textLeft = takeBack && !isFrameElement(field) && !takeBackTyping(field);
+  const written = takeBack && !isFrameElement(field);
+  if (written) takeBackTyping(field);
   if (hide) /** @type {HTMLElement | null} */ (activeElement())?.blur();
+  // A mask shows its pattern in an empty field for as long as that has the focus.
+  const textLeft = written && textIn(field).trim() !== check.text.trim();
   return { textLeft, events: check.events, names: Object.fromEntries(check.names), changed: check.changed || textLeft || field !== check.field };
 }
 
 /**
  * Ends the check. If the page behind a modal has moved and `mayClose` is set, it names the modal's close control and
  * leaves the rest to afterClosing.
- * @param {CheckTiming & {takeBack: boolean, hide: boolean, selector: string, mayClose: boolean}} args
+ * @param {CheckTiming & {takeBack: boolean, hide: boolean, selector: string, mayClose: boolean, followed?: boolean}} args
  */
 export async function endCheck(args) {
   const check = currentCheck();
@@ -184,13 +203,17 @@ export async function endCheck(args) {
   const dialog = dialogAround(check.field);
   const modal = dialog?.matches(':modal, [aria-modal=true]') || (dialog && isScrollLocked());
   const closer = args.mayClose && modal && Math.abs(backgroundTop() - check.background) > 2 && closeControlOf(dialog);
-  if (!closer) restoreScrolls();
+  if (!closer) restoreScrolls(args.followed);
   const changed = released.changed || location.href !== check.url || (!isFrameElement(check.field) && Boolean(reasonToSkip(check.field)));
   return { ...released, changed, scene, closer: closer ? selectorOf(closer) : '' };
 }
 
-function restoreScrolls() {
-  for (const [scroller, left, top] of currentCheck().scrolls) scroller.scrollTo({ left, top, behavior: 'instant' });
+/** @param {boolean} [followed] by another check, to which the page's own scroll is left */
+function restoreScrolls(followed) {
+  for (const [scroller, left, top] of currentCheck().scrolls) {
+    if (followed && scroller === window) underWay.home = { left, top };
+    else scroller.scrollTo({ left, top, behavior: 'instant' });
+  }
   stopChecking();
 }
 

@@ -3,6 +3,7 @@
 import { isTextField } from '../dom/fields.js';
 import { isFrameElement } from '../dom/frames.js';
 import { rectOf } from '../dom/geometry.js';
+import { selectorOf } from '../dom/selector.js';
 import { activeElement, nearest } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { Refusal } from '../runtime/refusal.js';
@@ -17,12 +18,25 @@ import { trackReactions } from './busy.js';
 
 /** @typedef {ReturnType<typeof startChecking>} Check */
 
-/** @type {{check: Check | null, opening: Opening | null}} */
-export const underWay = { check: null, opening: null };
+/**
+ * `home` is where the page was scrolled to before a check that has left it to the next one to scroll back.
+ * @type {{check: Check | null, opening: Opening | null, home: {left: number, top: number} | null}}
+ */
+export const underWay = { check: null, opening: null, home: null };
 
 /** @param {Element} field */
 export function textIn(field) {
   return /** @type {HTMLInputElement} */ (field).value ?? field.textContent ?? '';
+}
+
+/**
+ * The selector that the element had when the check first saw it. A later one may rest on a class that goes with the focus.
+ * @param {Element} element
+ */
+export function firstSelectorOf(element) {
+  const selector = underWay.check?.selectors.get(element) ?? selectorOf(element);
+  underWay.check?.selectors.set(element, selector);
+  return selector;
 }
 
 export function backgroundTop() {
@@ -50,6 +64,7 @@ export function startChecking(field, lifeMs) {
     floated: /** @type {Set<Element>} */ (new Set()),
     events: /** @type {{at: number, type: string, height: number, offsetTop: number, scrollY: number}[]} */ ([]),
     names: /** @type {Map<string, Identity>} */ (new Map()),
+    selectors: /** @type {Map<Element, string>} */ (new Map()),
     breaks: 0, // lines that were added to an editor
     layoutIsBack: () => true,
     tookFocus: false,
@@ -76,7 +91,7 @@ export function currentCheck() {
 /** @param {Element} field */
 export function scrollPositions(field) {
   /** @type {[Element | Window, number, number][]} */
-  const positions = [[window, window.scrollX, window.scrollY]];
+  const positions = [[window, underWay.home?.left ?? window.scrollX, underWay.home?.top ?? window.scrollY]];
   nearest(field, (box) => {
     if (box !== document.scrollingElement) positions.push([box, box.scrollLeft, box.scrollTop]);
   });

@@ -8,15 +8,12 @@ const lineOfWords = 'it is a line to fill the field till it is full ';
 // More than the check writes.
 const mostLines = 64;
 
-/**
- * Takes back what was typed, and tells whether the field is as it was.
- * @param {Element} field
- */
+/** @param {Element} field */
 export function takeBackTyping(field) {
   const check = currentCheck();
   const { text } = check;
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    if (field.value === text) return true;
+    if (field.value === text) return;
     // The prototype's setter, because React ignores a change made through the one that it puts on the element.
     const prototype = field instanceof HTMLInputElement ? HTMLInputElement.prototype : HTMLTextAreaElement.prototype;
     Reflect.set(prototype, 'value', text, field);
@@ -26,7 +23,6 @@ export function takeBackTyping(field) {
     for (let extra = textIn(field).length - text.length + check.breaks; extra > 0; extra--) document.execCommand('delete');
     check.breaks = 0;
   }
-  return textIn(field).trim() === text.trim();
 }
 
 /** Empties the field of our typing, and tells whether the return key would now have nothing to send. */

@@ -43,6 +43,7 @@ interface FocusReport {
   id: number;
   gesture?: boolean;
   fixed?: boolean;
+  unseen?: boolean;
   fontSize?: number;
   field?: object;
   before?: string;

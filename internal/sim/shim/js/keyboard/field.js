@@ -91,9 +91,9 @@ export function caretBox(field) {
   return { x: { start: x.start, end: x.start }, y: { start: end - lineHeight, end } };
 }
 
-/** The field's box in the layout viewport, unless it is one that Safari does not reveal. @param {Element} field */
-export function boxToReveal(field) {
+/** Safari does not reveal a field that is tiny or transparent. @param {Element} field */
+export function isUnseen(field) {
   const box = layoutBox(field);
   const area = (box.x.end - box.x.start) * (box.y.end - box.y.start);
-  return area < 4 || anyStyleUp(field, (style) => parseFloat(style.opacity) < 0.01) ? undefined : box;
+  return area < 4 || anyStyleUp(field, (style) => parseFloat(style.opacity) < 0.01);
 }

@@ -1,9 +1,9 @@
 // Each frame follows its own focus and reports it to the frame above, which adds where the frame is.
 import { frameElementOf, outOf, post, topics, windowIn } from "../base/frames.js";
 import { afterTask, hooks, isTop, listen, native, parentWindow, random, startTimer, styleOf, tell, wrap } from "../base/natives.js";
-import { anyStyleUp, elementsIn, hasFocus } from "../base/tree.js";
+import { anyStyleUp, elementsIn, hasFocus, layoutBox } from "../base/tree.js";
 import { keepingPage, undoWebKitsScroll } from "../view/scrolling.js";
-import { attributesOf, boxToReveal, caretBox, contextOf, focusedElement, takesKeyboard } from "./field.js";
+import { attributesOf, caretBox, contextOf, focusedElement, isUnseen, takesKeyboard } from "./field.js";
 import { interacting } from "./interaction.js";
 import { isServing, serve } from "./serving.js";
 
@@ -49,15 +49,17 @@ function takeFocus(field) {
   const id = random();
   hold({ id, element: field, isFrame: false });
   // iOS takes the box at this moment, which libraries rely on when they move a field away to prevent the reveal.
-  const box = preventingScroll ? undefined : boxToReveal(field);
+  const box = preventingScroll || isUnseen(field) ? undefined : layoutBox(field);
   report({ kind: "focus", id, gesture: interacting(), box, fontSize: parseFloat(styleOf(field).fontSize) });
-  const reveal = () => {
+  /** @param {boolean} unseen */
+  const reveal = (unseen) => {
     if (held?.id !== id) return;
     // Scrolling before the mouse is up would send the click to something else.
-    if (mouseIsDown) startTimer(reveal, 1);
-    else report({ kind: "reveal", id, field: attributesOf(field), before: contextOf(field), caret: caretBox(field) });
+    if (mouseIsDown) startTimer(() => reveal(unseen), 1);
+    else report({ kind: "reveal", id, unseen, field: attributesOf(field), before: contextOf(field), caret: caretBox(field) });
   };
-  startTimer(reveal, REVEAL_MS);
+  // Others, such as Ionic, shrink it to nothing in their focus handler, and then scroll by themselves.
+  startTimer(() => reveal(isUnseen(field)), REVEAL_MS);
 }
 
 function followFocus() {

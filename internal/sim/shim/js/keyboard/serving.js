@@ -54,7 +54,7 @@ function followCaret(caret) {
 }
 
 /** @param {FocusReport} report */
-export function serve({ kind, id, gesture, fixed, box, fontSize, field, before, caret }) {
+export function serve({ kind, id, gesture, fixed, box, unseen, fontSize, field, before, caret }) {
   if (kind === "focus") {
     if (gesture || served || view.typing) served = { id, fontSize, box: box && shifted(box, layoutStart()) };
   } else if (id !== served?.id) {
@@ -69,7 +69,7 @@ export function serve({ kind, id, gesture, fixed, box, fontSize, field, before, 
     const [target, caretInDocument] = [served, caret && shifted(caret, layoutStart())];
     tell({ kind: "show", field, before });
     change({ typing: true, collapsed: false });
-    whenSized(() => reveal(target, caretInDocument));
+    if (!unseen) whenSized(() => reveal(target, caretInDocument));
   }
 }
 
