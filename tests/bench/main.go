@@ -1,6 +1,6 @@
 // Command bench measures ios-safari on sim beside two other browser servers for agents, in one run and through one
 // stdio client, and prints a Markdown table. Run it with `make bench`, or for a rougher result in a few minutes
-// with `make bench BENCH=-quick`.
+// with `make bench BENCH=-quick`. `make bench BENCH=-snapshots` compares snapshots of the corpus with Playwright's.
 package main
 
 import (
@@ -50,6 +50,7 @@ var rows = []row{
 func main() {
 	alone := flag.Bool("alone", false, "measure ios-safari without the peers")
 	quick := flag.Bool("quick", false, "make fewer calls, and leave out the largest pages")
+	snapshots := flag.Bool("snapshots", false, "measure no times: compare snapshots with Playwright's")
 	flag.Parse()
 	if *quick {
 		starts = 2
@@ -58,27 +59,30 @@ func main() {
 			rows[i].calls /= 3
 		}
 	}
-	if err := run(context.Background(), *alone, *quick); err != nil {
+	if err := run(context.Background(), *alone, *quick, *snapshots); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, alone, quick bool) error {
+func run(ctx context.Context, alone, quick, snapshots bool) error {
 	dir, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
+	servers, err := serversIn(dir)
+	if err != nil {
+		return err
+	}
+	if snapshots {
+		return compareSnapshots(ctx, servers[0], servers[1], dir)
+	}
 	styled, err := theme(ctx)
 	if err != nil {
 		return err
 	}
 	site := httptest.NewServer(pages(styled))
 	defer site.Close()
-	servers, err := serversIn(dir)
-	if err != nil {
-		return err
-	}
 	if alone {
 		servers = servers[:1]
 	}

@@ -24,6 +24,7 @@ const (
 	click
 	idleClick
 	readClicks
+	dismissDialog
 	closeBrowser
 )
 
@@ -90,14 +91,15 @@ func serversIn(dir string) ([]server, error) {
 			"--viewport-size", "375x635", "--timeout-settle", "0", "--output-dir", dir,
 		},
 		calls: map[step]toolCall{
-			open:         {"browser_navigate", nil},
-			evaluate:     {"browser_evaluate", args{"function": "() => 1+1"}},
-			snapshot:     {"browser_snapshot", nil},
-			screenshot:   {"browser_take_screenshot", args{"type": "png", "scale": "css"}},
-			click:        {"browser_click", args{"target": "#go"}},
-			idleClick:    {"browser_click", args{"target": "#idle"}},
-			readClicks:   {"browser_evaluate", args{"function": "() => " + clicksExpression}},
-			closeBrowser: {"browser_close", nil},
+			open:          {"browser_navigate", nil},
+			evaluate:      {"browser_evaluate", args{"function": "() => 1+1"}},
+			snapshot:      {"browser_snapshot", nil},
+			screenshot:    {"browser_take_screenshot", args{"type": "png", "scale": "css"}},
+			click:         {"browser_click", args{"target": "#go"}},
+			idleClick:     {"browser_click", args{"target": "#idle"}},
+			readClicks:    {"browser_evaluate", args{"function": "() => " + clicksExpression}},
+			dismissDialog: {"browser_handle_dialog", args{"accept": false}},
+			closeBrowser:  {"browser_close", nil},
 		},
 	}, agentBrowser}, os.Chmod(agentBrowser.program, 0o755)
 }

@@ -1,7 +1,9 @@
 // Screens made of MUI's components as they come. The address's query chooses one.
 import {
-  AppBar, Autocomplete, Button, CssBaseline, Dialog, DialogActions, DialogContent, DialogTitle, Drawer, InputAdornment, InputBase,
-  Menu, MenuItem, Paper, Stack, Tab, Tabs, TextField, Toolbar, Typography,
+  AppBar, Autocomplete, Avatar, BottomNavigation, BottomNavigationAction, Button, Checkbox, Chip, CssBaseline, Dialog, DialogActions,
+  DialogContent, DialogTitle, Divider, Drawer, FormControlLabel, IconButton, InputAdornment, InputBase, List, ListItem, ListItemButton,
+  ListItemIcon, ListItemText, Menu, MenuItem, Paper, Radio, RadioGroup, Rating, Slider, Stack, SvgIcon, Switch, Tab, Tabs, TextField,
+  Toolbar, Typography,
 } from '@mui/material';
 import { ViewTransition, startTransition, useState } from 'react';
 import { createRoot } from 'react-dom/client';
@@ -90,7 +92,35 @@ function Booking() {
   );
 }
 
-const Screen = { booking: Booking, profile: Profile, trip: Trip, chat: Chat, team: Team }[location.search.slice(1)];
+const icon = <SvgIcon><circle cx="12" cy="12" r="9" /></SvgIcon>;
+
+function Filters() {
+  return (
+    <Stack spacing={1} sx={{ p: 2, pb: 8 }}>
+      <TextField label="Search" type="search" slotProps={{ input: { startAdornment: <InputAdornment position="start">{icon}</InputAdornment> } }} />
+      <Slider aria-label="Price" defaultValue={30} valueLabelDisplay="auto" />
+      <Slider getAriaLabel={(end) => (end ? 'Latest' : 'Earliest')} defaultValue={[8, 20]} max={24} marks step={4} />
+      <Rating defaultValue={3} />
+      <RadioGroup row defaultValue="Train">{['Train', 'Boat'].map((way) => <FormControlLabel key={way} value={way} label={way} control={<Radio />} />)}</RadioGroup>
+      <FormControlLabel control={<Switch />} label="Direct only" />
+      <Stack direction="row" spacing={1}><Chip avatar={<Avatar>B</Avatar>} label="Breakfast" onDelete={() => {}} /><Chip label="Pool" onClick={() => {}} /></Stack>
+      <Divider />
+      <List>
+        {towns.slice(0, 3).map((town) => (
+          <ListItem key={town} disablePadding secondaryAction={<IconButton aria-label={`Hide ${town}`}>{icon}</IconButton>}>
+            <Checkbox slotProps={{ input: { 'aria-label': `Compare ${town}` } }} />
+            <ListItemButton><ListItemIcon>{icon}</ListItemIcon><ListItemText primary={town} secondary="Two nights" /></ListItemButton>
+          </ListItem>
+        ))}
+      </List>
+      <BottomNavigation showLabels value={0} sx={{ position: 'fixed', bottom: 0, left: 0, right: 0 }}>
+        {['Trips', 'Saved'].map((label) => <BottomNavigationAction key={label} label={label} icon={icon} />)}
+      </BottomNavigation>
+    </Stack>
+  );
+}
+
+const Screen = { booking: Booking, filters: Filters, profile: Profile, trip: Trip, chat: Chat, team: Team }[location.search.slice(1)];
 createRoot(document.getElementById('root')).render(
   <>
     <CssBaseline />
