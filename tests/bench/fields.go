@@ -67,9 +67,9 @@ func perField(ctx context.Context, ours server, url, first string, flags []strin
 	return (all - one) / time.Duration(fields-1), nil
 }
 
-func printChecks(ctx context.Context, ours server, site, dir string, quick bool) error {
+func printChecks(ctx context.Context, ours server, site, dir string) error {
 	ways := [][]string{{}, {"--out", filepath.Join(dir, "report")}}
-	if quick {
+	if *quick {
 		ways = ways[:1]
 	}
 	fmt.Printf("\n| `check`, seconds for a field | Bare form | %s | Styled / bare |\n|---|---|---|---|\n", npm.AdminLTE)
@@ -85,28 +85,28 @@ func printChecks(ctx context.Context, ours server, site, dir string, quick bool)
 		name := []string{"Without pictures", "With `--out`"}[i]
 		fmt.Printf("| %s | %.2f | %.2f | %.2f |\n", name, bare.Seconds(), styled.Seconds(), float64(styled)/float64(bare))
 	}
-	return printRuns(ctx, ours, site, quick)
+	return printRuns(ctx, ours, site)
 }
 
 // printRuns compares whole runs of check, each with its start.
-func printRuns(ctx context.Context, ours server, site string, quick bool) error {
+func printRuns(ctx context.Context, ours server, site string) error {
 	var many []string
 	for i := range jobPages {
 		many = append(many, fmt.Sprint(site, "/form/4?", i))
 	}
 	comparisons := []struct {
-		name, first, second, target string
-		pages                       []string
+		name, first, second string
+		pages               []string
 	}{
-		{"12 fields: the default, and `--quick`", "--quick=false", "--quick", "At most 2", []string{site + "/form/12"}},
-		{"A contact form, 3 fields and a textarea: the same", "--quick=false", "--quick", "At most 2", []string{site + "/contact"}},
-		{fmt.Sprintf("%d pages of 4 fields: `--jobs 1`, and `--jobs 2`", jobPages), "--jobs=1", "--jobs=2", "At least 1.6", many},
-		{"120 fields: the default, and `--quick`", "--quick=false", "--quick", "At most 2", []string{site + "/form/120"}},
+		{"12 fields: the default, and `--quick`", "--quick=false", "--quick", []string{site + "/form/12"}},
+		{"A contact form, 3 fields and a textarea: the same", "--quick=false", "--quick", []string{site + "/contact"}},
+		{fmt.Sprintf("%d pages of 4 fields: `--jobs 1`, and `--jobs 2`", jobPages), "--jobs=1", "--jobs=2", many},
+		{"120 fields: the default, and `--quick`", "--quick=false", "--quick", []string{site + "/form/120"}},
 	}
-	if quick {
+	if *quick {
 		comparisons = comparisons[:3]
 	}
-	fmt.Print("\n| `check`, seconds for a run | First | Second | First / second | Target |\n|---|---|---|---|---|\n")
+	fmt.Print("\n| `check`, seconds for a run | First | Second | First / second |\n|---|---|---|---|\n")
 	for _, c := range comparisons {
 		var took [2]time.Duration
 		for i, flag := range []string{c.first, c.second} {
@@ -115,7 +115,7 @@ func printRuns(ctx context.Context, ours server, site string, quick bool) error 
 				return err
 			}
 		}
-		fmt.Printf("| %s | %.1f | %.1f | %.2f | %s |\n", c.name, took[0].Seconds(), took[1].Seconds(), float64(took[0])/float64(took[1]), c.target)
+		fmt.Printf("| %s | %.1f | %.1f | %.2f |\n", c.name, took[0].Seconds(), took[1].Seconds(), float64(took[0])/float64(took[1]))
 	}
 	return nil
 }

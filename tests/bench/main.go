@@ -1,6 +1,6 @@
 // Command bench measures ios-safari on sim beside two other browser servers for agents, in one run and through one
 // stdio client, and prints a Markdown table. Run it with `make bench`, or for a rougher result in a few minutes
-// with `make bench BENCH=-quick`. `make bench BENCH=-snapshots` compares snapshots of the corpus with Playwright's.
+// with `make bench BENCH=-quick`. `make bench BENCH=-only=view` gives one part.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"net/http/httptest"
 	"os"
 	"slices"
@@ -47,10 +48,13 @@ var rows = []row{
 	{"Tap with its diff, 20,000 rows", "/table/20000", click, callsPerHugeRow},
 }
 
+var (
+	alone = flag.Bool("alone", false, "measure ios-safari without the peers")
+	quick = flag.Bool("quick", false, "make fewer calls, and leave out the largest pages")
+	only  = flag.String("only", "", "measure only this `part`: calls, check, view or snapshots")
+)
+
 func main() {
-	alone := flag.Bool("alone", false, "measure ios-safari without the peers")
-	quick := flag.Bool("quick", false, "make fewer calls, and leave out the largest pages")
-	snapshots := flag.Bool("snapshots", false, "measure no times: compare snapshots with Playwright's")
 	flag.Parse()
 	if *quick {
 		starts = 2
@@ -59,12 +63,12 @@ func main() {
 			rows[i].calls /= 3
 		}
 	}
-	if err := run(context.Background(), *alone, *quick, *snapshots); err != nil {
+	if err := run(context.Background()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, alone, quick, snapshots bool) error {
+func run(ctx context.Context) error {
 	dir, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return err
@@ -74,29 +78,45 @@ func run(ctx context.Context, alone, quick, snapshots bool) error {
 	if err != nil {
 		return err
 	}
-	if snapshots {
-		return compareSnapshots(ctx, servers[0], servers[1], dir)
-	}
 	styled, err := theme(ctx)
 	if err != nil {
 		return err
 	}
 	site := httptest.NewServer(pages(styled))
 	defer site.Close()
-	if alone {
+	ours, playwright := servers[0], servers[1]
+	if *alone {
 		servers = servers[:1]
 	}
+	parts := map[string]func() error{
+		"calls":     func() error { return printCalls(ctx, servers, site.URL) },
+		"check":     func() error { return printChecks(ctx, ours, site.URL, dir) },
+		"snapshots": func() error { return compareSnapshots(ctx, ours, playwright, dir) },
+		"view":      func() error { return printView(ctx, ours, site.URL) },
+	}
+	if part := parts[*only]; part != nil {
+		return part()
+	} else if *only != "" {
+		return fmt.Errorf("there is no part %q", *only)
+	}
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		err = errors.Join(err, parts[name]())
+	}
+	return err
+}
+
+func printCalls(ctx context.Context, servers []server, site string) error {
 	var all []figures
 	for _, s := range servers {
 		log.Print("measuring ", s.name)
-		measured, err := measure(ctx, s, site.URL)
+		measured, err := measure(ctx, s, site)
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 		all = append(all, measured)
 	}
 	printTable(servers, all)
-	return printChecks(ctx, servers[0], site.URL, dir, quick)
+	return nil
 }
 
 // figures is one server's column.

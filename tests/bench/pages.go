@@ -13,6 +13,9 @@ const (
 	// This one counts them where nothing shows it.
 	idleButton = `<button id="idle" type="button" onclick="this.clicks = (this.clicks ?? 0) + 1">Idle</button>`
 
+	lightSwitch = `<div style="position: absolute; inset: 0 0 auto; height: 200px" onclick="lamp.style.background = (this.lit = !this.lit) ? 'lime' : 'black'">Switch</div>
+		<div id="lamp" style="position: absolute; inset: 300px 0 auto; height: 100px; background: black"></div>`
+
 	contactForm = `<style>input, textarea { display: block; font-size: 16px }</style><form><label>Name <input></label>
 		<label>Email <input type="email"></label><label>Phone <input type="tel"></label><label>Message <textarea rows="4"></textarea></label><button>Send</button></form>`
 )
@@ -31,6 +34,7 @@ func pages(theme http.Handler) http.Handler {
 	}
 	site.Handle("/form/{count}", repeat("<form>", `<p><label>Remark %d <input style="font-size: 16px"></label>`))
 	site.Handle("/contact", repeat(contactForm, ""))
+	site.Handle("/switch", repeat(lightSwitch, ""))
 	site.Handle("/table/{count}", repeat("<table>", `<tr><td>Order %d<td><a href="#%[1]d">Open</a><td><button>Delete</button>`))
 	return site
 }

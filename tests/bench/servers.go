@@ -1,15 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 )
 
@@ -119,25 +116,4 @@ func (s server) command(ctx context.Context, arguments ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, s.program, arguments...)
 	cmd.Env = append(os.Environ(), s.env...)
 	return cmd
-}
-
-// megabytes is the proportional memory, in this run, of the server's own program and of all that it has started.
-func (s server) megabytes() (program, all int) {
-	processes, _ := filepath.Glob("/proc/[0-9]*")
-	for _, process := range processes {
-		// A process can end at any moment, and then counts for nothing.
-		line, _ := os.ReadFile(process + "/cmdline")
-		env, _ := os.ReadFile(process + "/environ")
-		memory, _ := os.ReadFile(process + "/smaps_rollup")
-		pss := regexp.MustCompile(`Pss: +(\d+)`).FindSubmatch(memory)
-		if pss == nil || s.env == nil || !bytes.Contains(env, []byte(s.env[1])) {
-			continue
-		}
-		kilobytes, _ := strconv.Atoi(string(pss[1]))
-		all += kilobytes
-		if name, _, _ := strings.Cut(string(line), "\x00"); filepath.Base(name) == filepath.Base(s.program) {
-			program += kilobytes
-		}
-	}
-	return program >> 10, all >> 10
 }

@@ -26,7 +26,7 @@ var screens = []string{
 	"startbootstrap-agency/dist/index.html", "govuk-frontend/dist/govuk/components/password-input/template-default.html",
 }
 
-var keep = flag.String("keep", "", "with -snapshots, leave both programs' snapshots in this `folder`")
+var keep = flag.String("keep", "", "leave both programs' snapshots in this `folder`")
 
 // outlineLine is a line of either program's snapshot. Playwright's is YAML, which puts some lines in single quotes.
 var outlineLine = regexp.MustCompile(`(?m)^( *)(?:- ('?))?([\w/-]+)(?: ("(?:[^"\\]|\\.)*"))?(.*?)(?:: (.*))?$`)
@@ -187,7 +187,7 @@ func compareSnapshots(ctx context.Context, us, playwright server, dir string) er
 	printRow := func(name string, n [6]int) {
 		fmt.Printf("| %s | %d | %d | %d | %d | %d (%d%%) | %d (%d%%) |\n", name, n[0], n[1], n[2], n[3], n[4], 100*n[4]/n[3], n[5], 100*n[5]/n[3])
 	}
-	fmt.Println("| Screen | Playwright's controls | Missing | Named otherwise | Playwright's bytes | Ours, `all` | Ours, default |\n|---|---|---|---|---|---|---|")
+	fmt.Println("\n| Screen | Playwright's controls | Missing | Named otherwise | Playwright's bytes | Ours, `all` | Ours, default |\n|---|---|---|---|---|---|---|")
 	for i, screen := range screens {
 		whole, usual, peer := ours[i][0], ours[i][1], theirs[i][0]
 		renamed, missing := match(controlsOf(whole), controlsOf(peer))
