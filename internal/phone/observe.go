@@ -24,6 +24,7 @@ type Observation struct {
 	load  page.LoadMark
 	watch *page.Watch
 
+	scheduled  int
 	downloaded int  // how many downloads had ended
 	stayed     bool // the action asked for a document, and the answer was no page
 }
@@ -31,7 +32,10 @@ type Observation struct {
 // Observe notes how a tab is now. Call it just before an action.
 func (ph *Phone) Observe(ctx context.Context, tab *page.Tab, look page.Look) (*Observation, error) {
 	watch, err := tab.Reader.Watch(ctx, look)
-	return &Observation{phone: ph, tab: tab, mark: ph.Journal.Mark(), load: tab.LoadMark(), watch: watch, downloaded: len(ph.Downloads.Ended())}, err
+	return &Observation{
+		phone: ph, tab: tab, mark: ph.Journal.Mark(), load: tab.LoadMark(), watch: watch,
+		scheduled: tab.Scheduled(), downloaded: len(ph.Downloads.Ended()),
+	}, err
 }
 
 // Diff waits for the requests and the navigation that the action started, and says what has changed.
@@ -106,6 +110,10 @@ func (o *Observation) settledChanges(ctx context.Context) (diff.Diff, error) {
 	for round := 0; ; round++ {
 		looked := time.Now()
 		changed, err := o.watch.Changes(ctx)
+		if err == nil && o.tab.Scheduled() != o.scheduled {
+			// If this runs out, it was to an address such as mailto:.
+			_ = deadline.Poll(patience, o.phone.Spec.Poll, func() (bool, error) { return o.navigating() || o.tab.Hidden() || o.tab.Err() != nil, nil })
+		}
 		since := o.since()
 		answered := o.phone.Journal.LastTraffic(IDOf(o.tab)).After(looked)
 		if err != nil || o.navigating() || len(since.InFlight) == 0 && !answered {

@@ -7,7 +7,7 @@ import { endingAnimations, isInViewTransition } from '../dom/motion.js';
 import { activeElement, nearest } from '../dom/tree.js';
 import { Refusal } from '../runtime/refusal.js';
 import { PendingWork } from '../runtime/timers.js';
-import { later, still, until } from '../runtime/waiting.js';
+import { later, nextMessage, still, until } from '../runtime/waiting.js';
 import { Baseline, survey } from './baseline.js';
 import { keepLook } from './looks.js';
 /** @import { Look } from './looks.js' */
@@ -59,7 +59,14 @@ class Watch {
     // A timer that the action set, such as a debounce, is likely to bring the real answer.
     await this.pending.finish(() => this.before.lastMutation, 12 * quietMs);
     const isMoving = () => endingAnimations().length || isInViewTransition();
-    return until(() => performance.now() - Math.max(start, this.before.lastMutation) >= quietMs / 3 && !isMoving(), ms);
+    const isQuiet = () => performance.now() - Math.max(start, this.before.lastMutation) >= quietMs / 3 && !isMoving();
+    for (const end = performance.now() + ms; await until(isQuiet, end - performance.now()); ) {
+      const seen = this.before.lastMutation;
+      await nextMessage(4 * quietMs);
+      if (seen === this.before.lastMutation) return true;
+      if (performance.now() > end) break;
+    }
+    return false;
   }
 }
 

@@ -66,6 +66,22 @@ export function nextFrame(ms) {
   });
 }
 
+/**
+ * Waits until the messages that the page has posted to its own ports have arrived. React schedules its renders by them,
+ * and WebKit carries them through another process, so a timer can overtake them.
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
+export function nextMessage(ms) {
+  return new Promise((done) => {
+    const { port1, port2 } = new MessageChannel();
+    const end = () => done(port1.close());
+    port1.onmessage = end;
+    port2.postMessage(0);
+    later(end, ms);
+  });
+}
+
 /** A document's first picture takes longer: software OpenGL compiles its shaders then, while frames go on without it. */
 let hasPainted = false;
 
