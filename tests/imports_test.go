@@ -40,7 +40,7 @@ func TestPackagesDependOnlyOnWhatTheArchitectureAllows(t *testing.T) {
 	ruled := map[string]bool{}
 	for line := range strings.Lines(string(out)) {
 		var ours []string
-		for _, path := range strings.Fields(line) {
+		for path := range strings.FieldsSeq(line) {
 			if name, ok := strings.CutPrefix(path, module); ok {
 				ours = append(ours, name)
 			}

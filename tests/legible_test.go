@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -31,7 +32,7 @@ func TestOnlyTextThatAUserCanSeeSatisfiesAssert(t *testing.T) {
 	}
 	var page strings.Builder
 	words := func(i int) string { return fmt.Sprintf("case (%d)", i) }
-	all := append(hidden, shown...)
+	all := slices.Concat(hidden, shown)
 	for i, markup := range all {
 		fmt.Fprintf(&page, markup, words(i))
 	}

@@ -36,7 +36,7 @@ func TestRendersAreCountedWithTheirCauses(t *testing.T) {
 	renders(args{"selector": "#word", "reset": true}).has("Login").lacks("Counter")
 	renders(args{}).is(`{"commits":0,"components":[]}`)
 
-	a.open(site + "/booking.html").call("wait", args{"text": "Search"})
+	a.open(site+"/booking.html").call("wait", args{"text": "Search"})
 	renders(args{"reset": true, "max_chars": 1000}).has("left out").lacks("truncated")
 	a.call("fill", args{"selector": "select", "value": "Cardiff"})
 	renders(args{"max_chars": 25000}).lacks("Logo").has(`{"name":"Booking","renders":1,"causes":{"state 0":1}}`,

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -48,7 +49,7 @@ func TestEveryCommandOfTheInstalledSkillSucceeds_Slow(t *testing.T) {
 	ours := strings.NewReplacer("localhost:3000", strings.TrimPrefix(serveShop(t), "http://"), "--name second", "--name "+second)
 	for _, example := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(skill.text, -1) {
 		script := exec.Command("sh", "-exc", ours.Replace(example[1]))
-		script.Dir, script.Env = sh.dir, append(sh.env, "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+		script.Dir, script.Env = sh.dir, append(slices.Clone(sh.env), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 		if out, err := script.CombinedOutput(); err != nil {
 			t.Fatalf("%v:\n%s", err, out)
 		}

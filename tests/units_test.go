@@ -26,13 +26,13 @@ func TestViewportUnitsWhereverTheCSSIs(t *testing.T) {
 		"shadow":    `<script>shadow.attachShadow({mode: "closed"}).innerHTML = "<style>:host { height: 100vh }</style>"</script>`,
 		"parsed":    `<script>parsed.innerHTML = '<div style="height: 100vh"></div>'</script>`,
 	}
-	markup := `<style>.a\(100vh\) { height: 5px } .a\(100vh\)::after { content: "100vh" }</style><p class="a(100vh)" id="inert"></p>
+	markup := []byte(`<style>.a\(100vh\) { height: 5px } .a\(100vh\)::after { content: "100vh" }</style><p class="a(100vh)" id="inert"></p>
 		<p id="small" style="height: 100svh"></p><p id="present" style="height: 100dvh"></p>
-		<iframe style="height: 200px; border: 0" srcdoc="<p id=p style='height: 100vh'>"></iframe>`
+		<iframe style="height: 200px; border: 0" srcdoc="<p id=p style='height: 100vh'>"></iframe>`)
 	for id, way := range ways {
-		markup += fmt.Sprintf(`<div id="%s"></div>%s`, id, way)
+		markup = fmt.Appendf(markup, `<div id="%s"></div>%s`, id, way)
 	}
-	a := sharedPhone(t).open(serve(t, withSheets(markup, map[string]string{
+	a := sharedPhone(t).open(serve(t, withSheets(string(markup), map[string]string{
 		"/near.css": `@import "imported.css"; #linked { height: 100vh }`, "/imported.css": `#imported { min-height: 100vh }`,
 		"/far.css": `#foreign{height:100vh}`, "/imported-far.css": `#fetched{height:100vh}`,
 	})))

@@ -6,7 +6,7 @@ import (
 )
 
 func TestVersionsAsUsersTypeThem(t *testing.T) {
-	for text, want := range map[string]string{"16.5": "16.5", "17": "17", " 18.0 \r\n  ": "18", "26.0": "26", "16": "", "17.4": "", "never": "", "": "", "-17": "", "17.": "17"} {
+	for text, want := range map[string]string{"16.5": "16.5", "17": "17", "\t18.0 \r\n": "18", "26.0": "26", "16": "", "17.4": "", "never": "", "": "", "-17": "", "17.": "17"} {
 		version, err := Choose(text)
 		if want == "" && (err == nil || !strings.Contains(err.Error(), "16.5, 17, 18, 26")) || want != "" && (err != nil || version.String() != want) {
 			t.Errorf("%q gave %s, %v", text, version, err)

@@ -27,7 +27,7 @@ func (c *call) auditLayout(ctx context.Context, tab *page.Tab, args auditArgs) (
 	if len(layout.Pictures) > 0 {
 		png, layout.Pictures = layout.Pictures[0].PNG, nil
 	}
-	result, err := jsonResult(layoutResult{string(c.keeper.Spec.Name), layout}, png)
+	result, err := jsonResult(layoutResult{c.keeper.Spec.Name, layout}, png)
 	result.Problems = slices.ContainsFunc(layout.Findings, func(f keyboard.Finding) bool { return f.Level.AtLeast(keyboard.Warning) })
 	return result, err
 }

@@ -78,7 +78,7 @@ func (c *call) describeOpening(opened journal.Opened) string {
 func describeUncarried(missed []journal.Uncarried, failure error) (lines []string) {
 	for _, one := range missed {
 		line := one.Error() + "."
-		if len(lines) < maxNoticed && !slices.Contains(lines, line) && !(one.IsTop && failure != nil) {
+		if len(lines) < maxNoticed && !slices.Contains(lines, line) && (!one.IsTop || failure == nil) {
 			lines = append(lines, line)
 		}
 	}

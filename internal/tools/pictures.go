@@ -28,7 +28,8 @@ func (c *call) drawRefs(ctx context.Context, args screenshotArgs, taken shot, re
 	if err != nil {
 		return err
 	}
-	shown, toPoints := seen.Viewport.Band(), keyboard.Mapping{}
+	var toPoints keyboard.Mapping
+	shown := seen.Viewport.Band()
 	if args.ofPage() {
 		x, y := float64(taken.area.Min.X)-seen.Viewport.Scroll.X, float64(taken.area.Min.Y)-seen.Viewport.Scroll.Y
 		shown = keyboard.Rect{X: x, Y: y, Width: float64(taken.area.Dx()), Height: float64(taken.area.Dy())}

@@ -55,14 +55,14 @@ func controlsOf(snapshot string) (all []control) {
 		if !controlRole.MatchString(line[role]) {
 			continue
 		}
-		words := nameOf(line)
+		words := []string{nameOf(line)}
 		for _, inner := range lines[i+1:] {
 			if line[name] != "" || len(inner[indent]) <= len(line[indent]) {
 				break
 			}
-			words += " " + cmp.Or(nameOf(inner), strings.Trim(inner[text], `"`))
+			words = append(words, cmp.Or(nameOf(inner), strings.Trim(inner[text], `"`)))
 		}
-		all = append(all, control{line[role], strings.Join(strings.Fields(iconGlyph.ReplaceAllString(words, "")), " ")})
+		all = append(all, control{line[role], strings.Join(strings.Fields(iconGlyph.ReplaceAllString(strings.Join(words, " "), "")), " ")})
 	}
 	return all
 }

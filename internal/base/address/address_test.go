@@ -7,15 +7,15 @@ import (
 
 func TestAddressesAreCompletedAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
-		"example.com":            "https://example.com",
-		" example.com:8443/a?b ": "https://example.com:8443/a?b",
-		"//example.com/a":        "https://example.com/a",
-		"LocalHost:3000":         "http://LocalHost:3000",
-		"app.localhost/#top":     "http://app.localhost/#top",
-		"192.168.1.5:80":         "http://192.168.1.5:80",
-		"[::1]:3000/":            "http://[::1]:3000/",
-		"HTTPS://Example.com/A":  "https://Example.com/A",
-		"About:blank":            "about:blank",
+		"example.com":              "https://example.com",
+		"\texample.com:8443/a?b\n": "https://example.com:8443/a?b",
+		"//example.com/a":          "https://example.com/a",
+		"LocalHost:3000":           "http://LocalHost:3000",
+		"app.localhost/#top":       "http://app.localhost/#top",
+		"192.168.1.5:80":           "http://192.168.1.5:80",
+		"[::1]:3000/":              "http://[::1]:3000/",
+		"HTTPS://Example.com/A":    "https://Example.com/A",
+		"About:blank":              "about:blank",
 	} {
 		if got, err := Complete(typed); got != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %q", typed, got, err, want)

@@ -36,7 +36,7 @@ func TestNamesAreMatchedAsWritten(t *testing.T) {
 
 func TestWhatIsNoHostIsRefused(t *testing.T) {
 	for typed, want := range map[string]string{
-		"localhost:3000": "no scheme, port or path", "https://example.com": "no scheme", "*": "is not a host", "a.*.com": "is not a host", " , ": "names no host",
+		"localhost:3000": "no scheme, port or path", "https://example.com": "no scheme", "*": "is not a host", "a.*.com": "is not a host", ", ,": "names no host",
 	} {
 		if _, err := Parse(typed); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", typed, err, want)

@@ -20,7 +20,7 @@ func Locate(target, root string) (file, suffix string, err error) {
 	if at := strings.IndexAny(name, "?#"); at > 0 && !exists(name) {
 		name, suffix = name[:at], name[at:]
 	}
-	if inRoot := filepath.Join(root, name); root != "" && exists(inRoot) && !(exists(name) && holds(root, name)) {
+	if inRoot := filepath.Join(root, name); root != "" && exists(inRoot) && (!exists(name) || !holds(root, name)) {
 		name = inRoot
 	}
 	info, err := os.Stat(name)

@@ -68,11 +68,11 @@ func crawl(t *testing.T, jobs, phones, limit int, seed uint64) (Result, string) 
 	if err != nil || open.Load() != 0 || ended != len(result.Pages) || len(result.Left) > 0 {
 		t.Errorf("%v, with %d phones open, %d pages told of and %d left", err, open.Load(), ended, len(result.Left))
 	}
-	text := fmt.Sprint(result.PassedOver)
+	text := fmt.Append(nil, result.PassedOver)
 	for _, page := range result.Pages {
-		text += page.URL + page.Error + " "
+		text = fmt.Append(text, page.URL, page.Error, " ")
 	}
-	return result, text
+	return result, string(text)
 }
 
 func TestManyPhonesGiveWhatOneDoes(t *testing.T) {

@@ -96,7 +96,7 @@ func isWhole(request page.Held) bool {
 	case request.Body == "":
 		return kind == "" || strings.Contains(kind, "json") || strings.Contains(kind, "urlencoded")
 	}
-	return textual.MatchString(kind) && !(strings.HasPrefix(kind, "multipart/") && attachedFile.MatchString(request.Body))
+	return textual.MatchString(kind) && (!strings.HasPrefix(kind, "multipart/") || !attachedFile.MatchString(request.Body))
 }
 
 var errWouldSpoil = errors.New("the inspector protocol cannot carry an event stream, or a request whose body is a file or binary")
@@ -130,7 +130,7 @@ func (c *Courier) carry(ctx context.Context, request page.Held) error {
 
 func (c *Courier) follow(ctx context.Context, request page.Held) error {
 	for range maxRedirects {
-		response, body, err := c.fetch(ctx, request)
+		response, body, err := c.fetch(ctx, request) //nolint:bodyclose // fetch has read and closed it.
 		if err != nil {
 			return err
 		}

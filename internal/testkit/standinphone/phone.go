@@ -70,12 +70,6 @@ func (p *Phone) Set(habits Habits) {
 	p.habits = habits
 }
 
-func (p *Phone) now() Habits {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.habits
-}
-
 // ResetTrust makes the phone forget the computer, which keeps its pair record.
 func (p *Phone) ResetTrust() {
 	p.mu.Lock()
