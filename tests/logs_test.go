@@ -129,14 +129,13 @@ func TestAFloodOfLinesIsBoundedAndSaysSo(t *testing.T) {
 
 func busySite(t *testing.T) string {
 	site := http.NewServeMux()
-	site.Handle("/{$}", htmlPage(`<script src="/cached.js"></script>`))
-	site.Handle("/again", htmlPage(`<script src="/cached.js"></script>`))
+	site.Handle("/{$}", htmlPage(`<link rel="stylesheet" href="/cached.css">`))
 	site.HandleFunc("/redirect", redirectTo)
 	site.HandleFunc("/never", neverAnswer)
-	site.HandleFunc("/cached.js", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/javascript")
+	site.HandleFunc("/cached.css", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/css")
 		w.Header().Set("Cache-Control", "max-age=600")
-		_, _ = io.WriteString(w, "// nothing")
+		_, _ = io.WriteString(w, "p {}")
 	})
 	site.HandleFunc("/broken", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	site.HandleFunc("/long", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, strings.Repeat(`"ab" `, 20000)) })
@@ -159,8 +158,11 @@ func busySite(t *testing.T) string {
 func TestTheNetworkLogTellsHowEachRequestEnded(t *testing.T) {
 	a, site := sharedPhone(t).withEmptyLogs(), busySite(t)
 	a.open(otherSite(site) + "/redirect?to=" + site + "/")
-	// WebKit chooses what it keeps, and a VM does not cache the first request to a port that it forwards.
-	eventually(t, func() bool { return a.open(site+"/again").request("/cached.js").Cache != "" })
+	// WebKit keeps what a page is using, but a VM does not cache the first request to a port that it forwards.
+	eventually(t, func() bool {
+		a.js(`new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), {src: "/?framed", onload}))).then(() => 0)`)
+		return a.request("/cached.css").Cache != ""
+	})
 	a.js(`fetch("/never");
 		const socket = new WebSocket("ws://" + location.host + "/socket");
 		socket.onopen = () => socket.send("hello");
@@ -175,7 +177,7 @@ func TestTheNetworkLogTellsHowEachRequestEnded(t *testing.T) {
 		"/missing":    func(r loggedRequest) bool { return r.Status == 404 && r.Method == http.MethodDelete && !r.Failed },
 		"/broken":     func(r loggedRequest) bool { return r.Failed && r.Error != "" },
 		"/never":      func(r loggedRequest) bool { return r.Pending },
-		"/cached.js":  func(r loggedRequest) bool { return r.Status == 200 && strings.HasSuffix(r.Cache, "-cache") },
+		"/cached.css": func(r loggedRequest) bool { return r.Status == 200 && strings.HasSuffix(r.Cache, "-cache") },
 		"/socket":     func(r loggedRequest) bool { return r.Status == 101 && r.Frames == 2 },
 	} {
 		if got := a.request(part); !holds(got) {

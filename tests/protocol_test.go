@@ -91,7 +91,7 @@ func usesIn(files *token.FileSet, file *ast.File) (uses []protocolUse) {
 func protocolUses(t *testing.T) (uses []protocolUse) {
 	files := token.NewFileSet()
 	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{"sim", "compat", "tests", "node_modules", ".tools", ".git"}, entry.Name()) {
+		if err == nil && entry.IsDir() && slices.Contains([]string{"sim", "compat", "setup", "chromium", "tests", "node_modules", ".tools", ".git"}, entry.Name()) {
 			return filepath.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {

@@ -22,20 +22,36 @@ export function holdNewTabs(held) {
     const tab = open.call(window, '', target, `${features}`.replace(/\bno(opener|referrer)\b/gi, ''));
     if (!tab) return null;
     if (!isNew(tab)) return open.apply(window, args);
-    loadOnceAttached(tab, url.href, rel.join(' ').toLowerCase());
+    onceAttached(tab, () => load(tab, url.href, rel.join(' ').toLowerCase()));
     return rel.length > 0 ? null : tab;
   });
-  const followLink = (/** @type {MouseEvent} */ click) => openFromLink(click, held);
-  // Added during the click, the listener comes after all of the page's.
+  wrap(HTMLFormElement.prototype, 'submit', (submit, form) => void (sendFromNewTab(form, null, held) || submit.call(form)));
+  replaceDefault('click', (click) => openFromLink(click, held));
+  replaceDefault('submit', (event) => sendFromNewTab(/** @type {HTMLFormElement} */ (event.target), /** @type {SubmitEvent} */ (event).submitter, held));
+}
+
+/** @param {string} type @param {(event: Event) => boolean} act tells whether it has done what the event would */
+function replaceDefault(type, act) {
+  const listener = (/** @type {Event} */ event) => void (!event.defaultPrevented && act(event) && event.preventDefault());
+  // Added during the event, the listener comes after all of the page's.
   const listenLast = () => {
-    removeEventListener('click', followLink);
-    addEventListener('click', followLink);
+    removeEventListener(type, listener);
+    addEventListener(type, listener);
   };
-  addEventListener('click', listenLast, true);
+  addEventListener(type, listenLast, true);
   onUndo(() => {
-    removeEventListener('click', listenLast, true);
-    removeEventListener('click', followLink);
+    removeEventListener(type, listenLast, true);
+    removeEventListener(type, listener);
   });
+}
+
+/**
+ * The name of the window that a link or a form is for, or '' if that is this one or one around it.
+ * @param {string | null} written
+ */
+function otherWindow(written) {
+  const target = written ?? document.querySelector('base[target]')?.getAttribute('target') ?? '';
+  return /^_(self|parent|top)$/i.test(target) ? '' : target;
 }
 
 /** @param {Window} tab */
@@ -47,26 +63,59 @@ function isNew(tab) {
   }
 }
 
-/** @param {Window} tab @param {string} url @param {string} rel */
-function loadOnceAttached(tab, url, rel) {
-  const empty = tab.document;
+/** @param {Window} tab @param {() => void} action */
+function onceAttached(tab, action) {
   let isDue = true;
-  const load = () => {
-    if (!isDue || !isNew(tab)) return;
+  const act = () => {
+    if (isDue && isNew(tab)) action();
     isDue = false;
-    if (rel) tab.opener = null;
-    if (rel.includes('noreferrer')) Object.assign(empty.createElement('a'), { href: url, rel }).click();
-    else location.replace.call(tab.location, url); // this window's function, so that it is the referrer
   };
-  empty.addEventListener(attached, load);
-  setTimeout(load, longestHold);
+  tab.document.addEventListener(attached, act);
+  setTimeout(act, longestHold);
 }
 
-/** @param {MouseEvent} click @param {RegExp} held */
+/** @param {Window} tab @param {string} url @param {string} rel */
+function load(tab, url, rel) {
+  if (rel) tab.opener = null;
+  if (rel.includes('noreferrer')) Object.assign(tab.document.createElement('a'), { href: url, rel }).click();
+  else location.replace.call(tab.location, url); // this window's function, so that it is the referrer
+}
+
+/** @param {Event} click @param {RegExp} held */
 function openFromLink(click, held) {
   const link = click.composedPath().find((node) => node instanceof HTMLAnchorElement);
-  if (click.defaultPrevented || link?.target.toLowerCase() !== '_blank' || link.hasAttribute('download') || !held.test(link.href)) return;
-  click.preventDefault();
-  const features = link.relList.contains('noreferrer') ? 'noreferrer' : 'noopener';
-  window.open(link.href, '_blank', link.relList.contains('opener') ? '' : features);
+  const target = link && otherWindow(link.getAttribute('target'));
+  if (!target || link.hasAttribute('download') || !held.test(link.href)) return false;
+  const features = ['noreferrer', 'noopener'].filter((word) => link.relList.contains(word));
+  if (/^_blank$/i.test(target) && !link.relList.contains('opener')) features.push('noopener');
+  window.open(link.href, target, features.join());
+  return true;
+}
+
+/**
+ * A copy of the form is sent, since the page may empty its own before the tab is attached.
+ * @param {HTMLFormElement} form @param {HTMLElement | null} submitter @param {RegExp} held
+ */
+function sendFromNewTab(form, submitter, held) {
+  const attribute = (/** @type {string} */ name) => submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+  const [target, action] = [otherWindow(attribute('target')), new URL(attribute('action') || location.href, document.baseURI).href];
+  const tab = target && held.test(action) && attribute('method') !== 'dialog' && window.open('', target);
+  if (!tab || !isNew(tab)) return false;
+  const copy = Object.assign(tab.document.createElement('form'), { action, hidden: true, acceptCharset: attribute('accept-charset') ?? document.characterSet });
+  for (const name of ['method', 'enctype']) copy.setAttribute(name, attribute(name) ?? '');
+  const { append, submit } = copy; // a field may take either name
+  for (const [name, value] of new FormData(form, submitter)) append.call(copy, Object.assign(tab.document.createElement('input'), { name }, holding(value)));
+  onceAttached(tab, () => {
+    if (/^_blank$/i.test(target)) tab.opener = null;
+    submit.call(tab.document.documentElement.appendChild(copy));
+  });
+  return true;
+}
+
+/** @param {FormDataEntryValue} value */
+function holding(value) {
+  if (typeof value === 'string') return { type: 'hidden', value };
+  const transfer = new DataTransfer();
+  if (value.name) transfer.items.add(value);
+  return { type: 'file', files: transfer.files };
 }
