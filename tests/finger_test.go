@@ -3,7 +3,11 @@ package tests
 import (
 	"image"
 	"image/color"
+	"net/http"
+	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 func TestThePointerIsCoarseAndCannotHover(t *testing.T) {
@@ -40,4 +44,21 @@ func TestATapLandsOnAPageThatKeepsScrolling(t *testing.T) {
 		<script>setInterval(() => scrollBy(0, 3), 5)</script>`)
 	a.tap("button")
 	a.js(`document.querySelector("button").textContent`).is(`"hit"`)
+}
+
+func TestTheKeyboardOutlastsTheClickThatPutsItAway(t *testing.T) {
+	onlyOnSim(t)
+	a, site := sharedPhone(t), http.NewServeMux()
+	site.Handle("/", htmlPage(`<input id=field style="font-size: 16px"><button onclick="atClick = visualViewport.height">Send</button>
+		<script>field.onblur = () => { const request = new XMLHttpRequest(); request.open("GET", "/hold", false); request.send() }</script>`))
+	// As a busy machine may, this holds back the release that follows the press.
+	site.HandleFunc("/hold", func(http.ResponseWriter, *http.Request) {
+		simulator := parts(t, a, "ios-safari-simulator")
+		send(t, simulator, syscall.SIGSTOP)
+		time.AfterFunc(200*time.Millisecond, func() { send(t, simulator, syscall.SIGCONT) })
+	})
+	a.open(serve(t, site)).call("keyboard_show", args{"selector": "#field"})
+	a.tap("button")
+	eventually(t, func() bool { return strings.Contains(a.call("keyboard_state", nil).text, `"keyboardVisible":false`) })
+	a.js("atClick").is("366")
 }

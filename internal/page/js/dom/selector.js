@@ -31,7 +31,7 @@ const generated = [
   /[:«_][rR]_?[0-9a-zA-Z]{0,12}[:»]|_[rR]_\w+_/, // React's useId
   /^(mui|ember|ext|yui|gwt|ui-id|mat-input|cdk|rc|react|downshift|headlessui|radix|reka|el-id|ion|v|p[rv]_id|jsx|jss)(?![a-z]).*\d/,
   /^(css|sc|svelte|astro|mantine)-[a-zA-Z0-9]{5,9}(-|$)/,
-  /\d[a-zA-Z]+\d|\d{4}|(?=[a-z\d]{8})[a-z]*\d+[a-z]{2}|[b-df-hj-np-tv-xz]{7}/, // a hash, or a random word
+  /\d[a-zA-Z]+\d|\d{5}|(?=[a-z\d]{8})[a-z]*\d+[a-z]{2}|[b-df-hj-np-tv-xz]{7}/, // a hash, or a random word
   /__(?=[\w-]{5}$).*[A-Z\d]|^_\w+_[a-z\d]{5}_\d+$|^[a-z]{1,2}(?=\w{4,5}$)[A-Z][a-z]*[A-Z]/, // CSS modules and styled-components
 ];
 

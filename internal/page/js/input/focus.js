@@ -6,7 +6,7 @@ import { band, hitTest, isKeyboardUp, rectOf, viewport } from '../dom/geometry.j
 import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { activeElement, nearest } from '../dom/tree.js';
-import { pause, still, until } from '../runtime/waiting.js';
+import { nextFrame, pause, still, until } from '../runtime/waiting.js';
 /** @import { Point } from '../dom/geometry.js' */
 
 /**
@@ -17,7 +17,12 @@ export async function awaitKeyboard({ up, ms, quietMs }) {
   const start = performance.now();
   const arrived = await until(() => isKeyboardUp() === up, ms);
   const waitedMs = performance.now() - start;
-  if (arrived) await still(viewport, quietMs, ms);
+  if (arrived) {
+    // The page hears of the keyboard only with its next frame.
+    const heard = nextFrame(20 * quietMs);
+    await still(viewport, quietMs, ms);
+    await heard;
+  }
   return { waitedMs, viewport: viewport() };
 }
 

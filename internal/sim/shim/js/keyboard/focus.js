@@ -4,7 +4,7 @@ import { afterTask, hooks, isTop, listen, native, parentWindow, random, startTim
 import { anyStyleUp, elementsIn, hasFocus, layoutBox } from "../base/tree.js";
 import { keepingPage, undoWebKitsScroll } from "../view/scrolling.js";
 import { attributesOf, caretBox, contextOf, focusedElement, isUnseen, takesKeyboard } from "./field.js";
-import { interacting } from "./interaction.js";
+import { interacting, outsideClick } from "./interaction.js";
 import { isServing, serve } from "./serving.js";
 
 // WebKit sends no event when a focused element is removed, or when focus moves inside one shadow root.
@@ -14,7 +14,6 @@ const REVEAL_MS = 16;
 
 /** The focused field, or the frame that holds it. @type {{id: number, element: any, isFrame: boolean} | null} */
 let held = null;
-let mouseIsDown = false;
 let preventingScroll = false;
 
 /** @param {FocusReport} message */
@@ -29,8 +28,9 @@ function isFixed(element) {
 }
 
 function release() {
-  if (held) report({ kind: "blur", id: held.id });
+  const id = held?.id;
   held = null;
+  if (id !== undefined) outsideClick(() => report({ kind: "blur", id }));
 }
 
 /** @param {NonNullable<typeof held>} focus */
@@ -51,15 +51,12 @@ function takeFocus(field) {
   // iOS takes the box at this moment, which libraries rely on when they move a field away to prevent the reveal.
   const box = preventingScroll || isUnseen(field) ? undefined : layoutBox(field);
   report({ kind: "focus", id, gesture: interacting(), box, fontSize: parseFloat(styleOf(field).fontSize) });
-  /** @param {boolean} unseen */
-  const reveal = (unseen) => {
-    if (held?.id !== id) return;
-    // Scrolling before the mouse is up would send the click to something else.
-    if (mouseIsDown) startTimer(() => reveal(unseen), 1);
-    else report({ kind: "reveal", id, unseen, field: attributesOf(field), before: contextOf(field), caret: caretBox(field) });
+  const reveal = () => {
+    // Others, such as Ionic, shrink it to nothing in their focus handler, and then scroll by themselves.
+    const unseen = isUnseen(field);
+    outsideClick(() => held?.id === id && report({ kind: "reveal", id, unseen, field: attributesOf(field), before: contextOf(field), caret: caretBox(field) }));
   };
-  // Others, such as Ionic, shrink it to nothing in their focus handler, and then scroll by themselves.
-  startTimer(() => reveal(isUnseen(field)), REVEAL_MS);
+  startTimer(reveal, REVEAL_MS);
 }
 
 function followFocus() {
@@ -85,15 +82,12 @@ topics.report = (/** @type {FocusReport} */ message, source) => {
 listen("focus focusin", followFocus);
 listen("focusout", () => afterTask(followFocus));
 listen("pagehide", release);
-listen("mousedown", (event) => (mouseIsDown ||= event.isTrusted));
-listen("touchstart", () => (mouseIsDown = false));
 listen("mouseup", (event) => {
   if (!event.isTrusted) return;
   const before = held;
   followFocus();
   const touched = event.composedPath();
   if (held && held === before && touched.includes(held.element)) refocus(held.element);
-  afterTask(() => (mouseIsDown = false));
 });
 
 const scrollIfNeeded = native(Element.prototype, "scrollIntoViewIfNeeded");

@@ -4,6 +4,7 @@ import { shifted } from "../base/tree.js";
 import { firstScale, tag, zoomTo } from "../view/fitting.js";
 import { aligned, clamp, revealing } from "../view/model.js";
 import { AXES, change, contentSpan, fittingScale, layoutStart, showFrom, view, visibleLength, visibleStart, whenSized } from "../view/state.js";
+import { outsideClick } from "./interaction.js";
 
 // Focus that passes from one field to another, perhaps in another frame, has this long to arrive.
 const HANDOVER_MS = 20;
@@ -61,7 +62,7 @@ export function serve({ kind, id, gesture, fixed, box, unseen, fontSize, field, 
     // A field that got no keyboard, or has since passed it on.
   } else if (kind === "blur") {
     served = null;
-    startTimer(() => served || lowerKeyboard(), HANDOVER_MS);
+    startTimer(() => outsideClick(() => served || lowerKeyboard()), HANDOVER_MS);
   } else if (kind === "edit") {
     // WebKit scrolls for something that is fixed to the page only when that is zoomed.
     if (caret && view.typing && (!fixed || view.scale > fittingScale())) followCaret(shifted(caret, layoutStart()).y);
