@@ -43,7 +43,9 @@ func TestWithoutOpenGLPagesHaveNoViewTransitionsAndWork(t *testing.T) {
 	a := ownPhone(t).open(site + "/same")
 	a.tap("button").has(`"to":"plain"`)
 	a.open(site + "/across").tap("a").has("?next")
-	a.call("log_tail", args{"pattern": "OpenGL"}).has("no 3D")
+	if deviceName == "sim" { // a guest's log is its console
+		a.call("log_tail", args{"pattern": "OpenGL"}).has("no 3D")
+	}
 }
 
 func TestLayersAreComposited(t *testing.T) {

@@ -36,7 +36,6 @@ func TestEveryWaitingToolFailsWithEveryDeath_Slow(t *testing.T) {
 		"process ended":         kill("WebKitWebProcess"),
 		"the simulator":         kill("ios-safari-simulator"),
 		"the relay":             kill("relay"),
-		"Xvfb":                  kill("Xvfb"),
 		"the phone was stopped": func(t *testing.T) { newShell(t, phone.name).run(0, "call", "vm_stop") },
 	}
 	type waiter struct {

@@ -68,7 +68,7 @@ func (b Browser) NewTab(ctx context.Context, visit Visit) (*page.Tab, error) {
 	url := visit.URL
 	if len(before) > 0 || l.Forwarder == nil || !strings.HasPrefix(url, "http") || ph.Tabs.settings.Intercepts() {
 		var stop func() error
-		if url, stop, err = serveEmptyPage(ctx); err != nil {
+		if url, stop, err = serveEmptyPage(ctx, visit.URL); err != nil {
 			return nil, err
 		}
 		defer func() { _ = stop() }()
@@ -149,8 +149,9 @@ func (b Browser) makeBlank(ctx context.Context, tab *page.Tab) error {
 	return nil
 }
 
-// serveEmptyPage gives an address that needs no outside network, and that no tab shows yet.
-func serveEmptyPage(ctx context.Context) (url string, stop func() error, err error) {
+// serveEmptyPage gives an address that needs no outside network, and that no tab shows yet. If it can, it is of the
+// same site as the next, which saves starting a web process.
+func serveEmptyPage(ctx context.Context, next string) (url string, stop func() error, err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", nil, fmt.Errorf("serving a new tab's first page: %w", err)
@@ -159,5 +160,9 @@ func serveEmptyPage(ctx context.Context) (url string, stop func() error, err err
 		_, _ = io.WriteString(w, "<!doctype html>")
 	})}
 	go func() { _ = server.Serve(listener) }() // until it is closed
-	return fmt.Sprintf("http://localhost:%d/%s", listener.Addr().(*net.TCPAddr).Port, rand.Text()), server.Close, nil
+	host := "localhost"
+	if strings.HasPrefix(next, "http://127.0.0.1") {
+		host = "127.0.0.1"
+	}
+	return fmt.Sprintf("http://%s:%d/%s", host, listener.Addr().(*net.TCPAddr).Port, rand.Text()), server.Close, nil
 }

@@ -37,7 +37,7 @@ import (
 // Config says which phone to simulate and where its files go.
 type Config struct {
 	Dir        string           // an owner-only folder for this phone's log, sockets and secrets
-	CacheDir   string           // where the relay is built
+	CacheDir   string           // where the relay and the scripts are built
 	Handset    keyboard.Handset // the iPhone X if zero
 	ProfileDir string           // keeps cookies and storage; with "" they end with the phone
 	Safari     string           // the version to behave as; "" takes nothing away
@@ -123,7 +123,7 @@ func (s *Sim) start(ctx context.Context, cfg Config) error {
 	}
 	servers, serversCtx := errgroup.WithContext(ctx)
 	settings := browser.Config{Pose: s.pose(), ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Insecure: cfg.Insecure, Composite: true}
-	settings.Inbox, settings.AllowHosts = s.inbox, cfg.AllowHosts
+	settings.Inbox, settings.AllowHosts, settings.CacheDir = s.inbox, cfg.AllowHosts, cfg.CacheDir
 	servers.Go(func() error { return s.startRelay(serversCtx, cfg) })
 	servers.Go(func() error { return s.startDisplay(serversCtx, cfg) })
 	if err := servers.Wait(); err != nil {

@@ -66,7 +66,7 @@ type Session struct {
 
 // NewSession takes over a device, which it starts on first need.
 func NewSession(settings device.Settings, d device.Device) *Session {
-	go js.Install() // bundles the page scripts while the phone starts
+	go js.Prepare(settings.CacheDir()) // while the phone starts
 	keeper := phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot})
 	keeper.DownloadDir = filepath.Join(settings.PhoneDir(), "downloads")
 	control := traffic.New(settings.AllowHosts, settings.Insecure.On())

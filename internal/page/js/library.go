@@ -26,12 +26,12 @@ const core = "core"
 var extensions = []string{"check", "visit", "audit", "compat", "files", "scripted"}
 
 // Install is the script that gives a document the core, unless it has it.
-func Install() string { return built().bundles[core] }
+func Install() string { return built().Bundles[core] }
 
 // Call is an expression that runs the command; arguments is JSON for its argument and its target, with a comma between.
 // It gives false in a document that needs Install, and 0 in one that needs Load.
 func (c Command) Call(arguments []byte) string {
-	return fmt.Sprintf(`typeof %[1]s === "function" && %[1]s(%[2]q, %[3]s)`, built().entry, c.name, arguments)
+	return fmt.Sprintf(`typeof %[1]s === "function" && %[1]s(%[2]q, %[3]s)`, built().Entry, c.name, arguments)
 }
 
 // Load is the script that gives the command to a document that has the core. It is empty for the core's own.
@@ -39,7 +39,7 @@ func (c Command) Load() string {
 	if bundleOf(c.module) == core {
 		return ""
 	}
-	return built().bundles[bundleOf(c.module)]
+	return built().Bundles[bundleOf(c.module)]
 }
 
 func bundleOf(module string) string {
@@ -49,20 +49,32 @@ func bundleOf(module string) string {
 	return core
 }
 
-// library is the scripts, ready to send. They leave a single hidden global, entry, whose name follows the source so
+// library is the scripts, ready to send. They leave a single hidden global, Entry, whose name follows the source so
 // that a page restored from an older release's snapshot gets today's scripts.
 type library struct {
-	entry   string
-	bundles map[string]string
+	Entry   string
+	Bundles map[string]string
 }
 
-var built = sync.OnceValue(func() library {
-	lib, err := build(declared)
-	if err != nil {
-		panic(err) // the sources are embedded, and a test builds them
-	}
-	return lib
-})
+var prepared struct {
+	sync.Once
+	library
+}
+
+// Prepare bundles the scripts ahead of their first use, or takes them from a cache folder.
+func Prepare(cacheDir string) {
+	prepared.Do(func() {
+		var err error
+		if prepared.library, err = bundle.Kept(cacheDir, "page", func() (library, error) { return build(declared) }); err != nil {
+			panic(err) // the sources are embedded, and a test builds them
+		}
+	})
+}
+
+func built() library {
+	Prepare("")
+	return prepared.library
+}
 
 func build(commands []Command) (library, error) {
 	sources := readModules()
@@ -70,7 +82,7 @@ func build(commands []Command) (library, error) {
 	for _, module := range slices.Sorted(maps.Keys(sources)) {
 		sum.Write([]byte(sources[module]))
 	}
-	lib := library{entry: fmt.Sprintf("__iosSafari%x", sum.Sum(nil)[:4]), bundles: map[string]string{}}
+	lib := library{Entry: fmt.Sprintf("__iosSafari%x", sum.Sum(nil)[:4]), Bundles: map[string]string{}}
 
 	offered := map[string]imports{}
 	for _, c := range commands {
@@ -86,7 +98,7 @@ func build(commands []Command) (library, error) {
 		files, entry := borrowed, offered[name].lines()+"$offer("+offered[name].object()+");"
 		if name == core {
 			files, entry = sources, fmt.Sprintf("%s$install(%q, %s, %s, $natives);",
-				"import { install as $install } from './dispatch.js';"+offered[core].and(shared).lines(), lib.entry, offered[core].object(), shared.object())
+				"import { install as $install } from './dispatch.js';"+offered[core].and(shared).lines(), lib.Entry, offered[core].object(), shared.object())
 		}
 		script, err := bundleEntry(files, entry)
 		if err != nil {
@@ -97,14 +109,14 @@ func build(commands []Command) (library, error) {
 			return lib, err
 		}
 		used = append(used, names...)
-		lib.bundles[name] = script
+		lib.Bundles[name] = script
 	}
 	for _, name := range extensions {
-		lib.bundles[name] = fmt.Sprintf(`%s.extend(function ($shared, $offer, %s) {%s});`, lib.entry, bundle.Keys, lib.bundles[name])
+		lib.Bundles[name] = fmt.Sprintf(`%s.extend(function ($shared, $offer, %s) {%s});`, lib.Entry, bundle.Keys, lib.Bundles[name])
 	}
-	natives, err := bundle.Natives(lib.entry, used)
-	lib.bundles[core] = fmt.Sprintf(`if (typeof %s !== "function") (function () {%s $natives.keepAfterStartUp(); %s})();`,
-		lib.entry, natives, lib.bundles[core])
+	natives, err := bundle.Natives(lib.Entry, used)
+	lib.Bundles[core] = fmt.Sprintf(`if (typeof %s !== "function") (function () {%s $natives.keepAfterStartUp(); %s})();`,
+		lib.Entry, natives, lib.Bundles[core])
 	return lib, err
 }
 

@@ -20,7 +20,7 @@ func TestEveryDeclaredCommandBundles(t *testing.T) {
 		}
 		names[c.name] = true
 	}
-	for name, script := range lib.bundles {
+	for name, script := range lib.Bundles {
 		t.Logf("%s: %d bytes", name, len(script))
 		// Two copies would give one element two ids.
 		if copied := strings.Contains(script, "function idOf("); copied != (name == core) {

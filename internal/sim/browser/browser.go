@@ -24,6 +24,7 @@ type Config struct {
 	view.Pose
 	Inbox      inbox.Folder // takes downloads and printouts; "" cancels them
 	ProfileDir string       // "" keeps nothing on disk
+	CacheDir   string       // keeps the bundled scripts; "" for nowhere
 	Safari     string       // the version to behave as; "" takes nothing away
 	Insecure   bool         // accept a certificate that cannot be verified
 	AllowHosts hosts.List   // all that it may connect to

@@ -60,7 +60,7 @@ func startEngine(cfg Config) (engine, error) {
 	}
 	sandbox := make(chan error, 1)
 	go func() { sandbox <- TrySandbox() }()
-	bundled := sync.OnceValues(func() (string, error) { return shim.Script(cfg.Pose) })
+	bundled := sync.OnceValues(func() (string, error) { return shim.Script(cfg.Pose, cfg.CacheDir) })
 	go bundled() //nolint:errcheck // it is asked again below, once GTK has loaded meanwhile
 	if err := gtk.Init(); err != nil {
 		return engine{}, err

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 
 	"github.com/iossafari/ios-safari/internal/base/bundle"
 	"github.com/iossafari/ios-safari/internal/sim/view"
@@ -67,7 +68,12 @@ const (
 )
 
 // Script is the source to run at the start of each document.
-func Script(pose view.Pose) (string, error) {
+func Script(pose view.Pose, cacheDir string) (string, error) {
+	name := fmt.Sprintf("simulator-%08x", crc32.ChecksumIEEE(describe(pose)))
+	return bundle.Kept(cacheDir, name, func() (string, error) { return build(pose) })
+}
+
+func build(pose view.Pose) (string, error) {
 	script, err := bundle.Script(modules, "js/main.js", "")
 	if err != nil {
 		return "", err

@@ -2,6 +2,7 @@
 
 import { actsOn } from '../dom/reach.js';
 import { mention } from '../dom/selector.js';
+import { nearest } from '../dom/tree.js';
 import { currentWatch } from '../outline/watch.js';
 import { documentToken, signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
@@ -10,7 +11,23 @@ import { isInput } from './provenance.js';
 
 const touchEvents = ['pointerdown', 'touchstart', 'pointerup', 'touchend', 'touchcancel', 'mousedown', 'mouseup', 'click'];
 
+const takesClicks = 'a[href], button, input, select, textarea, label, summary, [onclick], [role=button]';
+
 let stopWatchingTouch = () => {};
+
+/**
+ * Whether a touch was a tap that a click must follow, however late. iOS sends none to an element that looks inert, nor
+ * after a touch that the page has cancelled.
+ * @param {Event[]} events
+ * @param {Element} hit
+ */
+function isClickDue(events, hit) {
+  const [start, end] = ['touchstart', 'touchend'].map((type) => /** @type {TouchEvent | undefined} */ (events.find((event) => event.type === type)));
+  if (!start || !end || start.defaultPrevented || end.defaultPrevented || events.some((event) => event.type === 'mouseup')) return false;
+  const [from, to] = [start.changedTouches[0], end.changedTouches[0]];
+  const isTap = end.timeStamp - start.timeStamp < 500 && Math.hypot(to.screenX - from.screenX, to.screenY - from.screenY) < 10;
+  return isTap && nearest(hit, (box) => box.matches(takesClicks)) !== null;
+}
 
 /**
  * @param {Element} element
@@ -19,6 +36,8 @@ let stopWatchingTouch = () => {};
 export function watchTouch(element, { ticket, quietMs, ms }) {
   stopWatchingTouch();
   const report = { ticket, document: documentToken, reached: false, over: false, on: '', point: { x: 0, y: 0 } };
+  /** @type {Event[]} */
+  const events = [];
   let timer = later(() => stopWatchingTouch(), 2 * ms);
   const finish = () => {
     signal('touch', { ...report, over: true });
@@ -33,12 +52,12 @@ export function watchTouch(element, { ticket, quietMs, ms }) {
       const { clientX: x, clientY: y } = /** @type {TouchEvent} */ (event).changedTouches?.[0] ?? event;
       signal('touch', Object.assign(report, { reached, on: reached ? '' : mention(hit), point: { x, y } }));
     }
+    events.push(event);
     currentWatch?.noteTouch(event, hit);
     if (event.type === 'click') return finish();
     if (!/up|end|cancel/.test(event.type)) return;
-    // iOS sends no click to an element that looks inert, nor after a cancelled touchend.
     clearTimeout(timer);
-    timer = later(finish, 4 * quietMs);
+    timer = later(() => (timer = later(finish, isClickDue(events, hit) ? 16 * quietMs : 0)), 4 * quietMs);
   };
   for (const type of touchEvents) window.addEventListener(type, witness, { capture: true, passive: true });
   stopWatchingTouch = () => {
