@@ -67,7 +67,8 @@ func TestEveryWaitingToolFailsWithEveryDeath_Slow(t *testing.T) {
 	} {
 		for named, die := range deaths {
 			t.Run(action.tool+" and "+named, func(t *testing.T) {
-				a := (&agent{t, phone.client, phone.name}).open(site + "/?" + action.stallsAt)
+				a := &agent{t, phone.client, phone.name}
+				a.call("navigate", args{"url": site + "/?" + action.stallsAt}) // open_url would wait for the pending request
 				switch action.tool {
 				case "type_text", "keyboard_hide":
 					a.call("keyboard_show", args{"selector": "#field"})
