@@ -10,7 +10,7 @@ import (
 )
 
 // TestTheActionsCheckStep runs the step as a runner would: with the action's own defaults and variables.
-func TestTheActionsCheckStep(t *testing.T) {
+func TestTheActionsCheckStep_Slow(t *testing.T) {
 	const folder = "../.github/actions/check"
 	var action struct {
 		Inputs map[string]struct{ Default string }

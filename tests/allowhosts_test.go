@@ -58,7 +58,7 @@ func (w *witness) reachedAs(host string) (paths []string) {
 	return slices.Sorted(slices.Values(paths))
 }
 
-func TestTheSimulatorReachesOnlyAllowedHosts(t *testing.T) {
+func TestTheSimulatorReachesOnlyAllowedHosts_Slow(t *testing.T) {
 	onlyOnSim(t)
 	site := serveWaysOut(t)
 	other := otherSite(site.url)
@@ -91,7 +91,7 @@ func TestTheSimulatorReachesOnlyAllowedHosts(t *testing.T) {
 }
 
 // The other devices have only the inspector to hold requests with. The manual lists what gets past it.
-func TestWhatTheInspectorAloneKeepsFromOtherHosts(t *testing.T) {
+func TestWhatTheInspectorAloneKeepsFromOtherHosts_Slow(t *testing.T) {
 	onlyOnSim(t)
 	settings, err := device.Settings{Device: device.Sim, State: stateDir, Name: newPhoneName()}.Resolve()
 	if err != nil {

@@ -25,7 +25,7 @@ func fileText(t *testing.T, path string) answer {
 	return answer{t: t, text: string(text)}
 }
 
-func TestCheckWritesEveryKindOfReport(t *testing.T) {
+func TestCheckWritesEveryKindOfReport_Slow(t *testing.T) {
 	out := t.TempDir()
 	junit := filepath.Join(out, "ci", "junit.xml")
 	checkCLI(t, problems, "../examples/chat.html", "../examples/chat-mended.html", "--out", out, "--junit", junit,
@@ -51,7 +51,7 @@ func TestCheckWritesEveryKindOfReport(t *testing.T) {
 	}
 }
 
-func TestCheckReportsOnceWhatTwelveFieldsShare(t *testing.T) {
+func TestCheckReportsOnceWhatTwelveFieldsShare_Slow(t *testing.T) {
 	url := servePage(t, `<style>input { display: block; margin: 30px; font-size: 14px }</style>`+strings.Repeat("<input>", 12))
 	report := checkCLI(t, fine, url, "--fail-on", "error").has("Seen on 12 fields", "1 warning in 12 fields")
 	if times := strings.Count(report.text, "input-zoom"); times != 1 {
@@ -59,7 +59,7 @@ func TestCheckReportsOnceWhatTwelveFieldsShare(t *testing.T) {
 	}
 }
 
-func TestCheckNeverCallsAFailureOK(t *testing.T) {
+func TestCheckNeverCallsAFailureOK_Slow(t *testing.T) {
 	site := servePages(t, map[string]string{
 		"/empty":   `<p>Nothing to type in.`,
 		"/refuses": soundFields + `<input id="date" onfocus="this.blur()"><input id="town">`,
@@ -134,7 +134,7 @@ func TestCheckTakesItsShareOfAList(t *testing.T) {
 	}
 }
 
-func TestCheckFindsFieldsWhereverTheyAre(t *testing.T) {
+func TestCheckFindsFieldsWhereverTheyAre_Slow(t *testing.T) {
 	site := servePages(t, map[string]string{
 		"/": soundFields + `<div id="host"></div><div id="editor" contenteditable style="height: 40px"></div>
 			<div style="height: 100px; overflow: auto"><div style="height: 500px"></div><input id="deep"></div>
@@ -158,7 +158,7 @@ func TestCheckFindsFieldsWhereverTheyAre(t *testing.T) {
 	}
 }
 
-func TestOneFieldsCheckDoesNotDisturbTheNext(t *testing.T) {
+func TestOneFieldsCheckDoesNotDisturbTheNext_Slow(t *testing.T) {
 	// The first field's check leaves the shell short, and the second field cut off, until the page is loaded again.
 	url := servePage(t, soundFields+`<div id="shell" style="position: fixed; top: 0; width: 100%; height: 100%; overflow: clip">
 		<input id="first" onfocus="shell.style.height = '300px'"><div style="height: 400px"></div><input id="second"></div>`)
@@ -194,7 +194,7 @@ func TestCheckCopesWithAFieldThatLeavesAtTheFirstKey(t *testing.T) {
 	checkCLI(t, fine, page).has("1 field checked")
 }
 
-func TestABaselineFailsOnlyWhatIsNew(t *testing.T) {
+func TestABaselineFailsOnlyWhatIsNew_Slow(t *testing.T) {
 	const form = `<style>input { font-size: %dpx }</style><input name="town">`
 	file := filepath.Join(t.TempDir(), "baseline.json")
 	checkCLI(t, fine, servePage(t, fmt.Sprintf(form, 14)), "--baseline", file, "--update-baseline").has("No new problems: 1 known finding")

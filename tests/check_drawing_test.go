@@ -110,7 +110,7 @@ func TestCheckIsNotContentWithAnotherPageOrAPartOfOne_Slow(t *testing.T) {
 	checkCLI(t, fine, site+"/moved", "--allow-redirect", "--quick").has("1 field checked", site+"/login")
 }
 
-func TestCheckSkipsWhatNoUserCanReachAndFindsAFieldAgain(t *testing.T) {
+func TestCheckSkipsWhatNoUserCanReachAndFindsAFieldAgain_Slow(t *testing.T) {
 	site := slowSite(t, http.NewServeMux(), map[string]string{
 		"/traps": `<input id="town"><input style="position: absolute; left: -9999px"><input style="position: absolute; clip: rect(0 0 0 0)">
 			<input aria-hidden="true" tabindex="-1" style="position: absolute; opacity: 0; pointer-events: none">
@@ -130,7 +130,7 @@ func TestCheckSkipsWhatNoUserCanReachAndFindsAFieldAgain(t *testing.T) {
 	}
 }
 
-func TestAnOpenerThatWorksOnceServesEveryPage(t *testing.T) {
+func TestAnOpenerThatWorksOnceServesEveryPage_Slow(t *testing.T) {
 	onlyOnSim(t)
 	url := servePage(t, soundFields+`<input><div id="wall" style="position: fixed; inset: 0; background: white">
 		<button id="accept" onclick="localStorage.agreed = 1; wall.remove()">Accept</button></div><script>if (localStorage.agreed) wall.remove()</script>`)

@@ -57,7 +57,7 @@ const storedFields = `<body><script>
 	localStorage.visited = 1; document.cookie = 'visited=1';
 </script>`
 
-func TestCheckLogsInOnceForEveryScreen(t *testing.T) {
+func TestCheckLogsInOnceForEveryScreen_Slow(t *testing.T) {
 	var logins atomic.Int32
 	site := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
@@ -162,7 +162,7 @@ func TestCheckSendsAHeaderToItsOriginAndNoFurther(t *testing.T) {
 	}
 }
 
-func TestInsecureAcceptsACertificateOnlyWhenAsked(t *testing.T) {
+func TestInsecureAcceptsACertificateOnlyWhenAsked_Slow(t *testing.T) {
 	onlyOnSim(t)
 	server := httptest.NewUnstartedServer(htmlPage(soundFields + `<input>`))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)

@@ -17,7 +17,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/check"
 )
 
-func TestACrawlFindsPagesAndDoesNoHarm(t *testing.T) {
+func TestACrawlFindsPagesAndDoesNoHarm_Slow(t *testing.T) {
 	var asked sync.Map
 	pages := map[string]string{
 		"/": `<a href="/bye">Sign out</a> <a href="/items/7/delete">x</a> <a href="/items/7" data-method="put">Seven</a> <a href="/i"><i class="fa-trash"></i></a>
@@ -56,7 +56,7 @@ func TestACrawlFindsPagesAndDoesNoHarm(t *testing.T) {
 	}
 }
 
-func TestALocalSiteGetsItsStylesAndCanBeCrawled(t *testing.T) {
+func TestALocalSiteGetsItsStylesAndCanBeCrawled_Slow(t *testing.T) {
 	onlyOnSim(t)
 	shell := newShell(t, "local")
 	for name, text := range map[string]string{
@@ -119,7 +119,7 @@ func TestAnInterruptKeepsTheFinishedPages(t *testing.T) {
 	}
 }
 
-func TestAKilledCheckLeavesItsReportsAndTheNextTidiesUp(t *testing.T) {
+func TestAKilledCheckLeavesItsReportsAndTheNextTidiesUp_Slow(t *testing.T) {
 	shell, process, output := stalledCheck(t)
 	pids := family(process.Pid)
 	send(t, []int{process.Pid}, syscall.SIGKILL)
@@ -136,7 +136,7 @@ func TestAKilledCheckLeavesItsReportsAndTheNextTidiesUp(t *testing.T) {
 	}
 }
 
-func TestADeadPhoneCostsOnePage(t *testing.T) {
+func TestADeadPhoneCostsOnePage_Slow(t *testing.T) {
 	_, process, output := stalledCheck(t)
 	send(t, slices.DeleteFunc(family(process.Pid), func(pid int) bool {
 		return !strings.HasPrefix(procFile(pid, "cmdline"), "ios-safari-simulator")

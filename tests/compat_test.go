@@ -117,7 +117,7 @@ const safariProbe = `new Promise(answer => {
 		({data}) => answer([navigator.userAgent.match(/OS (\S+).*Version\/(\S+)/).slice(1), ...found, data ? 'patterns' : []].flat().join(' '))
 })`
 
-func TestSafariVersionsLackWhatTheyLacked(t *testing.T) {
+func TestSafariVersionsLackWhatTheyLacked_Slow(t *testing.T) {
 	onlyOnSim(t)
 	url := servePage(t, `<iframe></iframe><input id="field" style="font-size: 16px"><button id="go" onclick="Object.groupBy([], String)">Go</button>`)
 	sharedPhone(t).open(url).js(safariProbe).is(`"16_5 16.5 popover union groupBy transitions helpers anchors notifications old patterns"`)

@@ -141,7 +141,7 @@ func TestAKilledClientLetsGoOfTheFingerAndTheTurn(t *testing.T) {
 	}
 }
 
-func TestEachNameHasItsOwnStorageAndAProfileKeepsIt(t *testing.T) {
+func TestEachNameHasItsOwnStorageAndAProfileKeepsIt_Slow(t *testing.T) {
 	onlyOnSim(t)
 	const read = `document.cookie + "," + localStorage.user`
 	url, profile := servePage(t, `<p>Signed in`), t.TempDir()
@@ -155,7 +155,7 @@ func TestEachNameHasItsOwnStorageAndAProfileKeepsIt(t *testing.T) {
 	phone.open(url).js(read).is(`"mine=1,ada"`)
 }
 
-func TestAKilledDaemonTakesItsSimulatorAlongAndIsReplaced(t *testing.T) {
+func TestAKilledDaemonTakesItsSimulatorAlongAndIsReplaced_Slow(t *testing.T) {
 	onlyOnSim(t)
 	url, begun := beacon(t)
 	phone := ownPhone(t).show(`<p>Hello`)

@@ -90,7 +90,7 @@ func TestDoctorOnABareMachineGivesACommandForEachFailure(t *testing.T) {
 	sh.refuses("doctor", "--timeout", "5").has("goes with --live")
 }
 
-func TestDoctorLeadsFromACheckoutToTheStepThatFails(t *testing.T) {
+func TestDoctorLeadsFromACheckoutToTheStepThatFails_Slow(t *testing.T) {
 	sh := iosShell(t, standintree.New(t, standintree.Newer))
 	checks := func() []doctor.Check {
 		t.Helper()

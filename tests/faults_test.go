@@ -43,7 +43,7 @@ func send(t *testing.T, pids []int, signal syscall.Signal) {
 	}
 }
 
-func TestTheDeathOfAnyPartIsNamedAndRecoveredFrom(t *testing.T) {
+func TestTheDeathOfAnyPartIsNamedAndRecoveredFrom_Slow(t *testing.T) {
 	onlyOnSim(t)
 	phone := ownPhone(t)
 	url := servePage(t, `<button onclick="this.textContent = 'works'">tap</button>`)
@@ -88,7 +88,7 @@ func TestAFrozenSimulatorFailsTheCallAndGoesOnAfterwards(t *testing.T) {
 	phone.js("kept").is("7")
 }
 
-func TestAnEndlessLoopFailsTheCallAndOpenURLGoesOn(t *testing.T) {
+func TestAnEndlessLoopFailsTheCallAndOpenURLGoesOn_Slow(t *testing.T) {
 	onlyOnSim(t)
 	phone := ownPhone(t).show(`<p>before`)
 	phone.fails("js", args{"expression": "for (;;);", "timeout": 0.5}, "a script may be running", "open_url")

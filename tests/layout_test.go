@@ -94,7 +94,7 @@ func TestUnderNotch(t *testing.T) {
 	layoutFindings(t, app, map[string]string{coverTag + pinnedBars: both, coverTag + pinnedBars + safeBars: ""})
 }
 
-func TestCheckAppliesTheLayoutRulesWhenAsked(t *testing.T) {
+func TestCheckAppliesTheLayoutRulesWhenAsked_Slow(t *testing.T) {
 	onlyOnSim(t)
 	site := servePages(t, map[string]string{
 		"/broken": appShell + lockedPage + styled(`#app { height: 100vh }`),

@@ -190,7 +190,7 @@ func TestWaitHoldsUntilItsConditionAndFailsWhenItRunsOut(t *testing.T) {
 	a.js(`location.pathname`).is(`"/next"`)
 }
 
-func TestAStuckPageLeavesLogsAndOtherTabsWorking(t *testing.T) {
+func TestAStuckPageLeavesLogsAndOtherTabsWorking_Slow(t *testing.T) {
 	a := ownPhone(t)
 	site := servePages(t, map[string]string{"/": `<h1>Fine</h1>`})
 	a.open(site + "/")

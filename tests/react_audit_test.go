@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestReactAuditReadsTheCommittedTree(t *testing.T) {
+func TestReactAuditReadsTheCommittedTree_Slow(t *testing.T) {
 	a := sharedPhone(t).open(serve(t, http.FileServer(http.Dir(libraryPages(t)))) + "/audit.html")
 	a.call("fill", args{"selector": "#word", "value": "hunter2"})
 	a.call("audit", args{"kind": "react"}).lacks("hunter2").has(
@@ -21,7 +21,7 @@ func TestReactAuditReadsTheCommittedTree(t *testing.T) {
 	a.show(`plain`).fails("audit", args{"kind": "react"}, "no React")
 }
 
-func TestRendersAreCountedWithTheirCauses(t *testing.T) {
+func TestRendersAreCountedWithTheirCauses_Slow(t *testing.T) {
 	site := serve(t, http.FileServer(http.Dir(libraryPages(t))))
 	a := sharedPhone(t).open(site + "/audit.html")
 	renders := func(options args) answer {

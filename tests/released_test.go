@@ -222,7 +222,7 @@ func (s surface) addCommand(sh shell, words ...string) {
 	}
 }
 
-func TestReleasedCommands(t *testing.T) {
+func TestReleasedCommands_Slow(t *testing.T) {
 	sh := newShell(t, newPhoneName())
 	sh.env = append(sh.env, "IOS_SAFARI_DEVICE=sim", "IOS_SAFARI_SNAPSHOT=")
 	if err := os.CopyFS(sh.dir, os.DirFS("released")); err != nil {

@@ -60,7 +60,7 @@ func TestBackByTheArrowAndByTheEdge(t *testing.T) {
 	}
 }
 
-func TestTheSimulatorStartsUnderALongPathAndLeavesNothingWhenKilled(t *testing.T) {
+func TestTheSimulatorStartsUnderALongPathAndLeavesNothingWhenKilled_Slow(t *testing.T) {
 	onlyOnSim(t)
 	shell := newShell(t, newPhoneName())
 	state := filepath.Join(shell.dir, strings.Repeat("long ", 25))

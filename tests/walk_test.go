@@ -7,7 +7,7 @@ import (
 )
 
 // TestTheManualsWorkedExample is docs/agents.md, step by step. It acts only on refs that a result has shown.
-func TestTheManualsWorkedExample(t *testing.T) {
+func TestTheManualsWorkedExample_Slow(t *testing.T) {
 	a := sharedPhone(t).open(serve(t, http.FileServer(http.Dir(libraryPages(t)))) + "/team.html")
 	named := func(got answer, name string) string {
 		t.Helper()
