@@ -21,14 +21,14 @@ const (
 	jobPages    = 24
 )
 
-// theme serves a styled admin theme from npm, without its web font and with the buttons that the taps need.
+// theme serves a styled admin theme from npm, without its web font and its demo's alert, and with the buttons that the taps need.
 func theme(ctx context.Context) (http.Handler, error) {
 	folder, err := npm.FetchAdminLTE(ctx, themeFile)
 	if err != nil {
 		return nil, err
 	}
 	page, err := os.ReadFile(filepath.Join(folder, themeFile))
-	page = regexp.MustCompile(`<link [^>]*"https:[^>]*>`).ReplaceAll(page, nil)
+	page = regexp.MustCompile(`<link [^>]*"https:[^>]*>|<script [^>]*demo.js"></script>`).ReplaceAll(page, nil)
 	page = bytes.Replace(page, []byte(`<section class="content">`), []byte(`<section class="content">`+button+idleButton), 1)
 	site := http.NewServeMux()
 	site.Handle("/", http.StripPrefix("/theme", http.FileServer(http.Dir(folder))))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -41,15 +40,17 @@ func (s server) megabytes() (program, all int) {
 	return program >> 10, all >> 10
 }
 
-func (s server) processorTime() (sum time.Duration) {
+// processorTimes has how long each process has run.
+func (s server) processorTimes() map[string]time.Duration {
+	const tick, userTime, systemTime = 10 * time.Millisecond, 11, 12
+	times := map[string]time.Duration{}
 	for _, process := range s.processes() {
-		threads, _ := filepath.Glob(process + "/task/*/schedstat")
-		for _, thread := range threads {
-			var ran time.Duration
-			figures, _ := os.ReadFile(thread)
-			_, _ = fmt.Sscan(string(figures), &ran)
-			sum += ran
+		stat, _ := os.ReadFile(process + "/stat")
+		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > systemTime {
+			user, _ := strconv.Atoi(fields[userTime])
+			system, _ := strconv.Atoi(fields[systemTime])
+			times[process] = time.Duration(user+system) * tick
 		}
 	}
-	return sum
+	return times
 }

@@ -89,9 +89,13 @@ func (r *running) printWatchedCalls(ctx context.Context, site string) error {
 func (s server) idleLoad() float64 {
 	const span = 10 * time.Second
 	time.Sleep(2 * rest)
-	before := s.processorTime()
+	before := s.processorTimes()
 	time.Sleep(span)
-	return 100 * float64(s.processorTime()-before) / float64(span)
+	var used time.Duration
+	for process, now := range s.processorTimes() {
+		used += now - before[process]
+	}
+	return 100 * float64(used) / float64(span)
 }
 
 func (v *viewer) scrollRate(ctx context.Context) (float64, error) {
