@@ -29,7 +29,7 @@ func printView(ctx context.Context, ours server, site string) (err error) {
 	defer v.close()
 	fmt.Print("\n| The live view | Figure |\n|---|---|\n")
 	fmt.Printf("| Processor time while nothing changes | %.1f %% of a core, and %.1f %% with no view |\n", ours.idleLoad(), unwatched)
-	for _, page := range [][2]string{{"a table", "/table/2000"}, {"the styled page", themePage}} {
+	for _, page := range [][2]string{{"a plain form", "/form/120"}, {"2,000 rows", "/table/2000"}, {"the styled page", themePage}} {
 		if err := r.open(ctx, site+page[1]); err != nil {
 			return err
 		}
