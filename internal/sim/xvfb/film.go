@@ -2,7 +2,6 @@ package xvfb
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"iter"
@@ -12,6 +11,8 @@ import (
 	"github.com/jezek/xgb/damage"
 	"github.com/jezek/xgb/shm"
 	"github.com/jezek/xgb/xproto"
+
+	"github.com/iossafari/ios-safari/internal/base/picture"
 )
 
 // A watch collects what the server has drawn since a film's last picture.
@@ -74,7 +75,7 @@ func (s *Screen) Film(ctx context.Context, by int) iter.Seq2[*image.RGBA, error]
 			// It fails only once the server, and the watch with it, has gone.
 			_ = s.ask(context.WithoutCancel(ctx), func() error { return damage.DestroyChecked(s.conn, id).Check() })
 		}()
-		picture := image.NewRGBA(image.Rectangle{Max: s.size.Div(by)})
+		frame := image.NewRGBA(image.Rectangle{Max: s.size.Div(by)})
 		for err == nil {
 			select {
 			case <-ctx.Done():
@@ -82,7 +83,7 @@ func (s *Screen) Film(ctx context.Context, by int) iter.Seq2[*image.RGBA, error]
 			case <-s.closed:
 				err = net.ErrClosed
 			case <-w.news:
-				if err = s.ask(ctx, func() error { return s.redraw(picture, by, id, w) }); err == nil && !yield(picture, nil) {
+				if err = s.ask(ctx, func() error { return s.redraw(frame, by, id, w) }); err == nil && !yield(frame, nil) {
 					return
 				}
 			}
@@ -91,47 +92,20 @@ func (s *Screen) Film(ctx context.Context, by int) iter.Seq2[*image.RGBA, error]
 	}
 }
 
-func (s *Screen) redraw(picture *image.RGBA, by int, id damage.Damage, w *watch) error {
+func (s *Screen) redraw(frame *image.RGBA, by int, id damage.Damage, w *watch) error {
 	// Whatever is drawn from here on is told anew.
 	if err := damage.SubtractChecked(s.conn, id, 0, 0).Check(); err != nil {
 		return err
 	}
 	drawn := w.take()
-	part := image.Rectangle{drawn.Min.Div(by), drawn.Max.Add(image.Pt(by-1, by-1)).Div(by)}.Intersect(picture.Rect)
+	part := image.Rectangle{drawn.Min.Div(by), drawn.Max.Add(image.Pt(by-1, by-1)).Div(by)}.Intersect(frame.Rect)
 	if part.Empty() {
 		return nil
 	}
 	_, err := shm.GetImage(s.conn, xproto.Drawable(s.root), int16(part.Min.X*by), int16(part.Min.Y*by),
 		uint16(part.Dx()*by), uint16(part.Dy()*by), allPlanes, xproto.ImageFormatZPixmap, s.segment, 0).Reply()
 	if err == nil {
-		shrinkInto(picture, part, s.pixels, by)
+		picture.Pixels{Bytes: s.pixels, Stride: 4 * part.Dx() * by, BlueFirst: true}.ShrinkInto(frame, part, by)
 	}
 	return err
-}
-
-// shrinkInto averages each square of the server's pixels, without the copy at full size that would cost most of a
-// frame's time. The three channels are summed at once, 16 bits apart.
-func shrinkInto(picture *image.RGBA, part image.Rectangle, bgrx []byte, by int) {
-	sums, stride := make([]uint64, part.Dx()), 4*part.Dx()*by
-	share := uint64(1<<16/(by*by) + 1)
-	for y := part.Min.Y; y < part.Max.Y; y++ {
-		clear(sums)
-		for range by {
-			row := bgrx[:stride]
-			bgrx = bgrx[stride:]
-			for x := range sums {
-				sum := sums[x]
-				for range by {
-					pixel := uint64(binary.LittleEndian.Uint32(row))
-					sum, row = sum+(pixel|pixel<<24)&0xff_00ff_00ff, row[4:]
-				}
-				sums[x] = sum
-			}
-		}
-		out := picture.Pix[picture.PixOffset(part.Min.X, y):]
-		for x, sum := range sums {
-			blue, red, green := sum&0xffff, sum>>16&0xffff, sum>>32
-			binary.LittleEndian.PutUint32(out[4*x:], uint32(red*share>>16|green*share>>16<<8|blue*share>>16<<16|0xff<<24))
-		}
-	}
 }

@@ -147,9 +147,13 @@ func (s *Screen) Grab(ctx context.Context, turned bool) (*image.RGBA, error) {
 }
 
 func copyAsRGBA(to, bgrx []byte) {
-	for len(to) >= 4 && len(bgrx) >= 4 {
+	const firsts, greens, opaque = 0x0000_00ff_0000_00ff, 0x0000_ff00_0000_ff00, 0xff00_0000_ff00_0000
+	for ; len(to) >= 8 && len(bgrx) >= 8; to, bgrx = to[8:], bgrx[8:] {
+		pair := binary.LittleEndian.Uint64(bgrx)
+		binary.LittleEndian.PutUint64(to, pair>>16&firsts|pair&greens|pair&firsts<<16|opaque)
+	}
+	if len(to) >= 4 && len(bgrx) >= 4 {
 		binary.LittleEndian.PutUint32(to, bits.ReverseBytes32(binary.LittleEndian.Uint32(bgrx))>>8|0xff000000)
-		to, bgrx = to[4:], bgrx[4:]
 	}
 }
 
