@@ -136,3 +136,13 @@ func TestAnOpenerThatWorksOnceServesEveryPage_Slow(t *testing.T) {
 		<button id="accept" onclick="localStorage.agreed = 1; wall.remove()">Accept</button></div><script>if (localStorage.agreed) wall.remove()</script>`)
 	checkCLI(t, fine, url, url+"?2", "--open", "#accept", "--quick", "--jobs=1").has("OK: 2 fields on 2 pages")
 }
+
+func TestAnOpenerMayLeadToANewDocument(t *testing.T) {
+	site := servePages(t, map[string]string{
+		"/consents": `<a id="agree" href="?agreed">Agree</a><script>if (location.search) document.write('<input id="late" style="font-size: 12px">')</script>`,
+		"/broken":   `<a id="agree" href="/absent">Agree</a>`,
+	})
+	run := decode[check.Run](checkCLI(t, couldNotRun, site+"/consents", site+"/broken", "--open", "#agree", "--quick", "--jobs", "1", "--json"))
+	answer{t: t, text: fmt.Sprint(findingsOf(run.Pages[0]))}.is("[warning input-zoom #late]")
+	answer{t: t, text: run.Pages[1].Error}.has("/absent, which answers HTTP 404")
+}

@@ -4,6 +4,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -56,11 +57,19 @@ func (c Checker) source() Source {
 	return source
 }
 
-// Open taps an element that reveals fields, and waits for them.
+// Open taps an element that reveals fields, and waits for them. They may be in a new document, as when a consent
+// banner reloads its page.
 func (c Checker) Open(ctx context.Context, opener string) error {
+	document := c.Tab.LoadMark()
 	err := c.awaitContent(ctx, opener)
 	if err == nil {
 		err = c.tapOpener(ctx, opener, longestReaction+4*c.Phone.Spec.Quiet)
+	}
+	if errors.Is(err, page.ErrNavigated) && !errors.Is(err, errUntouched) {
+		var loaded page.Navigation
+		if loaded, err = c.Tab.Navigator.Await(ctx, document); err == nil && loaded.Status >= 400 {
+			err = fmt.Errorf("it leads to %s, which answers HTTP %d", loaded.URL, loaded.Status)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("tapping the opener: %w", err)
