@@ -107,3 +107,17 @@ func TestAnIPhoneIsLeftAsItsOwnerHadIt_Slow(t *testing.T) {
 	s.ownerGoesTo(private)
 	a.js(`document.title`).is(`"Bank"`)
 }
+
+func TestAnIPhoneIsWatchedAndUsedInTheView_Slow(t *testing.T) {
+	s := plugIn(t).withSafari(keyboard.IPhoneX())
+	url := s.ownerOpens(turnsGreen + `</p><input style="width: 100%; height: 100px; font-size: 16px" oninput="document.title = value">`)
+	v := s.shell().watch()
+	v.says("#device", "iphone", "iPhone X")
+	v.shows(187, 300, "255, 0, 0")
+	v.tap(187, 50)
+	v.shows(187, 300, "0, 255, 0")
+	v.tap(187, 150)
+	v.says("#numbers", "375 × 366")
+	v.Type("Hi")
+	eventually(t, func() bool { return s.tab(url).Title == "Hi" })
+}

@@ -21,7 +21,8 @@ const markup = `<img src=x onerror="window.broken = true"></script>`
 func TestTheViewFollowsAPhoneThroughItsLife_Slow(t *testing.T) {
 	onlyOnSim(t)
 	a := ownPhone(t)
-	sh, v := newShell(t, a.name), watch(t, a.name)
+	sh := newShell(t, a.name)
+	v := sh.watch()
 	v.says("#veil", "The phone is stopped")
 	v.says("#device", "sim · iphone-x · modelled keyboard")
 	sh.run(0, "stop").has("was not running")
@@ -89,7 +90,8 @@ func TestAPersonTakesOverAndTheirLoginReplaysWithNoWordOfItKept_Slow(t *testing.
 	onlyOnSim(t)
 	site := loginSite(t)
 	a := sharedPhone(t).open(site + "/login")
-	sh, v := newShell(t, a.name), watch(t, a.name)
+	sh := newShell(t, a.name)
+	v := sh.watch()
 	t.Cleanup(func() { sh.run(0, "resume") })
 	a.call("keyboard_events", args{"action": "start"})
 	v.says("#phase", "running")
@@ -132,7 +134,7 @@ func TestAPersonTakesOverAndTheirLoginReplaysWithNoWordOfItKept_Slow(t *testing.
 func TestTheViewCanBeUsedWithTheKeyboardAlone_Slow(t *testing.T) {
 	onlyOnSim(t)
 	a := sharedPhone(t).show(`<body style="margin: 0; height: 3000px"><textarea id=note style="margin-top: 250px; width: 100%; height: 150px; font-size: 16px"></textarea>`)
-	v := watch(t, a.name)
+	v := newShell(t, a.name).watch()
 	v.says("#numbers", "375 × 635")
 	tabTo := func(id string) {
 		for presses := 0; v.Value("document.activeElement.id") != `"`+id+`"`; presses++ {
@@ -170,7 +172,7 @@ func TestTheViewShowsAKeyboardBugAndThenThatItHasGone_Slow(t *testing.T) {
 		http.ServeFile(w, r, filepath.Join("../examples", name))
 	})))
 	a.js("console.log('Connected to support'), console.error('The draft could not be restored')")
-	v := watch(t, a.name)
+	v := newShell(t, a.name).watch()
 	v.says("#phase", "running")
 	v.Click("#run-check")
 	v.says("#findings", "input-zoom", "popup-covered", "Fix: ")

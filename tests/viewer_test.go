@@ -35,12 +35,13 @@ func (s shell) startView(flags ...string) (address string, process *os.Process) 
 // A viewer is a person with the live view open in Chromium.
 type viewer struct {
 	*chromium.Browser
-	t      *testing.T
+	t      testing.TB
 	server *os.Process
 }
 
-func watch(t *testing.T, phone string) viewer {
-	address, server := newShell(t, phone).startView("--no-open")
+func (s shell) watch() viewer {
+	t := s.t
+	address, server := s.startView("--no-open")
 	v := viewer{chromium.Start(t), t, server}
 	v.Open(address, 1280)
 	t.Cleanup(func() {
