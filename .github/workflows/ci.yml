@@ -38,3 +38,17 @@ jobs:
         with:
           name: packages
           path: dist/
+
+  sim-vm:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+      - name: Allow the user namespaces of mmdebstrap
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: make test-vm

@@ -160,9 +160,9 @@ func serveEmptyPage(ctx context.Context, next string) (url string, stop func() e
 		_, _ = io.WriteString(w, "<!doctype html>")
 	})}
 	go func() { _ = server.Serve(listener) }() // until it is closed
-	host := "localhost"
-	if strings.HasPrefix(next, "http://127.0.0.1") {
-		host = "127.0.0.1"
+	url = "http://" + listener.Addr().String() + "/" + rand.Text()
+	if !strings.HasPrefix(next, "http://127.0.0.1") {
+		url = strings.Replace(url, "127.0.0.1", "localhost", 1)
 	}
-	return fmt.Sprintf("http://%s:%d/%s", host, listener.Addr().(*net.TCPAddr).Port, rand.Text()), server.Close, nil
+	return url, server.Close, nil
 }
