@@ -63,7 +63,7 @@ func (s *Screen) Film(ctx context.Context, by int) iter.Seq2[*image.RGBA, error]
 		w := &watch{news: make(chan struct{}, 1)}
 		w.add(image.Rectangle{Max: s.size})
 		var id damage.Damage
-		err := s.ask(context.WithoutCancel(ctx), func() (err error) {
+		err := s.ask(context.WithoutCancel(ctx), s.looking, func() (err error) {
 			if id, err = damage.NewDamageId(s.conn); err != nil {
 				return err
 			}
@@ -73,7 +73,7 @@ func (s *Screen) Film(ctx context.Context, by int) iter.Seq2[*image.RGBA, error]
 		defer func() {
 			s.watches.Delete(id)
 			// It fails only once the server, and the watch with it, has gone.
-			_ = s.ask(context.WithoutCancel(ctx), func() error { return damage.DestroyChecked(s.conn, id).Check() })
+			_ = s.ask(context.WithoutCancel(ctx), s.looking, func() error { return damage.DestroyChecked(s.conn, id).Check() })
 		}()
 		frame := image.NewRGBA(image.Rectangle{Max: s.size.Div(by)})
 		for err == nil {
@@ -83,7 +83,7 @@ func (s *Screen) Film(ctx context.Context, by int) iter.Seq2[*image.RGBA, error]
 			case <-s.closed:
 				err = net.ErrClosed
 			case <-w.news:
-				if err = s.ask(ctx, func() error { return s.redraw(frame, by, id, w) }); err == nil && !yield(frame, nil) {
+				if err = s.ask(ctx, s.looking, func() error { return s.redraw(frame, by, id, w) }); err == nil && !yield(frame, nil) {
 					return
 				}
 			}

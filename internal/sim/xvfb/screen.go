@@ -34,8 +34,9 @@ type Screen struct {
 	watches sync.Map // a *watch for each film, by its damage.Damage
 	closed  chan struct{}
 
-	turn chan struct{} // held for each request; guards the fields from here on
-	down [256]bool     // by button
+	// One is held for each request. Touches have their own, or a screenshot during a tap could make it a long press.
+	looking, touching chan struct{}
+	down              [256]bool // by button
 }
 
 // greeter sends our own opening request in place of xgb's, which takes its cookie only from the environment.
@@ -66,7 +67,7 @@ func (s *Server) Connect() (*Screen, error) {
 	}
 	greeting := []byte{'l', 0, 11, 0, 0, 0, byte(len(authProtocol)), 0, byte(len(s.cookie)), 0, 0, 0}
 	greeting = append(append(greeting, authProtocol+"\x00\x00"...), s.cookie[:]...)
-	screen := &Screen{socket: socket, turn: make(chan struct{}, 1), closed: make(chan struct{})}
+	screen := &Screen{socket: socket, looking: make(chan struct{}, 1), touching: make(chan struct{}, 1), closed: make(chan struct{})}
 	if screen.conn, err = xgb.NewConnNet(&greeter{socket, greeting}); err != nil {
 		socket.Close()
 		return nil, fmt.Errorf("connect to Xvfb: %w", err)
@@ -102,15 +103,15 @@ func (s *Screen) shareMemory() error {
 }
 
 // ask runs one request at a time, and gives up waiting when ctx ends, which xgb cannot do.
-func (s *Screen) ask(ctx context.Context, request func() error) error {
+func (s *Screen) ask(ctx context.Context, turn chan struct{}, request func() error) error {
 	select {
-	case s.turn <- struct{}{}:
+	case turn <- struct{}{}:
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
 	answered := make(chan error, 1)
 	go func() {
-		defer func() { <-s.turn }()
+		defer func() { <-turn }()
 		if s.pixels == nil {
 			answered <- net.ErrClosed
 			return
@@ -132,7 +133,7 @@ func (s *Screen) Grab(ctx context.Context, turned bool) (*image.RGBA, error) {
 		size, copyPixels = image.Pt(size.Y, size.X), s.copyTurned
 	}
 	picture := image.NewRGBA(image.Rectangle{Max: size})
-	err := s.ask(ctx, func() error {
+	err := s.ask(ctx, s.looking, func() error {
 		_, err := shm.GetImage(s.conn, xproto.Drawable(s.root), 0, 0, uint16(s.size.X), uint16(s.size.Y),
 			allPlanes, xproto.ImageFormatZPixmap, s.segment, 0).Reply()
 		if err == nil {
@@ -169,7 +170,7 @@ func (s *Screen) copyTurned(to, bgrx []byte) {
 // Hold moves the pointer to a pixel, and then holds a button or lets it go.
 func (s *Screen) Hold(ctx context.Context, at image.Point, button byte, down bool) error {
 	x, y := min(max(at.X, 0), s.size.X-1), min(max(at.Y, 0), s.size.Y-1)
-	err := s.ask(ctx, func() error {
+	err := s.ask(ctx, s.touching, func() error {
 		sent := xtest.FakeInputChecked(s.conn, xproto.MotionNotify, 0, 0, s.root, int16(x), int16(y), 0)
 		if down != s.down[button] {
 			s.down[button] = down
@@ -190,8 +191,10 @@ func (s *Screen) Hold(ctx context.Context, at image.Point, button byte, down boo
 // Close ends the connection and frees the shared memory.
 func (s *Screen) Close() {
 	s.socket.Close() // xgb then fails the request in flight and ends its goroutines
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
+	for _, turn := range []chan struct{}{s.looking, s.touching} {
+		turn <- struct{}{}
+		defer func() { <-turn }()
+	}
 	if s.pixels != nil {
 		_ = unix.SysvShmDetach(s.pixels)
 		s.pixels = nil
