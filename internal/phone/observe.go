@@ -25,6 +25,7 @@ type Observation struct {
 	watch *page.Watch
 
 	scheduled  int
+	tabs       int
 	downloaded int  // how many downloads had ended
 	stayed     bool // the action asked for a document, and the answer was no page
 }
@@ -32,16 +33,22 @@ type Observation struct {
 // Observe notes how a tab is now. Call it just before an action.
 func (ph *Phone) Observe(ctx context.Context, tab *page.Tab, look page.Look) (*Observation, error) {
 	watch, err := tab.Reader.Watch(ctx, look)
+	listed, _ := ph.Tabs.Glance()
 	return &Observation{
 		phone: ph, tab: tab, mark: ph.Journal.Mark(), load: tab.LoadMark(), watch: watch,
-		scheduled: tab.Scheduled(), downloaded: len(ph.Downloads.Ended()),
+		scheduled: tab.Scheduled(), tabs: len(listed), downloaded: len(ph.Downloads.Ended()),
 	}, err
 }
 
 // Diff waits for the requests and the navigation that the action started, and says what has changed.
 func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
-	changed, err := o.settledChanges(ctx)
+	awake, stop := o.whileAwake(ctx)
+	changed, err := o.settledChanges(awake)
+	asleep := errors.Is(context.Cause(awake), errCovered)
+	stop()
 	switch {
+	case asleep:
+		changed, err = diff.Diff{Settled: true, Partial: true}, nil
 	case errors.Is(err, inspector.ErrDetached) && o.tab.Lost() == nil:
 		changed, err = only(diff.Change{Kind: diff.Removed, Role: "tab", Name: o.watch.URL}), nil
 	case errors.Is(err, page.ErrNavigated), err == nil && o.navigating():
@@ -54,7 +61,7 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 	for _, dialog := range journal.Only[journal.Dialog](since.Events) {
 		changed.Changes = append(changed.Changes, diff.Change{Kind: diff.Added, Role: "alertdialog", Name: fmt.Sprintf("%.200s", dialog.Message)})
 	}
-	if o.tab.Hidden() != o.watch.Hidden {
+	if asleep || o.tab.Hidden() != o.watch.Hidden {
 		changed.Changes = append(changed.Changes, diff.Change{Kind: diff.Navigation, Role: "tab", Name: "another tab is on screen"})
 	}
 	for _, message := range since.Errors {
@@ -67,6 +74,25 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 		}
 	}
 	return changed, err
+}
+
+var errCovered = errors.New("a new tab has opened in front")
+
+// whileAwake ends once a real iPhone has a new tab, since the one behind it then answers nothing.
+func (o *Observation) whileAwake(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if o.phone.Spec.Personal {
+		go func() {
+			opened := func() (bool, error) {
+				listed, _ := o.phone.Tabs.Glance()
+				return len(listed) > o.tabs, nil
+			}
+			if deadline.Poll(ctx, o.phone.Spec.Poll, opened) == nil {
+				cancel(errCovered)
+			}
+		}()
+	}
+	return ctx, func() { cancel(nil) }
 }
 
 // addDownloads waits for them as for any request.
