@@ -84,7 +84,7 @@ func TestOnlyAnActionFallsBackToTheDock(t *testing.T) {
 	if board.touched != nil {
 		t.Fatalf("a read touched %v", board.touched)
 	}
-	phone.call("safari_ready", args{"timeout": 8}).at("about:blank", 0)
+	phone.call("safari_ready", args{"timeout": 30}).at("about:blank", 0) // the dock has its turn after 10 s
 	if !slices.Equal(board.touched, []keyboard.Point{{X: 144, Y: 754}}) {
 		t.Errorf("touched %v", board.touched)
 	}
