@@ -95,6 +95,7 @@ func TestCheckNeverCallsAFailureOK_Slow(t *testing.T) {
 }
 
 func TestCheckRefusesBadFlagsBeforeItStarts(t *testing.T) {
+	t.Setenv("IOS_SAFARI_SNAPSHOT", "") // the suite's own VMs start from one
 	const page = "../examples/chat.html"
 	for want, arguments := range map[string][]string{
 		"no page to check": {},
