@@ -77,13 +77,13 @@ func TestTheToolsWorkOnAnIPhoneOfEachProtocolGeneration_Slow(t *testing.T) {
 func TestAnIPhoneIsLeftAsItsOwnerHadIt_Slow(t *testing.T) {
 	s := plugIn(t).withSafari(keyboard.IPhoneX())
 	private := s.ownerOpens(`<title>Bank</title>`)
-	front := s.ownerOpens(`<div style="height: 3000px"></div><script>
+	front := s.ownerOpens(`<title>Shop</title><div style="height: 3000px"></div><script>
 		const names = () => Reflect.ownKeys(window).map(String).filter((name) => /ios.?safari/i.test(name))
-		setInterval(() => { document.title = ` + "`" + `${names().length} ${/native/.test(alert) && !/Chatham/.test(Intl.DateTimeFormat().resolvedOptions().timeZone)} ${scrollY} ${document.cookie} ${localStorage.mine}` + "`" + ` }, 50)</script>`)
+		setInterval(() => { document.title = ` + "`" + `Shop ${names().length} ${/native/.test(alert) && !/Chatham/.test(Intl.DateTimeFormat().resolvedOptions().timeZone)} ${scrollY} ${document.cookie} ${localStorage.mine}` + "`" + ` }, 50)</script>`)
 	a, sh := s.agent(), s.shell()
 	a.js(`document.cookie = "mine=1"; localStorage.mine = 2; scrollTo(0, 500)`)
 	a.call("safari_ready", nil).has(front)
-	a.call("inspector_pages", nil).has(front, "true").lacks("Bank", private)
+	a.call("inspector_pages", nil).has(front, "Shop").lacks("Bank", private)
 	a.fails("js", args{"expression": "1", "page": 0}, "sleeps behind another", "Bring it to the front")
 
 	login := filepath.Join(t.TempDir(), "login.json")
@@ -95,7 +95,7 @@ func TestAnIPhoneIsLeftAsItsOwnerHadIt_Slow(t *testing.T) {
 	sh.run(0, "check", servePage(t, `<input style="font-size: 16px">`)).has("iPhone X (iPhone10,3), iOS 16.7", "experimental", "Not judged", "text-altered")
 	a.call("emulate", args{"timezone": "Pacific/Chatham"})
 	sh.run(0, "stop")
-	eventually(t, func() bool { return !s.tab(front).Held && s.tab(front).Title == "0 true 500 mine=1 2" })
+	eventually(t, func() bool { return !s.tab(front).Held && s.tab(front).Title == "Shop 0 true 500 mine=1 2" })
 	for _, asked := range s.tab(private).Asked {
 		if asked != "Runtime.evaluate document.visibilityState" {
 			t.Errorf("the tab behind was sent %s", asked)
