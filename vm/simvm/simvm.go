@@ -26,6 +26,8 @@ const (
 	initramfsFile = "initramfs"
 	// The guest draws no text console, and a panic ends QEMU.
 	kernelArgs = "console=ttyS0 quiet panic=-1 no_timer_check drm_kms_helper.fbdev_emulation=0"
+	// Linux would guard against a real Nehalem's speculation flaws, at a third of the emulator's time.
+	emulatedKernelArgs = kernelArgs + " mitigations=off"
 )
 
 // Options say what a guest is made of.
@@ -50,11 +52,15 @@ func Guest(scratch string, options Options) (vm.Guest, error) {
 	if options.CPUs == 0 {
 		options.CPUs = min(defaultCPUs, runtime.NumCPU())
 	}
+	accelerator, commandLine := "tcg", emulatedKernelArgs
+	if hasKVM() {
+		accelerator, commandLine = "kvm", kernelArgs
+	}
 	return vm.Guest{
 		Kind: Kind, Program: program, Machine: "q35,sata=off,smbus=off,i8042=off,vmport=off", Memory: memory,
 		Args: []string{
-			"-nodefaults", "-accel", accelerator(), "-cpu", "Nehalem", "-smp", strconv.Itoa(options.CPUs),
-			"-kernel", kernelFile, "-initrd", initramfsFile, "-append", kernelArgs,
+			"-nodefaults", "-accel", accelerator, "-cpu", "Nehalem", "-smp", strconv.Itoa(options.CPUs),
+			"-kernel", kernelFile, "-initrd", initramfsFile, "-append", commandLine,
 			"-drive", "if=virtio,format=raw,readonly=on,file=" + diskFile,
 			"-device", fmt.Sprintf("virtio-gpu-pci,xres=%d,yres=%d", options.Screen.X, options.Screen.Y),
 			"-device", "virtio-tablet-pci", "-device", "virtio-keyboard-pci",
@@ -87,12 +93,12 @@ func console() vm.Console {
 
 var virtualizationFlag = regexp.MustCompile(`\b(vmx|svm)\b`)
 
-// accelerator chooses KVM only where it will work: inside some VMs /dev/kvm opens on a processor that cannot serve it.
-func accelerator() string {
+// hasKVM asks the processor too: inside some VMs /dev/kvm opens on one that cannot serve it.
+func hasKVM() bool {
 	if cpu, err := os.ReadFile("/proc/cpuinfo"); err == nil && virtualizationFlag.Match(cpu) {
 		if kvm, err := os.OpenFile("/dev/kvm", os.O_RDWR, 0); err == nil && kvm.Close() == nil {
-			return "kvm"
+			return true
 		}
 	}
-	return "tcg"
+	return false
 }
