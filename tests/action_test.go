@@ -34,7 +34,7 @@ func TestTheActionsCheckStep_Slow(t *testing.T) {
 	inputs["${{ inputs.out }}"] = filepath.Join(dir, "the report")
 	step := action.Runs.Steps[2]
 	cmd := exec.Command("bash", "-c", step.Run)
-	cmd.Env = append(append(os.Environ(), phoneEnv("action")...), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"),
+	cmd.Env = append(checkEnv(t), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"),
 		"GITHUB_ACTION_PATH="+folder, "GITHUB_OUTPUT="+dir+"/output", "GITHUB_STEP_SUMMARY="+dir+"/summary")
 	for name, expression := range step.Env {
 		cmd.Env = append(cmd.Env, name+"="+inputs[expression])

@@ -17,15 +17,20 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// checkCLI runs `ios-safari check`, requires one of the exit statuses, and gives its output with any error after it.
-func checkCLI(t *testing.T, statuses []int, arguments ...string) answer {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), binary, append([]string{"check"}, arguments...)...)
+// checkEnv is the environment of a check. On sim it starts a phone of its own, and elsewhere it would leave one running.
+func checkEnv(t *testing.T) []string {
 	name := "check"
 	if deviceName != "sim" {
 		name = sharedPhone(t).name
 	}
-	cmd.Env = append(os.Environ(), phoneEnv(name)...)
+	return append(os.Environ(), phoneEnv(name)...)
+}
+
+// checkCLI runs `ios-safari check`, requires one of the exit statuses, and gives its output with any error after it.
+func checkCLI(t *testing.T, statuses []int, arguments ...string) answer {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), binary, append([]string{"check"}, arguments...)...)
+	cmd.Env = checkEnv(t)
 	var out bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &out
 	if _, exited := errors.AsType[*exec.ExitError](cmd.Run()); !exited && cmd.ProcessState == nil {

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -44,14 +45,15 @@ func TestOurScriptsWorkWhateverThePageHasDone(t *testing.T) {
 		<button type="button" id="go" onclick="this.textContent='Gone'">Go</button></form>`
 	phone := sharedPhone(t)
 	for name, script := range map[string]string{"names": everyNameTaken, "methods": everyMethodBroken, "hardened": builtInsHardened} {
-		url := servePage(t, form+script+`<a id="again" href="?again">again</a>`)
+		url := servePage(t, form+script)
 		for _, late := range []bool{false, true} {
 			t.Logf("%s, attached late: %v", name, late)
 			if phone.open(url); late {
-				phone.js(`void setTimeout(() => location.search = 'late', 300)`)
+				// From a blob, since a VM does not reach this server while the inspector is closed.
+				phone.js(fmt.Sprintf(`void setTimeout(() => location = URL.createObjectURL(new Blob([%q], {type: 'text/html'})), 300)`, pageHead+form+script))
 				phone.call("inspector_close", nil)
 				phone.call("wait", args{"seconds": 1})
-				phone.call("wait", args{"url": "?late", "text": "Name"})
+				phone.call("wait", args{"url": "blob:", "text": "Name"})
 			}
 			phone.call("snapshot", nil).has(`textbox "Name"`, `button "Go"`)
 			phone.call("fill", args{"selector": "#who", "value": "Ada"}).has(`"value":"Ada"`)
