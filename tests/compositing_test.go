@@ -1,13 +1,16 @@
 package tests
 
 import (
+	"fmt"
 	"image"
 	"image/color"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"syscall"
 	"testing"
+	"time"
 )
 
 var transitionPages = map[string]string{
@@ -64,6 +67,37 @@ func TestLayersAreComposited(t *testing.T) {
 	requirePicture(t, screen, image.Pt(375, 812), map[image.Point]color.RGBA{{10, 44 + 85}: {255, 0, 0, 255}, {100, 44 + 350}: {0, 255, 0, 255}})
 	if grey := color.GrayModel.Convert(screen.At(97, 44+500)).(color.Gray).Y; grey < 40 || grey > 200 {
 		t.Errorf("beside the blurred edge the grey is %d", grey)
+	}
+}
+
+func TestTheScreenFollowsATabToAnotherSite_Slow(t *testing.T) {
+	site := http.NewServeMux()
+	site.HandleFunc("/late.css", func(http.ResponseWriter, *http.Request) { time.Sleep(800 * time.Millisecond) })
+	kinds := map[string]string{
+		"plain": "", "layered": `<div style="transform: translateZ(1px); will-change: transform">layer</div>`,
+		"typing": `<input style="font-size: 16px">`, "late": `<link rel="stylesheet" href="/late.css">`,
+	}
+	site.HandleFunc("/{kind}/{colour}", func(w http.ResponseWriter, r *http.Request) {
+		htmlPage(kinds[r.PathValue("kind")]+`<body style="background: `+r.PathValue("colour")+`">text`)(w, r)
+	})
+	here, a := serve(t, site), sharedPhone(t)
+	shows := func(when string, want color.RGBA) {
+		t.Helper()
+		t.Log(when)
+		// On a busy machine a composited page's first frame can come after a screenshot has stopped waiting for it.
+		eventually(t, func() bool { return color.RGBAModel.Convert(a.call("screenshot", nil).picture().At(187, 200)) == want })
+	}
+	red, lime := color.RGBA{255, 0, 0, 255}, color.RGBA{0, 255, 0, 255}
+	for _, way := range [][2]string{{"plain", "plain"}, {"plain", "layered"}, {"layered", "plain"}, {"typing", "plain"}, {"typing", "late"}} {
+		a.open(here + "/" + way[0] + "/red")
+		if way[0] == "typing" {
+			a.call("keyboard_show", args{"selector": "input"})
+		}
+		shows(fmt.Sprint("before ", way), red)
+		a.open(otherSite(here) + "/" + way[1] + "/lime")
+		shows(fmt.Sprint("after ", way), lime)
+		a.call("back", nil)
+		shows(fmt.Sprint("back from ", way), red)
 	}
 }
 

@@ -71,7 +71,7 @@ var (
 
 // Pictures of the page.
 var (
-	Painted      = declare("runtime/waiting.js", "painted")
+	Painted      = declare("screen/painted.js", "painted")
 	ScreenShape  = declare("screen/capture.js", "screenShape")
 	DrawnBox     = declare("screen/capture.js", "drawnBox")
 	DocumentBox  = declare("screen/capture.js", "documentBox")

@@ -24,7 +24,9 @@ func (b *Browser) held(canvas gtk.Canvas, draw func()) {
 func (b *Browser) drawPage(canvas, _, _ gtk.Value) gtk.Value {
 	c, t := gtk.Canvas(canvas), b.front()
 	b.held(c, func() {
-		c.Clip(b.pose.Shown(t.state))
+		if c.Clip(b.pose.Shown(t.state)); c.Damage().Width == 0 {
+			return // only the bars have changed
+		}
 		c.Map(b.pose.Mapping(t.state))
 		c.Widget(t.view, t.state.Size, t.state.Scale*float64(b.pose.Handset.PixelRatio))
 	})
@@ -38,6 +40,10 @@ func (b *Browser) drawChrome(canvas, _, _ gtk.Value) gtk.Value {
 
 // repaint takes a part of the screen as the phone is held.
 func (b *Browser) repaint(r keyboard.Rect) {
+	// A view that is painted before its web process has sent a frame fetches one, and reports no damage for it.
+	if t := b.front(); t.frameless && r.Intersect(b.pose.Shown(t.state)).Width > 0 {
+		r = b.pose.Screen()
+	}
 	from, to := b.pose.Upright(keyboard.Point{X: r.X, Y: r.Y}), b.pose.Upright(keyboard.Point{X: r.Right(), Y: r.Bottom()})
 	x, y := math.Floor(min(from.X, to.X)), math.Floor(min(from.Y, to.Y))
 	gtk.Call("gtk_widget_queue_draw_area", b.window, int(x), int(y), int(math.Ceil(max(from.X, to.X)-x)), int(math.Ceil(max(from.Y, to.Y)-y)))
@@ -45,6 +51,7 @@ func (b *Browser) repaint(r keyboard.Rect) {
 
 func (t *tab) onDamage(inView keyboard.Rect) {
 	b := t.browser
+	t.frameless = false
 	if len(b.tabs) == 0 || t != b.front() {
 		return
 	}

@@ -26,12 +26,13 @@ type tab struct {
 	crashed time.Time
 	shown   string // the last address, which WebKit forgets in a crash
 
-	keyboard keyboard.State // zero while it is down
-	state    view.State
-	reported view.State    // differs from state while the next page is on its way
-	box      keyboard.Rect // where GTK has the view
-	coarse   bool          // WebKit paints it with one pixel to the CSS pixel
-	sheet    *sheet
+	keyboard  keyboard.State // zero while it is down
+	state     view.State
+	reported  view.State    // differs from state while the next page is on its way
+	box       keyboard.Rect // where GTK has the view
+	coarse    bool          // WebKit paints it with one pixel to the CSS pixel
+	frameless bool          // its document has not been drawn yet
+	sheet     *sheet
 
 	input     []input // the first has been sent, and the rest wait for it
 	prevented bool    // the page has cancelled an event of this touch
@@ -138,7 +139,7 @@ func (t *tab) onLoadChanged(event, _, _ gtk.Value) gtk.Value {
 	switch event.Int() {
 	case committed:
 		t.closeSheet()
-		t.unused = false
+		t.unused, t.frameless = false, true
 		t.keyboard, t.reported = keyboard.State{}, t.browser.pose.Plain()
 		t.show(t.reported)
 	case finished:
