@@ -22,3 +22,11 @@ func TestAPhoneThatLagsIsTappedOnceAndGivesTheSameVerdict_Slow(t *testing.T) {
 		t.Error("the picture is from before the keyboard came")
 	}
 }
+
+// The lag has the new document there before the check asks about it.
+func TestAnOpenersNewDocumentMayComeBetweenTwoCalls_Slow(t *testing.T) {
+	onlyOnSim(t)
+	t.Setenv("IOS_SAFARI_LAG", "200ms,0s")
+	url := servePage(t, `<a id="agree" href="?agreed">Agree</a><script>if (location.search) document.write('<input style="font-size: 12px">')</script>`)
+	checkCLI(t, []int{0, 1}, url, "--open", "#agree", "--quick").has("input-zoom")
+}

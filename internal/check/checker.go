@@ -65,7 +65,7 @@ func (c Checker) Open(ctx context.Context, opener string) error {
 	if err == nil {
 		err = c.tapOpener(ctx, opener, longestReaction+4*c.Phone.Spec.Quiet)
 	}
-	if errors.Is(err, page.ErrNavigated) && !errors.Is(err, errUntouched) {
+	if c.lostPage(document, err) && !errors.Is(err, errUntouched) {
 		var loaded page.Navigation
 		if loaded, err = c.Tab.Navigator.Await(ctx, document); err == nil && loaded.Status >= 400 {
 			err = fmt.Errorf("it leads to %s, which answers HTTP %d", loaded.URL, loaded.Status)
@@ -75,6 +75,11 @@ func (c Checker) Open(ctx context.Context, opener string) error {
 		return fmt.Errorf("tapping the opener: %w", err)
 	}
 	return nil
+}
+
+// lostPage reports whether a step has failed because its document went away, during a call or between two.
+func (c Checker) lostPage(document page.LoadMark, err error) bool {
+	return err != nil && c.Tab.LoadMark() != document || errors.Is(err, page.ErrNavigated)
 }
 
 // tapOpener waits so long for a field to be revealed, and then until the page has reacted.

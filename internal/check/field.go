@@ -78,7 +78,7 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 	for _, step := range []func(context.Context) error{f.begin, f.raise, f.typeText, f.testPan, f.photograph, f.write, f.drag, f.end} {
 		if err := step(ctx); err != nil {
 			f.giveUp(ctx)
-			if c.Tab.LoadMark() != document || errors.Is(err, page.ErrNavigated) {
+			if c.lostPage(document, err) {
 				err = fmt.Errorf("%w: %w", errPageLeft, err)
 			}
 			return Result{}, nil, err
