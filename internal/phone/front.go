@@ -129,6 +129,15 @@ func (t *Tabs) AwaitOpening(ctx context.Context) {
 	}
 }
 
+// AwaitClosing is for after a download. A tab that opened only for that has closed, but is listed a moment longer.
+func (t *Tabs) AwaitClosing(ctx context.Context) {
+	if front := t.knownFront(); front != nil && front.Adopted() {
+		ctx, cancel := context.WithTimeout(ctx, t.phone.Spec.React)
+		defer cancel()
+		_, _ = front.Whereabouts(ctx) // it ends with an answer, or with the news that the tab has gone
+	}
+}
+
 // awaitFirstDocument waits until a new tab has left its empty document. A tab that is starting may be slow to answer.
 func (t *Tabs) awaitFirstDocument(ctx context.Context, tab *page.Tab) error {
 	return deadline.Poll(ctx, t.phone.Spec.Poll, func() (bool, error) {

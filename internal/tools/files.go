@@ -111,6 +111,7 @@ func listDownloads(ctx context.Context, c *call, args downloadsArgs) (any, error
 		return nil, fmt.Errorf("%d downloads are still under way after %s, such as %.200s: call again to go on waiting",
 			len(underWay), patience.Round(time.Second/10), underWay[0])
 	}
+	c.phone.Tabs.AwaitClosing(ctx)
 	ended := collector.Ended()
 	shown, err := newestThatFit(c, ended, len(ended))
 	if err != nil {
