@@ -72,6 +72,7 @@ func TestLayersAreComposited(t *testing.T) {
 
 func TestTheScreenFollowsATabToAnotherSite_Slow(t *testing.T) {
 	site := http.NewServeMux()
+	// Later than the half second for which WebKit waits when it is asked for a first frame.
 	site.HandleFunc("/late.css", func(http.ResponseWriter, *http.Request) { time.Sleep(800 * time.Millisecond) })
 	kinds := map[string]string{
 		"plain": "", "layered": `<div style="transform: translateZ(1px); will-change: transform">layer</div>`,

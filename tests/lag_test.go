@@ -28,5 +28,5 @@ func TestAnOpenersNewDocumentMayComeBetweenTwoCalls_Slow(t *testing.T) {
 	onlyOnSim(t)
 	t.Setenv("IOS_SAFARI_LAG", "200ms,0s")
 	url := servePage(t, `<a id="agree" href="?agreed">Agree</a><script>if (location.search) document.write('<input style="font-size: 12px">')</script>`)
-	checkCLI(t, []int{0, 1}, url, "--open", "#agree", "--quick").has("input-zoom")
+	checkCLI(t, problems, url, "--open", "#agree", "--quick").has("input-zoom")
 }
