@@ -100,7 +100,7 @@ func (s shell) startAndAwait(fetched <-chan struct{}, arguments ...string) (proc
 func onlyOnSim(t *testing.T) {
 	t.Helper()
 	if deviceName != "sim" {
-		t.Skip("this is about the sim device's own processes, settings or speed")
+		t.Skip("this needs the sim device: its processes, its settings, its speed, or an ability that only it has")
 	}
 }
 

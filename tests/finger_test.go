@@ -20,7 +20,6 @@ func TestThePointerIsCoarseAndCannotHover(t *testing.T) {
 }
 
 func TestALongPressIsNoClickAndNothingOfADesktopIsDrawn(t *testing.T) {
-	onlyOnSim(t)
 	a := sharedPhone(t).show(`<style>::-webkit-scrollbar { width: 20px; background: red }</style><body style="margin: 0; height: 3000px">
 		<a href="#followed" style="display: block; height: 300px"></a>
 		<div id="box" title="A tooltip" style="height: 100px; overflow: scroll; scrollbar-width: thin"><p style="height: 900px"></div>

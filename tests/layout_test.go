@@ -39,7 +39,6 @@ func layoutFindings(t *testing.T, phone *agent, pages map[string]string) {
 }
 
 func TestBelowToolbar(t *testing.T) {
-	onlyOnSim(t)
 	layoutFindings(t, sharedPhone(t), map[string]string{
 		appShell + lockedPage + styled(`#app { height: 100vh }`):                                "error below-toolbar #app",
 		appShell + styled(`#app { position: fixed; top: 0; height: 100vh }`):                    "error below-toolbar #app",
@@ -95,7 +94,6 @@ func TestUnderNotch(t *testing.T) {
 }
 
 func TestCheckAppliesTheLayoutRulesWhenAsked_Slow(t *testing.T) {
-	onlyOnSim(t)
 	site := servePages(t, map[string]string{
 		"/broken": appShell + lockedPage + styled(`#app { height: 100vh }`),
 		"/far":    `<input style="font-size:16px"><p style="height:2000px"></p><table id="wide" width="900"><tr><td>Cell</table>`,

@@ -65,7 +65,6 @@ func (a *agent) stopRecording() answer {
 }
 
 func TestRecordedStepsReplayOnAFreshPhoneAndOpenTheAppToTheCheck_Slow(t *testing.T) {
-	onlyOnSim(t)
 	site := loginSite(t)
 	a := sharedPhone(t).open(site + "/login")
 	path := a.startRecording("login.yaml")
@@ -121,7 +120,6 @@ func framesOf(t *testing.T, path string) (frames []*image.RGBA) {
 const turnsGreen = `<body style="margin: 0; background: red"><p id=go style="height: 100px; margin: 0" onclick="document.body.style.background = 'lime'">`
 
 func TestAVideoShowsWhatHappenedAndWhereTheFingerWas(t *testing.T) {
-	onlyOnSim(t)
 	a := sharedPhone(t).show(turnsGreen)
 	a.call("screenshot", nil)
 	path := a.startRecording("tap.GIF")

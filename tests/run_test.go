@@ -10,7 +10,6 @@ import (
 
 // The files in steps/ are as users have stored them. Add to them, and never change one.
 func TestStoredStepsStillRun_Slow(t *testing.T) {
-	onlyOnSim(t)
 	sh := newShell(t, sharedPhone(t).name)
 	sh.env = append(sh.env, "SITE="+loginSite(t), "EMAIL="+shopUser, "PASSWORD="+shopPassword)
 	stored, err := filepath.Abs("steps/version-1.yaml")

@@ -35,7 +35,6 @@ func serveShop(t *testing.T) string {
 }
 
 func TestEveryCommandOfTheInstalledSkillSucceeds_Slow(t *testing.T) {
-	onlyOnSim(t)
 	name, second := newPhoneName(), newPhoneName()
 	sh := newShell(t, name)
 	t.Cleanup(func() {

@@ -7,7 +7,6 @@ import (
 
 // On an iPhone X the small viewport is 635 high and the large one 716.
 func TestViewportUnitsWhereverTheCSSIs(t *testing.T) {
-	onlyOnSim(t)
 	ways := map[string]string{
 		"style":     `<style>#style { height: 100vh }</style>`,
 		"nested":    `<style>@layer a { @media (min-width: 1px) { body { #nested { height: calc(50vh + 50LVH) } } } }</style>`,
@@ -53,7 +52,6 @@ func TestViewportUnitsWhereverTheCSSIs(t *testing.T) {
 }
 
 func TestOnlyASwipeOfTheDocumentCollapsesTheBars(t *testing.T) {
-	onlyOnSim(t)
 	site := servePages(t, map[string]string{
 		"/long":  `<body style="height: 3000px"><input style="position: fixed; bottom: 0; font-size: 16px"><script>onresize = () => resized = innerHeight</script>`,
 		"/inner": `<body style="margin: 0"><div id="box" style="height: 100svh; overflow: auto"><p style="height: 3000px">`,

@@ -22,7 +22,6 @@ func viewportTag(content string) string { return `<meta name="viewport" content=
 const readScale = "+visualViewport.scale.toFixed(3)"
 
 func TestTheViewportTagFollowsIOSsRules(t *testing.T) {
-	onlyOnSim(t)
 	const wide = `<div style="width: 600px; height: 3000px"></div>`
 	for _, page := range []struct{ markup, want string }{
 		// The layout's size, innerWidth, the scale, a box of 100vw, and whether a narrow screen's query holds.
@@ -52,7 +51,6 @@ func TestTheViewportTagFollowsIOSsRules(t *testing.T) {
 }
 
 func TestFocusZoomsUntilTheTextIs16PointsHigh(t *testing.T) {
-	onlyOnSim(t)
 	for _, field := range []struct{ tag, style, want string }{
 		{fitting, "font-size: 14px", "1.144"},
 		{fitting, "", "1.453"},
@@ -72,7 +70,6 @@ func TestFocusZoomsUntilTheTextIs16PointsHigh(t *testing.T) {
 }
 
 func TestAZoomedPageIsDrawnReadAndTappedAlike(t *testing.T) {
-	onlyOnSim(t)
 	a := sharedPhone(t).show(`<style>body { margin: 0; height: 2000px } body > * { position: absolute; box-sizing: border-box }</style>
 		<input id="small" style="left: 200px; top: 400px; width: 100px; height: 20px; font-size: 8px">
 		<p id="red" style="left: 200px; top: 430px; width: 20px; height: 20px; margin: 0; background: red"></p>
@@ -134,7 +131,6 @@ func TestPinchAndDoubleTap(t *testing.T) {
 }
 
 func TestACheckSeesTheZoomAndUndoesIt(t *testing.T) {
-	onlyOnSim(t)
 	a := sharedPhone(t).show(`<form style="display: flex"><input style="flex: 1; font-size: 12px"><button>Send</button></form>`)
 	a.call("keyboard_check", args{"selector": "input"}).has("zooms to 133%", `crops the \"Send\" button`, "was seen")
 	a.js(`[visualViewport.scale, document.querySelectorAll("meta[name=viewport]").length]`).is("[1,1]")
@@ -150,7 +146,6 @@ func TestTapsLandAtTheHighestZoomOfADesktopPage(t *testing.T) {
 }
 
 func TestEachPageAndTabKeepsItsOwnView(t *testing.T) {
-	onlyOnSim(t)
 	const read = "[document.documentElement.clientWidth, document.body.offsetWidth + 16, " + readScale + "]"
 	plain := servePage(t, `<script>early = document.documentElement.offsetWidth</script><button onclick="window.close()">Close</button>`)
 	desktop := serveWhole(t, `<a href="`+plain+`" target="_blank" rel="opener">Open</a><script>early = innerWidth</script>`)
@@ -168,7 +163,6 @@ func TestEachPageAndTabKeepsItsOwnView(t *testing.T) {
 }
 
 func TestAFieldAndADoubleTapInAnotherSitesFrameZoomThePage(t *testing.T) {
-	onlyOnSim(t)
 	a := sharedPhone(t).open(servePages(t, map[string]string{
 		"/":      `<iframe src="OTHER/inner" style="margin: 300px 0 0 150px; width: 200px"></iframe>`,
 		"/inner": `<p style="width: 60px">Text</p><input style="margin-left: 100px; width: 60px; font-size: 8px">`,
