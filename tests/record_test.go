@@ -81,6 +81,7 @@ func TestRecordedStepsReplayOnAFreshPhoneAndOpenTheAppToTheCheck_Slow(t *testing
 		"diff_id: last", `- tap_element: role=button[name="Sign in"]`).lacks("Tr0ub", "@e1", "@e2", "#absent", "snapshot")
 
 	sh := newShell(t, newPhoneName())
+	defer sh.run(0, "stop")
 	sh.run(2, "run", path).is("")
 	sh.env = append(sh.env, "PASSWORD="+shopPassword)
 	sh.run(0, "run", path, "--trace", "out/trace.html").has("on sim", "Passed. 6 of 6 steps")
