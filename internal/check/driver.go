@@ -144,7 +144,7 @@ func (p *pageCheck) run(ctx context.Context) error {
 func (p *pageCheck) screen(ctx context.Context, w way, fields []foundField) error {
 	options := Options{
 		Value: p.job.Value, Probe: p.job.Probe, Thorough: !p.job.Quick, TakeBack: true, Hide: true, MayClose: p.job.URL != "", Ignore: p.job.Ignore,
-		PictureBefore: p.job.Pictures, PictureUp: p.job.Pictures, PictureFindings: p.job.Pictures, guard: &p.guard,
+		PictureBefore: p.job.Pictures, PictureUp: p.job.Pictures, PictureFindings: p.job.Pictures,
 	}
 	var err error
 	opened := len(w)+len(p.job.Openers) > 0 || p.Steps != nil || p.job.URL == ""
@@ -250,13 +250,19 @@ func (p *pageCheck) check(ctx context.Context, field foundField, options Options
 		}
 	}
 	options.Target = page.Target{Selector: field.Selector}
+	options.Edit = p.guard.sealForLines(p.checker, options)
 	result, shots, err := p.checker.Field(ctx, options)
 	// An editor remembers what was written in it, and a sealed page has lost its messages.
-	if p.stale = p.stale || err != nil || result.PageChanged || result.sealed; err != nil {
+	if p.stale = p.stale || err != nil || result.PageChanged || p.guard.sealed; err != nil {
 		return result, err
 	}
 	result.Pictures, err = shots.Pictures(result.Findings, p.job.scale())
 	return result, err
+}
+
+// beforeNext is called before the check goes through a screen by Next, which types nothing.
+func (p *pageCheck) beforeNext(ctx context.Context) error {
+	return p.guard.close(ctx, p.checker, false)
 }
 
 func (p *pageCheck) record(w way, checked []checkedField) {

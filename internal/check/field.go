@@ -34,7 +34,10 @@ type Options struct {
 	// PictureFindings adds a picture of each other moment that has a finding.
 	PictureBefore, PictureUp, PictureFindings bool
 
-	guard *guard // the page's, or nil for one that lasts as long as this check
+	// Edit is called once, before the field's text is first changed. Unless it allows that, nothing is typed or
+	// written in the field. Nil allows it.
+	Edit func(ctx context.Context) (allowed bool, err error)
+
 	// followed is set when the next check is of a field in the top frame too, and can see to the scrolling back.
 	followed bool
 }
@@ -51,6 +54,7 @@ type fieldCheck struct {
 	typed   string
 	filled  bool
 	wrote   bool
+	allowed *bool // what Edit answered
 	shots   Shots
 	further []keyboard.Finding // from the moments that seen does not hold
 	result  Result
@@ -69,10 +73,6 @@ func (u untouched) Unwrap() []error { return []error{u.error, errUntouched} }
 
 // Field checks one field. A field that opens no keyboard is an error, and never a result.
 func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, error) {
-	if options.guard == nil {
-		options.guard = &guard{}
-		defer options.guard.open(ctx)
-	}
 	f := &fieldCheck{Checker: c, Options: options, result: Result{Source: c.source(), Names: map[string]Identity{}}}
 	document := c.Tab.LoadMark()
 	for _, step := range []func(context.Context) error{f.begin, f.raise, f.typeText, f.testPan, f.photograph, f.write, f.drag, f.end} {
@@ -245,6 +245,9 @@ func (f *fieldCheck) typeText(ctx context.Context) error {
 	if text == "" {
 		return nil
 	}
+	if allowed, err := f.mayEdit(ctx); !allowed {
+		return err
+	}
 	if err := f.beforeTyping(ctx, text); err != nil {
 		return err
 	}
@@ -264,27 +267,30 @@ func (f *fieldCheck) typeText(ctx context.Context) error {
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// beforeTyping keeps a picture of a fault that typing might end, and seals a page that might send the text.
+// beforeTyping keeps a picture of a fault that typing might end, and announces the text's line breaks.
 func (f *fieldCheck) beforeTyping(ctx context.Context, text string) error {
 	if err := f.take(ctx, f.PictureFindings && f.layoutFaults() > 0, Shot{moment: KeyboardUp, findings: keyboard.Check(f.seen)}, f.now); err != nil {
 		return err
 	}
 	breaks := strings.Count(text, "\n")
-	if breaks == 0 && (!f.Thorough || !f.multiline()) {
+	if breaks == 0 {
 		return nil
-	}
-	if err := f.seal(ctx); err != nil || breaks == 0 {
-		return err
 	}
 	return f.field.Frame.Call(ctx, js.CountBreaks, page.Args{"lines": breaks}, nil)
 }
 
-func (f *fieldCheck) seal(ctx context.Context) error {
-	if f.result.sealed {
-		return nil
+func (f *fieldCheck) mayEdit(ctx context.Context) (bool, error) {
+	if f.Edit == nil {
+		return true, nil
 	}
-	f.result.sealed = true
-	return f.guard.close(ctx, f.Checker, true)
+	if f.allowed == nil {
+		allowed, err := f.Edit(ctx)
+		if err != nil {
+			return false, err
+		}
+		f.allowed = &allowed
+	}
+	return *f.allowed, nil
 }
 
 // enter sets a text that this field's keys cannot give, so that one value serves a whole form in any language.

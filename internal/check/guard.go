@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
@@ -61,6 +62,28 @@ func (g *guard) close(ctx context.Context, c Checker, seal bool) (err error) {
 		}
 	}
 	return nil
+}
+
+// sealForLines is an Options.Edit that seals the page before lines are written in it.
+func (g *guard) sealForLines(c Checker, options Options) func(context.Context) (bool, error) {
+	return func(ctx context.Context) (bool, error) {
+		if !options.Thorough && !strings.ContainsAny(options.Value, "\r\n") {
+			return true, nil
+		}
+		focus, err := c.Tab.Keyboard.Focused(ctx)
+		if err == nil && focus != nil && focus.Tag != "input" {
+			err = g.close(ctx, c, true)
+		}
+		return true, err
+	}
+}
+
+// GuardedField is Field under a guard that lasts as long as it does.
+func (c Checker) GuardedField(ctx context.Context, options Options) (Result, Shots, error) {
+	var g guard
+	defer g.open(ctx)
+	options.Edit = g.sealForLines(c, options)
+	return c.Field(ctx, options)
 }
 
 func (g *guard) update(change func()) {

@@ -45,7 +45,7 @@ func (p *pageCheck) pressNext(ctx context.Context, w way, checked []checkedField
 		return at, err
 	}
 	c := p.checker
-	if err := p.guard.close(ctx, c, false); err != nil {
+	if err := p.beforeNext(ctx); err != nil {
 		return at, err
 	}
 	opened, err := p.Hands.Keys.Show(ctx, c.Tab, page.Target{Selector: field.Selector}, true, 0)

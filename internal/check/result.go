@@ -59,8 +59,6 @@ type Result struct {
 	Screenshot string `json:"screenshot,omitempty"` // the file of the picture with the keyboard up
 	// Pictures are in the order in which they were taken.
 	Pictures []Picture `json:"pictures,omitempty"`
-
-	sealed bool // the page was kept from sending anything
 }
 
 // Identity is what a developer would search the source for. Unlike a selector, it outlasts a new build of the page.

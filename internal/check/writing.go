@@ -47,6 +47,9 @@ func (f *fieldCheck) write(ctx context.Context) error {
 	if !f.Thorough || !f.Probe || !f.multiline() || f.seen.Field.Proxy || !f.usable() || f.Value != "" && !f.TakeBack {
 		return nil
 	}
+	if allowed, err := f.mayEdit(ctx); !allowed {
+		return err
+	}
 	maker, err := f.startWriting(ctx)
 	if err != nil {
 		return err
@@ -79,9 +82,6 @@ func (f *fieldCheck) write(ctx context.Context) error {
 }
 
 func (f *fieldCheck) startWriting(ctx context.Context) (lineMaker, error) {
-	if err := f.seal(ctx); err != nil {
-		return 0, err
-	}
 	var empty bool
 	err := f.field.Frame.Call(ctx, js.StartWriting, nil, &empty)
 	f.wrote, f.TakeBack = true, true

@@ -88,7 +88,7 @@ func keyboardCheck(ctx context.Context, c *call, tab *page.Tab, args keyboardChe
 	if options.Focused, err = checker.OwnFocus(ctx, thorough, options.PictureFindings); err != nil {
 		return nil, err
 	}
-	found, shots, err := checker.Field(ctx, options)
+	found, shots, err := checker.GuardedField(ctx, options)
 	if err != nil {
 		return nil, err
 	}
