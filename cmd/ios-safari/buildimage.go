@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/virtual"
 	"github.com/iossafari/ios-safari/relay"
@@ -104,9 +104,8 @@ func buildIOS(cmd *cobra.Command, settings device.Settings) error {
 }
 
 func writeIOSRelay(cmd *cobra.Command, settings device.Settings, out string) error {
-	// A rename would replace a device or a link, such as /dev/stdout.
-	if info, err := os.Lstat(out); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("--out %s is not a plain file", out)
+	if err := outfile.MachO.Check(out); err != nil {
+		return fmt.Errorf("--out: %w", err)
 	}
 	path, err := relay.BuildIOS(cmd.Context(), settings.CacheDir())
 	if err != nil {
@@ -116,8 +115,11 @@ func writeIOSRelay(cmd *cobra.Command, settings device.Settings, out string) err
 	if err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(out, program, 0o755, renameio.WithTempDir(filepath.Dir(out))); err != nil {
-		return fmt.Errorf("writing %s: %w", out, err)
+	if err := outfile.MachO.Write(out, program); err != nil {
+		return err
+	}
+	if err := os.Chmod(out, 0o755); err != nil { //nolint:gosec // It is a program.
+		return err
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "The signed relay for arm64 iOS is in %s\n", out)
 	return err

@@ -5,15 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/base/outfile"
+	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/front/toolflags"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
@@ -72,13 +71,18 @@ type callLine struct {
 }
 
 func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image string) (line callLine, status exitStatus, err error) {
+	if image != "" {
+		if err := imageFile.Check(image); err != nil {
+			return line, 0, fmt.Errorf("--image: %w", err)
+		}
+	}
 	client, settings, err := flags.client()
 	if err != nil {
 		return line, 0, err
 	}
 	defer client.Close()
 	result, err := client.Call(cmd.Context(), tools.NewRequest(cmd.Name(), args),
-		func(message string) { cmd.PrintErrln(inert(message)) })
+		func(message string) { cmd.PrintErrln(printable.Line(message)) })
 	if err != nil {
 		return line, 0, err
 	}
@@ -100,20 +104,13 @@ func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image
 		line.Image = filepath.Join(settings.PhoneDir(), cmd.Name()+".png")
 		err = renameio.WriteFile(line.Image, result.PNG, 0o600)
 	default:
-		err = writeImage(image, result.PNG)
+		err = imageFile.Write(image, result.PNG)
 	}
 	return line, status, err
 }
 
-// writeImage also takes what a shell's user may name in place of a file, such as a pipe or /dev/null.
-func writeImage(path string, png []byte) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if err := outfile.PNG.Check(path); err != nil {
-			return err
-		}
-	}
-	return os.WriteFile(path, png, 0o666)
-}
+// imageFile may also be what a shell's user names in place of a file, such as a pipe or /dev/null.
+var imageFile = outfile.PNG.Shared()
 
 func printFailure(cmd *cobra.Command, err error) error {
 	return callLine{Error: err.Error()}.print(cmd.OutOrStdout(), exitCouldNotRun)
@@ -127,15 +124,8 @@ func (l callLine) print(out io.Writer, status exitStatus) error {
 	if err := encoder.Encode(l); err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintln(out, inert(strings.TrimSuffix(text.String(), "\n"))); err != nil || status == 0 {
+	if _, err := out.Write(printable.Document(text.Bytes())); err != nil || status == 0 {
 		return err
 	}
 	return status
-}
-
-var controlCharacter = regexp.MustCompile(`\p{Cc}`)
-
-// inert spells out the characters that a terminal would obey, some of which JSON lets through.
-func inert(text string) string {
-	return controlCharacter.ReplaceAllStringFunc(text, func(c string) string { return fmt.Sprintf(`\u%04x`, []rune(c)[0]) })
 }

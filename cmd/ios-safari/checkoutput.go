@@ -41,6 +41,9 @@ func (f *checkFlags) output(secrets *secret.Masker, log *checkLog) (*checkOutput
 		return nil, fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
 	}
 	accepted, err := f.readBaseline()
+	if err == nil && f.updateBaseline {
+		err = accepted.CheckWrite()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +62,7 @@ func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return accepted, err
 	case f.updateBaseline:
-		return baseline.Empty(f.baseline), report.PrepareFile(f.baseline)
+		return baseline.Empty(f.baseline), nil
 	}
 	return nil, fmt.Errorf("there is no baseline %s: make it by adding --update-baseline once", f.baseline)
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/iossafari/ios-safari/internal/check/report"
+	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/iphone"
 	"github.com/iossafari/ios-safari/internal/device/iphone/usbmux"
@@ -90,7 +90,7 @@ func (l phoneList) write(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	row := func(cells ...string) {
 		for i := range cells {
-			cells[i] = report.Plain(cmp.Or(cells[i], "?"))
+			cells[i] = printable.Line(cmp.Or(cells[i], "?"))
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}

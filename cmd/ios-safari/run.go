@@ -3,16 +3,16 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/base/junit"
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/version"
-	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/front/replay"
 	"github.com/iossafari/ios-safari/internal/record"
 )
@@ -75,7 +75,7 @@ func (f *runFlags) run(cmd *cobra.Command, phone *phoneFlags, file string) error
 	if f.junit != "" {
 		xml, err := outcome.JUnit(setting)
 		if err == nil {
-			err = renameio.WriteFile(f.junit, xml, 0o666)
+			err = outfile.JUnit.Write(f.junit, xml)
 		}
 		if err != nil {
 			return fmt.Errorf("--junit: %w", err)
@@ -92,8 +92,8 @@ func (f *runFlags) prepare() error {
 	if kind, _ := record.KindOf(f.trace); f.trace != "" && kind != record.Trace {
 		return fmt.Errorf("--trace takes a file that ends in .html, not %s", f.trace)
 	}
-	if err := errors.Join(report.PrepareFile(f.trace), report.PrepareFile(f.junit)); err != nil || f.junit == "" {
+	if err := os.MkdirAll(filepath.Dir(f.trace), 0o777); err != nil || f.junit == "" { //nolint:gosec // The umask limits it.
 		return err
 	}
-	return outfile.Text("JUnit XML", `<testsuites?\b`).Check(f.junit)
+	return outfile.JUnit.Check(f.junit)
 }

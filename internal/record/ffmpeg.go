@@ -93,8 +93,13 @@ func (e *ffmpegEncoder) repeatUntil(at time.Duration) error {
 func (e *ffmpegEncoder) close(at time.Duration) error {
 	feeding := cmp.Or(e.repeatUntil(at), e.input.Close())
 	defer time.AfterFunc(ffmpegPatience, func() { _ = e.cmd.Process.Kill() }).Stop()
-	if err := e.cmd.Wait(); err != nil {
-		return fmt.Errorf("ffmpeg failed (%w): %.500s", err, bytes.TrimSpace(e.log.Bytes()))
+	ended := e.cmd.Wait()
+	// It logs only errors. It may exit with status 0 after one, as when the disk has no room for the last piece.
+	if complaint := bytes.TrimSpace(e.log.Bytes()); len(complaint) > 0 {
+		return fmt.Errorf("ffmpeg failed: %.500s", complaint)
+	}
+	if ended != nil {
+		return fmt.Errorf("ffmpeg failed: %w", ended)
 	}
 	return feeding
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -167,7 +168,7 @@ func (w *Witness) stop(why error) (Summary, error) {
 	summary := w.Status()
 	w.current.Store(nil)
 	if cause := context.Cause(r.life); !errors.Is(cause, errStopped) {
-		summary.CutOff = cause.Error()
+		summary.CutOff = cmp.Or(summary.CutOff, cause.Error())
 	}
 	if summary.Kind != Steps {
 		summary.Variables = nil

@@ -72,7 +72,10 @@ func (r *recording) startVideo(ph *phone.Phone) (run func() error, err error) {
 	if err == nil {
 		err = v.writeFrame()
 	}
-	return func() error { return v.film(frames) }, err
+	return func() error {
+		v.film(frames)
+		return nil
+	}, err
 }
 
 type video struct {
@@ -85,7 +88,7 @@ type video struct {
 	touches   []journal.Event
 }
 
-func (v *video) film(frames <-chan *image.RGBA) error {
+func (v *video) film(frames <-chan *image.RGBA) {
 	r := v.recording
 	for stale := false; r.life.Err() == nil; {
 		happened := v.phone.Journal.Changed()
@@ -112,10 +115,14 @@ func (v *video) film(frames <-chan *image.RGBA) error {
 		case <-r.life.Done():
 		}
 	}
+	var last error
 	if errors.Is(context.Cause(r.life), errStopped) {
-		v.writeLastFrame()
+		last = v.writeLastFrame()
 	}
-	return v.encoder.close(time.Since(r.began) + frameTime)
+	// The file can be played as far as it goes, so a failure here has cut it off and has not lost it.
+	if err := cmp.Or(v.encoder.close(time.Since(r.began)+frameTime), last); err != nil {
+		r.update(func(s *Summary) { s.CutOff = err.Error() })
+	}
 }
 
 func (v *video) takeWaiting(frames <-chan *image.RGBA) bool {
@@ -127,12 +134,14 @@ func (v *video) takeWaiting(frames <-chan *image.RGBA) bool {
 	}
 }
 
-// writeLastFrame makes sure of what the last action did. Without it the video is only a moment shorter.
-func (v *video) writeLastFrame() {
-	if screen := shoot(context.Background(), v.phone, v.phone.Screen.Handset().PixelRatio); screen != nil && !v.phone.Journal.Concealing() {
-		v.screen, v.touches = screen, nil
-		_ = v.writeFrame()
+// writeLastFrame makes sure of what the last action did. If the screen cannot be seen, the video is only a moment shorter.
+func (v *video) writeLastFrame() error {
+	screen := shoot(context.Background(), v.phone, v.phone.Screen.Handset().PixelRatio)
+	if screen == nil || v.phone.Journal.Concealing() {
+		return nil
 	}
+	v.screen, v.touches = screen, nil
+	return v.writeFrame()
 }
 
 func (v *video) followTouches() {

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/printable"
 )
 
 // Report is a whole file. Give it a name, and add its suites.
@@ -110,5 +112,5 @@ func (n *counts) count(c Case) {
 // XML is the file.
 func (r *Report) XML() ([]byte, error) {
 	text, err := xml.MarshalIndent(r, "", "  ")
-	return []byte(xml.Header + string(text) + "\n"), err
+	return printable.Document([]byte(xml.Header + string(text) + "\n")), err
 }

@@ -1,6 +1,7 @@
 package outfile
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,6 +25,9 @@ func TestOnlyAFileOfTheSameKindIsReplaced(t *testing.T) {
 		{HAR, `{"name": "my-app"}`, false},
 		{Login, `{"cookies": [], "origins": []}`, true},
 		{Login, `{"cookies": ["oat", "ginger"]}`, false},
+		{JUnit, "\ufeff<?xml version=\"1.0\"?>\r\n<!-- a\r\nrun -->\r\n<testsuites>", true},
+		{JUnit, `<?xml version="1.0"?><project>`, false},
+		{JUnit, `<?xml version="1.0"?><phpunit><testsuites>`, false},
 	} {
 		path := filepath.Join(t.TempDir(), "file")
 		if err := os.WriteFile(path, []byte(c.old), 0o644); err != nil {
@@ -33,7 +37,7 @@ func TestOnlyAFileOfTheSameKindIsReplaced(t *testing.T) {
 		now, _ := os.ReadFile(path)
 		info, _ := os.Stat(path)
 		switch {
-		case c.replaced && (err != nil || string(now) != "new" || info.Mode() != 0o600):
+		case c.replaced && (err != nil || string(now) != "new" || !c.kind.shared && info.Mode() != 0o600):
 			t.Errorf("%s over %q: %q with mode %v, %v", c.kind.name, c.old, now, info.Mode(), err)
 		case !c.replaced && (err == nil || !strings.Contains(err.Error(), "is not "+c.kind.name) || string(now) != c.old):
 			t.Errorf("%s over %q: %q, %v", c.kind.name, c.old, now, err)
@@ -53,5 +57,30 @@ func TestAPathThatIsNoPlainFileIsRefused(t *testing.T) {
 		if err := PNG.Write(path, []byte("new")); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
+	}
+}
+
+func TestCheckRefusesAFolderThatTakesNoFileAndLeavesNothing(t *testing.T) {
+	// Not even root can make a file there.
+	if err := JUnit.Check("/proc/self/junit.xml"); err == nil {
+		t.Error("a folder that cannot be written was taken")
+	}
+	folder := filepath.Join(t.TempDir(), "new", "folder")
+	err := JUnit.Check(filepath.Join(folder, "junit.xml"))
+	if left, missing := os.ReadDir(folder); err != nil || missing != nil || len(left) > 0 {
+		t.Errorf("the check gave %v, and left %v, %v", err, left, missing)
+	}
+}
+
+func TestAReportIsAddedToAnOpenDescriptor(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	fmt.Fprint(log, "earlier ")
+	err = JUnit.Write(fmt.Sprint("/dev/fd/", log.Fd()), []byte("new"))
+	if now, _ := os.ReadFile(log.Name()); err != nil || string(now) != "earlier new" {
+		t.Errorf("the log has %q, %v", now, err)
 	}
 }

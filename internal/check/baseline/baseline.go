@@ -13,8 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/textfile"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -171,6 +170,12 @@ func (b *Baseline) Accept(pages []check.Page, lookedAtAll bool) {
 	}
 }
 
+// storedFile takes any object, since Read has refused one that is no baseline.
+var storedFile = outfile.Text("a baseline", `^\s*(\{|$)`).Shared()
+
+// CheckWrite fails if Write would be refused.
+func (b *Baseline) CheckWrite() error { return storedFile.Check(b.path) }
+
 // Write stores the baseline in a fixed order, so that its changes can be reviewed. It gives the number of findings.
 func (b *Baseline) Write() (int, error) {
 	stored, total := file{version, []entry{}}, 0
@@ -193,5 +198,5 @@ func (b *Baseline) Write() (int, error) {
 	if err := encoder.Encode(stored); err != nil {
 		return 0, err
 	}
-	return total, renameio.WriteFile(b.path, text.Bytes(), 0o666)
+	return total, storedFile.Write(b.path, text.Bytes())
 }

@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -27,26 +26,51 @@ type Files struct {
 // HTML is the path of the report in the folder.
 func (f *Files) HTML() string { return filepath.Join(f.Folder, "report.html") }
 
-// Prepare makes the folders, so that a path that cannot be written is refused before the run and not after it.
-func (f *Files) Prepare() error {
-	paths := []string{f.JUnit, f.Markdown}
-	if f.Folder != "" {
-		paths = append(paths, f.HTML())
-	}
-	for _, path := range paths {
-		if err := PrepareFile(path); err != nil {
-			return err
-		}
-	}
-	return nil
+// These must also know the reports of earlier releases.
+var (
+	markdownFile = outfile.Text("a summary by ios-safari", `^## \S+ iOS [a-z ]*check: `).Shared()
+	jsonFile     = outfile.Text("a report by ios-safari", `^\{\s*"verdict":`).Shared()
+	htmlFile     = outfile.Text("a report by ios-safari", `<title>Keyboard check: |<meta name="generator" content="ios-safari check">`).Shared()
+)
+
+// A destination is one report and where it goes.
+type destination struct {
+	path    string
+	kind    outfile.Kind
+	content func(check.Run) ([]byte, error)
 }
 
-// PrepareFile makes the folder of a file that is for sharing, so that only the umask limits who can read it.
-func PrepareFile(path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("%s is a folder: name a file", path)
+func (f *Files) destinations() []destination {
+	all := []destination{
+		{f.JUnit, outfile.JUnit, func(run check.Run) ([]byte, error) { return JUnit(run, f.FailOn) }},
+		{f.Markdown, markdownFile, func(run check.Run) ([]byte, error) { return Markdown(run), nil }},
 	}
-	return os.MkdirAll(filepath.Dir(path), 0o777) //nolint:gosec // see above
+	if f.Folder != "" {
+		all = append(all,
+			destination{filepath.Join(f.Folder, "report.json"), jsonFile, func(run check.Run) ([]byte, error) {
+				var text bytes.Buffer
+				err := JSON(&text, run)
+				return text.Bytes(), err
+			}},
+			destination{f.HTML(), htmlFile, func(run check.Run) ([]byte, error) { return render(run, &f.album) }},
+		)
+	}
+	return slices.DeleteFunc(all, func(d destination) bool { return d.path == "" })
+}
+
+// Prepare refuses before the run a path that cannot be written, or that holds a file of another kind.
+func (f *Files) Prepare() error {
+	var refusals []error
+	taken := map[string]bool{}
+	for _, d := range f.destinations() {
+		path, err := filepath.Abs(d.path)
+		if taken[path] && !outfile.IsStream(path) {
+			err = fmt.Errorf("%s is named for two reports: give each its own file", d.path)
+		}
+		taken[path] = true
+		refusals = append(refusals, cmp.Or(err, d.kind.Check(d.path)))
+	}
+	return errors.Join(refusals...)
 }
 
 // KeepPictures moves a page's pictures from memory into the folder. The page is the nth of its run, from 1.
@@ -78,38 +102,22 @@ func (f *Files) KeepPictures(page *check.Page, nth int) error {
 func keep(picture *check.Picture, file string) error {
 	png := picture.PNG
 	picture.File, picture.PNG = file, nil
-	return os.WriteFile(file, png, 0o666) //nolint:gosec // for sharing
+	return outfile.PNG.Shared().Write(file, png)
 }
 
 // Write replaces each report with that of run, and goes on past one that fails. Until the run has ended it leaves
 // out what cannot be replaced, such as a pipe.
 func (f *Files) Write(run check.Run, ended bool) error {
 	var failures []error
-	write := func(path string, content func() ([]byte, error)) {
-		info, err := os.Lstat(path)
-		replaceable := err != nil || info.Mode().IsRegular()
-		if path == "" || !replaceable && !ended {
-			return
+	for _, d := range f.destinations() {
+		if !ended && outfile.IsStream(d.path) {
+			continue
 		}
-		data, err := content()
-		switch {
-		case err != nil:
-		case replaceable:
-			err = renameio.WriteFile(path, data, 0o666)
-		default:
-			err = os.WriteFile(path, data, 0o666) //nolint:gosec // for sharing
+		data, err := d.content(run)
+		if err == nil {
+			err = d.kind.Write(d.path, data)
 		}
 		failures = append(failures, err)
-	}
-	write(f.JUnit, func() ([]byte, error) { return JUnit(run, f.FailOn) })
-	write(f.Markdown, func() ([]byte, error) { return Markdown(run), nil })
-	if f.Folder != "" {
-		write(filepath.Join(f.Folder, "report.json"), func() ([]byte, error) {
-			var text bytes.Buffer
-			err := JSON(&text, run)
-			return text.Bytes(), err
-		})
-		write(f.HTML(), func() ([]byte, error) { return render(run, &f.album) })
 	}
 	return errors.Join(failures...)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -100,7 +101,7 @@ func render(run check.Run, pictures *album) ([]byte, error) {
 	}
 	out.Reset()
 	err := htmlTemplate().Execute(&out, view)
-	return out.Bytes(), err
+	return printable.Document(out.Bytes()), err
 }
 
 func layOut(run check.Run) htmlRun {

@@ -3,15 +3,16 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -75,10 +76,15 @@ func verdictColour(v check.Verdict) string {
 
 // JSON writes the report that a program reads.
 func JSON(w io.Writer, run check.Run) error {
-	encoder := json.NewEncoder(w)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(run)
+	if err := encoder.Encode(run); err != nil {
+		return err
+	}
+	_, err := w.Write(printable.Document(text.Bytes()))
+	return err
 }
 
 type printer struct {
@@ -209,14 +215,4 @@ func (p *printer) paint(colour, text string) string {
 }
 
 // Plain spells out the characters that a terminal would obey instead of showing.
-func Plain(text string) string {
-	var out strings.Builder
-	for _, c := range text {
-		if unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
-		} else {
-			out.WriteRune(c)
-		}
-	}
-	return out.String()
-}
+func Plain(text string) string { return printable.Line(text) }

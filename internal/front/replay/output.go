@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/base/junit"
-	"github.com/iossafari/ios-safari/internal/check/report"
+	"github.com/iossafari/ios-safari/internal/base/printable"
 )
 
 // subjects are the arguments that say what a step is about. None of them is typed into a page.
@@ -36,7 +36,7 @@ func (o Outcome) Text(in junit.Setting) string {
 	var text strings.Builder
 	say := func(indent, words string) {
 		for line := range strings.Lines(words) {
-			text.WriteString(indent + report.Plain(o.secrets.Text(strings.TrimSuffix(line, "\n"))) + "\n")
+			text.WriteString(indent + printable.Line(o.secrets.Text(strings.TrimSuffix(line, "\n"))) + "\n")
 		}
 	}
 	say("", fmt.Sprintf("%s on %s (%s, %s keyboard)", o.path, in.Device, in.Phone, in.Keyboard))
