@@ -30,6 +30,8 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    staticcheck:
+      dot-import-whitelist: [github.com/iossafari/ios-safari/internal/testkit/e2e]
     gocognit:
       min-complexity: 30
     nolintlint:
@@ -45,6 +47,9 @@ linters:
     rules:
       - path: _test\.go
         linters: [gocognit, unparam]
+      # The end-to-end tests are written in the harness's words.
+      - path: ^tests/.*_test\.go
+        text: dot-imports
 
 issues:
   max-issues-per-linter: 0

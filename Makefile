@@ -1,10 +1,10 @@
 # The binary needs no C library, and tests share its build cache.
 export CGO_ENABLED := 0
 
-# How many processes share the end-to-end tests.
-SHARDS := 3
+# How many packages of end-to-end tests run at once. One alone mostly waits for its phone.
+JOBS := 3
 
-.PHONY: build demo test test-end-to-end test-packages test-slow test-vm race lint docs compat-table record bench corpus dist
+.PHONY: build demo test test-end-to-end test-packages test-slow test-vm race lint docs compat-table bench corpus dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -20,14 +20,14 @@ test:
 	$(MAKE) --no-print-directory --jobs 2 --keep-going test-end-to-end test-packages
 
 test-end-to-end:
-	tests/shards $(SHARDS) . '_Slow$$' -test.timeout 18m
+	go test -count 1 -p $(JOBS) -timeout 18m ./tests/...
 
 test-packages:
-	go test -count 1 $$(go list ./... | grep -v '/tests$$')
+	go test -count 1 $$(go list ./... | grep -v /tests/)
 
 test-slow:
 	@.ci/packages sim test
-	tests/shards $(SHARDS) '_Slow$$' '^$$' -test.timeout 18m
+	go test -count 1 -p $(JOBS) -timeout 18m -run '_Slow$$' ./tests/...
 
 test-vm:
 	@tests/sim-vm
@@ -46,12 +46,6 @@ compat-table:
 	npm install --prefix .tools/compat --ignore-scripts --no-save --loglevel error @mdn/browser-compat-data@8.1.9
 	go run ./internal/compat/generate .tools/compat/node_modules/@mdn/browser-compat-data/data.json >.tools/compat/table.tsv
 	mv .tools/compat/table.tsv internal/compat/table.tsv
-
-# At a release: what it offers becomes what every later one must keep.
-record:
-	@.ci/packages sim
-	.ci/api --record
-	go test -count 1 ./tests -run TestReleased -record
 
 bench: build
 	@.ci/packages sim bench

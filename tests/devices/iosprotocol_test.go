@@ -1,0 +1,73 @@
+package devices
+
+import ()
+
+// The part of WebKit's inspector protocol that we use, as iOS 16.4 and 16.5 have it. The simulator's WebKit is years
+// newer and would accept more, so protocol_test.go holds our source to this list.
+
+// iosCommands gives the parameters that iOS requires, and those of the optional ones that we send.
+var iosCommands = map[string]struct{ needs, takes string }{
+	"Console.enable":                       {},
+	"Network.addInterception":              {needs: "url stage", takes: "caseSensitive isRegex"},
+	"Network.enable":                       {},
+	"Network.getResponseBody":              {needs: "requestId"},
+	"Network.interceptContinue":            {needs: "requestId stage"},
+	"Network.interceptRequestWithError":    {needs: "requestId errorType"},
+	"Network.interceptRequestWithResponse": {needs: "requestId content base64Encoded mimeType status statusText headers"},
+	"Network.interceptWithRequest":         {needs: "requestId", takes: "url method headers postData"},
+	"Network.resolveWebSocket":             {needs: "requestId", takes: "objectGroup"},
+	"Network.setResourceCachingDisabled":   {needs: "disabled"},
+	"Network.removeInterception":           {needs: "url stage", takes: "caseSensitive isRegex"},
+	"Network.setInterceptionEnabled":       {needs: "enabled"},
+	"Page.deleteCookie":                    {needs: "cookieName url"},
+	"Page.enable":                          {},
+	"Page.getCookies":                      {},
+	"Page.getResourceContent":              {needs: "frameId url"},
+	"Page.getResourceTree":                 {},
+	"Page.navigate":                        {needs: "url"},
+	"Page.overrideUserAgent":               {takes: "value"},
+	"Page.overrideUserPreference":          {needs: "name", takes: "value"},
+	"Page.reload":                          {takes: "ignoreCache"},
+	"Page.setBootstrapScript":              {takes: "source"},
+	"Page.setCookie":                       {needs: "cookie"},
+	"Page.snapshotRect":                    {needs: "x y width height coordinateSystem"},
+	"Runtime.awaitPromise":                 {needs: "promiseObjectId", takes: "returnByValue"},
+	"Runtime.callFunctionOn":               {needs: "objectId functionDeclaration"},
+	"Runtime.disable":                      {},
+	"Runtime.enable":                       {},
+	"Runtime.evaluate":                     {needs: "expression", takes: "contextId objectGroup emulateUserGesture"},
+	"Runtime.parse":                        {needs: "source"},
+	"Runtime.releaseObjectGroup":           {needs: "objectGroup"},
+	"Target.resume":                        {needs: "targetId"},
+	"Target.sendMessageToTarget":           {needs: "targetId message"},
+	"Target.setPauseOnStart":               {needs: "pauseOnStart"},
+}
+
+var iosEvents = []string{
+	"Console.messageAdded",
+	"Console.messageRepeatCountUpdated",
+	"Network.dataReceived",
+	"Network.loadingFailed",
+	"Network.loadingFinished",
+	"Network.requestIntercepted",
+	"Network.requestServedFromMemoryCache",
+	"Network.requestWillBeSent",
+	"Network.responseReceived",
+	"Network.webSocketClosed",
+	"Network.webSocketCreated",
+	"Network.webSocketFrameError",
+	"Network.webSocketFrameReceived",
+	"Network.webSocketFrameSent",
+	"Network.webSocketHandshakeResponseReceived",
+	"Network.webSocketWillSendHandshakeRequest",
+	"Page.frameDetached",
+	"Page.frameNavigated",
+	"Page.frameScheduledNavigation",
+	"Page.frameStoppedLoading",
+	"Page.loadEventFired",
+	"Runtime.executionContextCreated",
+	"Target.didCommitProvisionalTarget",
+	"Target.dispatchMessageFromTarget",
+	"Target.targetCreated",
+	"Target.targetDestroyed",
+}

@@ -1,2 +1,0 @@
-module github.com/iossafari/ios-safari
-go 1.26.0
