@@ -25,11 +25,8 @@ type Client struct {
 	sessions map[string]*Session // by sender
 }
 
-// NewClient takes over a link to the relay and starts reading it.
-func NewClient(link Link) *Client { return NewClientOver(RelayTransport(link)) }
-
-// NewClientOver takes over a transport and starts reading it.
-func NewClientOver(transport Transport) *Client {
+// NewClient takes over a transport and starts reading it.
+func NewClient(transport Transport) *Client {
 	c := &Client{
 		transport:  transport,
 		readerDone: make(chan struct{}),

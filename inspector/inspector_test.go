@@ -31,7 +31,7 @@ func openFirstTab() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	link := must(relay.Dial(ctx, phone.RelayAddr(), phone.Token()))
-	client := inspector.NewClient(link)
+	client := inspector.NewClient(inspector.RelayTransport(link))
 	defer client.Close()
 	openTab(ctx, client, link, emptyPage+"/first")
 }
@@ -79,7 +79,7 @@ func patient(t *testing.T) context.Context {
 
 func connect(t *testing.T) (*inspector.Client, *relay.Client) {
 	link := must(relay.Dial(patient(t), phone.RelayAddr(), phone.Token()))
-	client := inspector.NewClient(link)
+	client := inspector.NewClient(inspector.RelayTransport(link))
 	t.Cleanup(func() { _ = client.Close() })
 	return client, link
 }
@@ -141,9 +141,11 @@ func TestSetupReachesANewProcessBeforeItsFirstScript(t *testing.T) {
 	var swaps atomic.Int32
 	logged := make(chan string, 10)
 	session, _ := attach(t, inspector.Options{
-		Setup: []inspector.Command{
-			{Method: "Page.enable"}, {Method: "Console.enable"},
-			{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": "window.early = 'setup'"}},
+		Setup: func() []inspector.Command {
+			return []inspector.Command{
+				{Method: "Page.enable"}, {Method: "Console.enable"},
+				{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": "window.early = 'setup'"}},
+			}
 		},
 		OnEvent: func(event inspector.Event) {
 			if event.Method == "Target.didCommitProvisionalTarget" {
@@ -219,7 +221,7 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	client := inspector.NewClient(link)
+	client := inspector.NewClient(inspector.RelayTransport(link))
 	defer client.Close()
 
 	pages, err := client.WaitPages(ctx, func(pages []inspector.Page) bool { return len(pages) > 0 })

@@ -22,11 +22,9 @@ type Event struct {
 
 // Options says how to attach.
 type Options struct {
-	// Setup is sent to the page, and again to each process that replaces the page's before that one starts to
-	// load: enabled domains and the bootstrap script do not carry over.
-	Setup []Command
-	// More, if set, gives the commands that follow Setup. It is asked anew for each process.
-	More func() []Command
+	// Setup, if set, gives the commands for the page. It is asked again for each process that replaces the page's,
+	// before that one starts to load: enabled domains and the bootstrap script do not carry over.
+	Setup func() []Command
 	// OnEvent gets every event, in order, on the link's only reader. It must not block or make calls.
 	OnEvent func(Event)
 }

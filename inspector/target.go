@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 )
 
 // target is one web content process's side of a page. A navigation to another site replaces it.
@@ -87,10 +86,8 @@ func (s *Session) prepare(t *target, paused bool) {
 	ctx, cancel := withDeadline(t.alive)
 	defer cancel()
 	var setup []Command
-	if t.kind == "page" {
-		if setup = s.options.Setup; s.options.More != nil {
-			setup = slices.Concat(setup, s.options.More())
-		}
+	if t.kind == "page" && s.options.Setup != nil {
+		setup = s.options.Setup()
 	}
 	// A send fails only when the link or the target has ended, and the next call reports that.
 	for _, command := range setup {

@@ -29,13 +29,12 @@ func (f *fieldCheck) conclude() {
 		FontSize: seen.Field.FontSize, Rect: up.Field.Rect, Typed: f.typed != "" && !f.filled, Filled: f.filled,
 	}
 	r.OpenedInS, r.KeyboardHeight = openedIn(r.Events).Seconds(), up.Viewport.KeyboardHeight()
-	r.LayoutViewport = seen.Before.Viewport.Layout
-	r.ViewportBefore, r.ViewportWithKeyboard = viewportOf(seen.Before.Viewport), viewportOf(up.Viewport)
+	r.ViewportBefore, r.ViewportWithKeyboard = seen.Before.Viewport, up.Viewport
 	if seen.After == nil {
 		return
 	}
 	after := seen.After.Viewport
-	r.AfterHide = &AfterHide{viewportOf(after), after.Recovered()}
+	r.AfterHide = &AfterHide{after, after.Recovered()}
 	// A page that has not recovered would colour the next field's check.
 	r.PageChanged = r.PageChanged || !after.Recovered() ||
 		slices.ContainsFunc(findings, func(found keyboard.Finding) bool { return found.Rule == "layout-not-restored" })

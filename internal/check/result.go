@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/iossafari/ios-safari/keyboard"
@@ -34,7 +33,6 @@ type Source struct {
 type Result struct {
 	Verdict Verdict `json:"verdict"`
 	Source
-	Problems []string           `json:"problems"`
 	Findings []keyboard.Finding `json:"findings"`
 	Ignored  []string           `json:"ignored,omitempty"` // rules whose findings were silenced
 	Field    Field              `json:"field"`
@@ -43,12 +41,11 @@ type Result struct {
 	// Names has the field and each finding's element, by selector.
 	Names map[string]Identity `json:"names,omitempty"`
 
-	OpenedInS            float64       `json:"opened_in_s"`
-	KeyboardHeight       float64       `json:"keyboard_height_css_px"`
-	LayoutViewport       keyboard.Size `json:"layout_viewport"`
-	ViewportBefore       Viewport      `json:"viewport_before"`
-	ViewportWithKeyboard Viewport      `json:"viewport_with_keyboard"`
-	AfterHide            *AfterHide    `json:"after_hide,omitempty"`
+	OpenedInS            float64           `json:"opened_in_s"`
+	KeyboardHeight       float64           `json:"keyboard_height_css_px"`
+	ViewportBefore       keyboard.Viewport `json:"viewport_before"`
+	ViewportWithKeyboard keyboard.Viewport `json:"viewport_with_keyboard"`
+	AfterHide            *AfterHide        `json:"after_hide,omitempty"`
 
 	// PageChanged is set when the page is not as it was found, so that it should be loaded again before the next check.
 	PageChanged bool    `json:"page_changed,omitempty"`
@@ -56,7 +53,6 @@ type Result struct {
 	TextLeft    bool    `json:"text_left,omitempty"` // the page would not let the typing be taken back
 	Events      []Event `json:"events,omitempty"`
 
-	Screenshot string `json:"screenshot,omitempty"` // the file of the picture with the keyboard up
 	// Pictures are in the order in which they were taken.
 	Pictures []Picture `json:"pictures,omitempty"`
 }
@@ -97,6 +93,11 @@ type Picture struct {
 	File   string   `json:"file,omitempty"` // where it was written
 }
 
+// KeyboardPicture is the index of the first picture with the keyboard up, or of its loss, and -1 if there is none.
+func (r Result) KeyboardPicture() int {
+	return slices.IndexFunc(r.Pictures, func(p Picture) bool { return p.Moment == KeyboardUp || p.Moment == KeyboardLost })
+}
+
 // Field describes the field that was checked. It never holds the field's value.
 type Field struct {
 	Selector string        `json:"selector"`
@@ -109,18 +110,9 @@ type Field struct {
 	Filled   bool          `json:"filled,omitempty"` // the value was set without the keys, which cannot give it
 }
 
-// Viewport is the visual viewport, with the two window values that go with it.
-type Viewport struct {
-	keyboard.VisualViewport
-	InnerHeight float64 `json:"innerHeight"`
-	ScrollY     float64 `json:"scrollY"`
-}
-
-func viewportOf(v keyboard.Viewport) Viewport { return Viewport{v.Visual, v.Inner.Height, v.Scroll.Y} }
-
 // AfterHide is the viewport once the keyboard was dismissed.
 type AfterHide struct {
-	Viewport
+	keyboard.Viewport
 	Recovered bool `json:"viewport_recovered"`
 }
 
@@ -139,10 +131,10 @@ func (r *Result) judge(findings []keyboard.Finding, ignore []string) {
 	var ignored []string
 	r.Findings, ignored = sift(findings, ignore)
 	r.Ignored = append(r.Ignored, slices.DeleteFunc(ignored, func(rule string) bool { return slices.Contains(r.Ignored, rule) })...)
-	r.Verdict, r.Problems = OK, []string{}
+	r.Verdict = OK
 	for _, f := range r.Findings {
 		if f.Level.AtLeast(keyboard.Warning) {
-			r.Verdict, r.Problems = Problems, append(r.Problems, fmt.Sprintf("%s: %s", f.Element, f.Message))
+			r.Verdict = Problems
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // adopt gives the page scripts to the documents that are older than the attachment, so that their dialogs are caught.
 // The top frame has them before any later call.
 func (tab *Tab) adopt(ctx context.Context) error {
-	if err := tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": bootstrap{settings: tab.settings}}); err != nil {
+	if err := tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": tab.settings.bootstrap(false)}); err != nil {
 		return err
 	}
 	go func() {
@@ -22,7 +22,7 @@ func (tab *Tab) adopt(ctx context.Context) error {
 		// By the first answer every frame has been announced.
 		if err == nil && tab.hasIframes() {
 			// A frame that misses this gets the scripts with the first call in it.
-			_ = tab.notifyFrames(ctx, bootstrap{settings: tab.settings})
+			_ = tab.notifyFrames(ctx, tab.settings.bootstrap(false))
 		}
 	}()
 	return nil

@@ -145,27 +145,29 @@ func (s *Settings) script() string {
 	return js.Configure.Call(values)
 }
 
-// bootstrap is the script that starts every document. It is encoded anew for each process that the tab moves to,
-// and so always has the settings of that moment.
-type bootstrap struct {
-	settings *Settings
-	atStart  bool // of a document, as against being given to an older one
-}
-
-func (b bootstrap) MarshalText() ([]byte, error) {
-	script, e := js.Install()+b.settings.script(), b.settings.surroundings()
-	if !e.isPlain() || !b.atStart && b.settings.environmentChanged() {
+// bootstrap is the script that starts every document. Without atStart it is for a document that is already there.
+func (s *Settings) bootstrap(atStart bool) string {
+	script, e := js.Install()+s.script(), s.surroundings()
+	if !e.isPlain() || !atStart && s.environmentChanged() {
 		script += e.script()
 	}
-	if b.atStart && e.InitScript != "" {
+	if atStart && e.InitScript != "" {
 		script += asInitScript(e.InitScript)
 	}
-	return []byte(script), nil
+	return script
 }
 
 // setUpProcess is for each process that the tab moves to, which starts out plain.
 func (tab *Tab) setUpProcess() []inspector.Command {
+	// Page comes before Runtime, or the contexts that exist already are never reported. Console comes before it
+	// too, so that the first context marks the end of the console's replay.
 	commands := []inspector.Command{
+		{Method: "Page.enable"},
+		{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": tab.settings.bootstrap(true)}},
+		{Method: "Console.enable"},
+		{Method: "Runtime.enable"},
+		{Method: "Network.enable"},
+		{Method: "Network.setInterceptionEnabled", Params: inspector.Params{"enabled": true}},
 		{Method: "Network.addInterception", Params: inspector.Params{"url": tab.Requests.pattern(), "stage": "request", "isRegex": true}},
 	}
 	if e := tab.settings.surroundings(); !e.isPlain() {
@@ -180,7 +182,7 @@ func (tab *Tab) ApplySettings(ctx context.Context) error {
 	defer tab.applying.Unlock()
 	ctx, cancel := deadline.Within(ctx, tab.timing.Answer)
 	defer cancel()
-	if err := tab.session.Notify(ctx, "Page.setBootstrapScript", inspector.Params{"source": bootstrap{tab.settings, true}}); err != nil {
+	if err := tab.session.Notify(ctx, "Page.setBootstrapScript", inspector.Params{"source": tab.settings.bootstrap(true)}); err != nil {
 		return err
 	}
 	if !tab.settings.environmentChanged() {
@@ -198,7 +200,7 @@ func (tab *Tab) ApplySettings(ctx context.Context) error {
 	return tab.notifyFrames(ctx, tab.settings.script()+e.script())
 }
 
-func (tab *Tab) notifyFrames(ctx context.Context, source any) error {
+func (tab *Tab) notifyFrames(ctx context.Context, source string) error {
 	tab.mu.Lock()
 	windows := slices.Collect(maps.Values(tab.contexts))
 	tab.mu.Unlock()

@@ -91,20 +91,7 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	tab.Listen(config.Listener)
 	tab.Listen(tab.Requests.note)
 	var err error
-	tab.session, err = client.Attach(ctx, listed, inspector.Options{
-		// Page comes before Runtime, or the contexts that exist already are never reported. Console comes before it
-		// too, so that the first context marks the end of the console's replay.
-		Setup: []inspector.Command{
-			{Method: "Page.enable"},
-			{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": bootstrap{tab.settings, true}}},
-			{Method: "Console.enable"},
-			{Method: "Runtime.enable"},
-			{Method: "Network.enable"},
-			{Method: "Network.setInterceptionEnabled", Params: inspector.Params{"enabled": true}},
-		},
-		More:    tab.setUpProcess,
-		OnEvent: tab.handleEvent,
-	})
+	tab.session, err = client.Attach(ctx, listed, inspector.Options{Setup: tab.setUpProcess, OnEvent: tab.handleEvent})
 	if err != nil {
 		return nil, err
 	}

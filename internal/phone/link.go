@@ -43,7 +43,7 @@ type attachment struct {
 
 func newLink(tabs *Tabs, connection device.Link) *link {
 	l := &link{
-		Link: connection, tabs: tabs, inspector: inspector.NewClientOver(connection.Transport),
+		Link: connection, tabs: tabs, inspector: inspector.NewClient(connection.Transport),
 		listed: make(chan struct{}), attaching: semaphore.NewWeighted(1),
 	}
 	if l.OneWay {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/keyboard"
 )
 
 func checkTools() []Tool {
@@ -115,8 +114,7 @@ func orDefault(given *bool, otherwise bool) bool {
 type screenCheck struct {
 	check.Source
 	check.Page
-	Problems []string      `json:"problems"`
-	Fields   []fieldResult `json:"fields"`
+	Fields []fieldResult `json:"fields"`
 }
 
 type fieldResult struct {
@@ -137,7 +135,7 @@ func (args keyboardCheckArgs) checkAll(ctx context.Context, c *call, tab *page.T
 		job.Openers = []string{args.Open}
 	}
 	outcome := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}.Page(ctx, job)
-	screen := screenCheck{Source: outcome.Source, Page: outcome.Page, Problems: []string{}, Fields: []fieldResult{}}
+	screen := screenCheck{Source: outcome.Source, Page: outcome.Page, Fields: []fieldResult{}}
 	switch screen.Conclude(); {
 	case screen.Error != "":
 		return nil, cmp.Or(context.Cause(ctx), errors.New(screen.Error))
@@ -146,11 +144,6 @@ func (args keyboardCheckArgs) checkAll(ctx context.Context, c *call, tab *page.T
 	}
 	for _, field := range screen.Page.Fields {
 		screen.Fields = append(screen.Fields, fieldResult{field.Field.Selector, field.Verdict, field.TextLeft})
-	}
-	for _, found := range screen.Findings {
-		if found.Level.AtLeast(keyboard.Warning) {
-			screen.Problems = append(screen.Problems, found.Element+": "+found.Message)
-		}
 	}
 	result, err := jsonResult(screen, screen.GravestPicture())
 	result.Problems = screen.Verdict != check.OK

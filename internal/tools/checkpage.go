@@ -62,7 +62,7 @@ func (p PageChecker) Do(ctx context.Context, job visit.Job) (outcome visit.Outco
 	// Gob turns an empty list into nil, which JSON would print as null.
 	for i := range outcome.Page.Fields {
 		field := &outcome.Page.Fields[i]
-		field.Problems, field.Findings = append([]string{}, field.Problems...), append([]keyboard.Finding{}, field.Findings...)
+		field.Findings = append([]keyboard.Finding{}, field.Findings...)
 	}
 	return outcome, err
 }

@@ -137,7 +137,7 @@ func TestCheckFindsFieldsWhereverTheyAre_Slow(t *testing.T) {
 	var fields []string
 	for _, field := range page.Fields {
 		fields = append(fields, field.Field.Selector)
-		if y := field.Field.Rect.Center().Y; !field.Field.Typed || field.TextLeft || y < 0 || y > field.ViewportWithKeyboard.Height {
+		if y := field.Field.Rect.Center().Y; !field.Field.Typed || field.TextLeft || y < 0 || y > field.ViewportWithKeyboard.Visual.Height {
 			t.Errorf("%+v", field)
 		}
 	}
@@ -175,7 +175,7 @@ func TestCheckOnASmallerPhone(t *testing.T) {
 		t.Skip("only the simulator has other phones")
 	}
 	run := Decode[check.Run](CheckCLI(t, Problems, "pages/keyboard/action-covered.broken.html", "--phone", "iphone-se", "--json"))
-	if field := run.Pages[0].Fields[0]; run.Phone != "iphone-se" || field.LayoutViewport.Height > 560 || field.Findings[0].Rule != "action-covered" {
+	if field := run.Pages[0].Fields[0]; run.Phone != "iphone-se" || field.ViewportBefore.Layout.Height > 560 || field.Findings[0].Rule != "action-covered" {
 		t.Errorf("the run is %+v", run)
 	}
 }

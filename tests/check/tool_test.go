@@ -20,7 +20,7 @@ func TestKeyboardCheckOutlinesItsFindingOverTheKeyboard(t *testing.T) {
 	a := openRulePage(t, "action-covered.broken")
 	got := a.Call("keyboard_check", nil).Has(`"device":"`+DeviceName, `"keyboard":"`, `"opened_in_s"`, `"viewport_recovered":true`)
 	result := Decode[check.Result](got)
-	if result.Verdict != check.Problems || len(result.Problems) != 1 || result.Findings[0].Element != "#save" || result.KeyboardHeight != 269 {
+	if result.Verdict != check.Problems || result.Findings[0].Element != "#save" || result.KeyboardHeight != 269 {
 		t.Fatal(got.Text)
 	}
 	a.Call("dom", Args{"selector": result.Findings[0].Element}).Has(`"count":1`)

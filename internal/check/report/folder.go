@@ -87,9 +87,8 @@ func (f *Files) KeepPictures(page *check.Page, nth int) error {
 		for j := range field.Pictures {
 			picture := &field.Pictures[j]
 			picture.File = fmt.Sprintf("%s.%d-%s.png", stem, j+1, picture.Moment)
-			if field.Screenshot == "" && (picture.Moment == check.KeyboardUp || picture.Moment == check.KeyboardLost) {
+			if j == field.KeyboardPicture() {
 				picture.File = stem + ".png"
-				field.Screenshot = picture.File
 			}
 			if err := keep(picture, picture.File); err != nil {
 				return err

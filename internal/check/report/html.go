@@ -181,7 +181,7 @@ func momentOf(field check.Result, rule string) int {
 	if at := slices.IndexFunc(field.Pictures, func(p check.Picture) bool { return slices.Contains(p.Rules, rule) }); at >= 0 {
 		return at
 	}
-	return slices.IndexFunc(field.Pictures, func(p check.Picture) bool { return p.File == field.Screenshot })
+	return field.KeyboardPicture()
 }
 
 func timeline(events []check.Event) string {

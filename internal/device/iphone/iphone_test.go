@@ -48,7 +48,7 @@ func connect(t *testing.T, d device.Device) (*device.Run, *inspector.Client, err
 	if err != nil {
 		return nil, nil, err
 	}
-	client := inspector.NewClientOver(link.Transport)
+	client := inspector.NewClient(link.Transport)
 	t.Cleanup(func() { _ = client.Close() })
 	return run, client, nil
 }

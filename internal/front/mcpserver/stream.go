@@ -122,11 +122,7 @@ func (s *stream) unanswered() int {
 
 // Write takes one whole message from the server.
 func (s *stream) Write(message []byte) (int, error) {
-	// Only the start is decoded, since the rest may be a picture.
-	var id mcp.RequestId
-	if rest, isResponse := bytes.CutPrefix(message, []byte(`{"jsonrpc":"2.0","id":`)); isResponse {
-		_ = json.NewDecoder(bytes.NewReader(rest)).Decode(&id) // without an id it is simply passed on
-	}
+	id := idOf(message)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	request := s.open[id.String()]
@@ -139,6 +135,20 @@ func (s *stream) Write(message []byte) (int, error) {
 		return len(message), nil
 	}
 	return s.out.Write(message)
+}
+
+// idOf decodes a message only as far as its id, since the rest may be a picture. A notification has none.
+func idOf(message []byte) (id mcp.RequestId) {
+	members := json.NewDecoder(bytes.NewReader(message))
+	_, err := members.Token() // the opening brace
+	for err == nil && members.More() {
+		if name, _ := members.Token(); name == "id" {
+			_ = members.Decode(&id) // a message whose id cannot be read is simply passed on
+			break
+		}
+		err = members.Decode(new(json.RawMessage))
+	}
+	return id
 }
 
 // send writes a message of our own at once. A client that has gone shows as the end of the input.
