@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/iossafari/ios-safari/internal/check/harm"
+	"github.com/iossafari/ios-safari/internal/base/words"
 	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
@@ -41,14 +41,14 @@ var (
 
 // risk says why the control must not be tapped, or nothing.
 func (c control) risk() string {
-	words := []string{c.Label, c.Words}
+	texts := []string{c.Label, c.Words}
 	if !strings.ContainsFunc(c.Label, unicode.IsLetter) {
-		words = append(words, c.Looks) // only its icon can tell
+		texts = append(texts, c.Looks) // only its icon can tell
 	}
-	if all := strings.Join(words, " "); c.Opens || viewWords.MatchString(all) {
-		words = []string{togglesView.ReplaceAllString(all, "")}
+	if all := strings.Join(texts, " "); c.Opens || viewWords.MatchString(all) {
+		texts = []string{togglesView.ReplaceAllString(all, "")}
 	}
-	switch reason := cmp.Or(harm.In(words...), c.Effect); {
+	switch reason := cmp.Or(words.Changes(texts...), c.Effect); {
 	case reason != "":
 		return reason
 	case closes.MatchString(c.Label):

@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
-	"github.com/iossafari/ios-safari/internal/check/harm"
+	"github.com/iossafari/ios-safari/internal/base/words"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 )
@@ -117,7 +117,7 @@ func (g *guard) writes(request page.Held) bool {
 	}
 	if reads(request.Method) {
 		// Some servers sign out, or delete, on a GET.
-		return g.sealed && !staticFile.MatchString(address.Path) && harm.In(address.Path, address.RawQuery) != ""
+		return g.sealed && !staticFile.MatchString(address.Path) && words.Changes(address.Path, address.RawQuery) != ""
 	}
 	var graphQL struct{ Query string }
 	if json.Unmarshal([]byte(request.Body), &graphQL) == nil && graphQLRead.MatchString(graphQL.Query) {

@@ -23,7 +23,8 @@ func TestACrawlFindsPagesAndDoesNoHarm_Slow(t *testing.T) {
 	pages := map[string]string{
 		"/": `<a href="/bye">Sign out</a> <a href="/items/7/delete">x</a> <a href="/items/7" data-method="put">Seven</a> <a href="/i"><i class="fa-trash"></i></a>
 			<a href="/lost">Lost</a> <a href="OTHER/away">Away</a> <a href="/terms.pdf">Terms</a> <a href="#top">Top</a> <a href="mailto:a@b.test">Mail</a>
-			<nav hidden><a href="/form">Form</a></nav> <a href="/bye">More</a>`,
+			<nav hidden><a href="/form" lang="fi">Lomake</a></nav> <a href="/bye">More</a> <a href="/form"><img></a>
+			<a href="/a">Résilier l’abonnement</a> <a href="/b" lang="ko">구독 해지</a> <a href="/c">❌</a> <a href="/d">⚑</a> <a href="/e" lang="fi">Lopeta</a>`,
 		"/form": SoundFields + `<input id="town"><a href="/form/">Here</a><a href="/deep">Deep</a><a href="/deeper">Deeper</a>`,
 		"/deep": `<p>Nothing`,
 	}
@@ -45,7 +46,9 @@ func TestACrawlFindsPagesAndDoesNoHarm_Slow(t *testing.T) {
 	}
 	want := []string{
 		"", "/form", "/deep", "bye: it may sign out", "delete: it may delete something", "7: it may change something", "i: it may delete something",
-		"away: it is on another origin", "terms.pdf: it is a file, not a page", "lost: there is no page there", "deeper: it is beyond --crawl 3",
+		"away: it is on another origin", "terms.pdf: it is a file, not a page", "a: it may cancel something", "b: it may cancel something",
+		"c: it may change something", "lost: there is no page there",
+		"d: it has no words that say what it does", "e: it is in a language that the crawl cannot read", "deeper: it is beyond --crawl 3",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

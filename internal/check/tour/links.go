@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
+	"github.com/iossafari/ios-safari/internal/base/words"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/internal/check/harm"
 	"github.com/iossafari/ios-safari/internal/check/localsite"
 	"github.com/iossafari/ios-safari/internal/check/visit"
 )
@@ -22,6 +22,7 @@ type link struct {
 	address string // a URL or a local file
 	scope   localsite.Scope
 	reason  string // not to go there
+	unread  string // why this link does not vouch for its address, though another link may
 }
 
 var (
@@ -33,14 +34,15 @@ var (
 )
 
 // linksOf judges the links of a page, which site served if it is a local file.
-func linksOf(found []visit.Link, page check.Page, site *localsite.Site) []link {
+func linksOf(found visit.Links, page check.Page, site *localsite.Site) []link {
 	// A site may send its bare address on to https, or to www.
 	origins := []string{address.Origin(page.URL)}
 	if page.Error == "" {
 		origins = append(origins, address.Origin(page.LoadedURL))
 	}
+	foreign := words.Foreign(found.Text)
 	var links []link
-	for _, l := range found {
+	for _, l := range found.Links {
 		to, err := address.Parse(l.URL)
 		if err != nil {
 			continue
@@ -48,7 +50,7 @@ func linksOf(found []visit.Link, page check.Page, site *localsite.Site) []link {
 		if !isRoute(to.Fragment) {
 			to.Fragment, to.RawFragment = "", ""
 		}
-		next := link{address: to.String(), reason: reasonAgainst(l, to)}
+		next := link{address: to.String(), reason: reasonAgainst(l, to), unread: whyUnread(l, foreign)}
 		switch {
 		case !slices.Contains(origins, address.Origin(l.URL)):
 			next.reason = "it is on another origin"
@@ -69,7 +71,8 @@ func linksOf(found []visit.Link, page check.Page, site *localsite.Site) []link {
 
 func reasonAgainst(l visit.Link, to *url.URL) string {
 	query, _ := url.QueryUnescape(to.RawQuery) // a malformed one is judged as it stands
-	if reason := harm.In(append(l.Words, l.Looks, to.Path, cmp.Or(query, to.RawQuery), to.Fragment)...); reason != "" {
+	texts := slices.Concat(l.Words, []string{words.Among(l.Looks), to.Path, cmp.Or(query, to.RawQuery), to.Fragment})
+	if reason := words.Changes(texts...); reason != "" {
 		return reason
 	}
 	switch {
@@ -77,6 +80,20 @@ func reasonAgainst(l visit.Link, to *url.URL) string {
 		return "it may change something"
 	case l.Download || slices.Contains(fileTypes, strings.ToLower(path.Ext(to.Path))):
 		return "it is a file, not a page"
+	}
+	return ""
+}
+
+// whyUnread says why finding no harm in a link means nothing. A page's navigation is trusted to lead to pages.
+func whyUnread(l visit.Link, foreignPage bool) string {
+	unreadable := func(text string) bool { return !words.Readable(text, l.Language) }
+	switch {
+	case l.InNavigation:
+		return ""
+	case !slices.ContainsFunc(l.Words, words.Worded):
+		return "it has no words that say what it does"
+	case foreignPage && !l.OwnLanguage || slices.ContainsFunc(l.Words, unreadable):
+		return "it is in a language that the crawl cannot read"
 	}
 	return ""
 }

@@ -21,6 +21,7 @@ type route struct {
 	paths      map[string]bool // of the stops
 	queued     []link          // to paths that no stop has
 	variants   []link          // that differ from another only by their query
+	unread     []link          // passed over, unless a link that can be read leads there too
 	passedOver []check.Omission
 }
 
@@ -79,7 +80,12 @@ func (r *route) follow(s *stop) {
 			if r.known[key] || (l.reason != "") != harmful {
 				continue
 			}
-			switch r.known[key] = true; {
+			if !harmful && l.unread != "" {
+				r.unread = append(r.unread, l)
+				continue
+			}
+			r.known[key] = true
+			switch {
 			case harmful:
 				r.passedOver = append(r.passedOver, check.Omission{Element: l.address, Reason: l.reason})
 			case r.paths[path]:
@@ -108,6 +114,13 @@ func (r *route) result() Result {
 			result.Left = append(result.Left, cmp.Or(s.Address, "the screen"))
 		case s.passedOver == "":
 			result.Source, result.Pages = cmp.Or(result.Source, s.Source), append(result.Pages, s.Page)
+		}
+	}
+	listed := map[string]bool{}
+	for _, l := range r.unread {
+		if key, _ := keyOf(l.address, ""); !r.known[key] && !listed[key] {
+			listed[key] = true
+			result.PassedOver = append(result.PassedOver, check.Omission{Element: l.address, Reason: l.unread})
 		}
 	}
 	for _, links := range [][]link{r.queued, r.variants} {

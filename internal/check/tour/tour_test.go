@@ -44,7 +44,7 @@ func (p webPhone) Do(_ context.Context, job visit.Job) (outcome visit.Outcome, e
 		outcome.WentTo, outcome.Page.Error = fmt.Sprint("http://x.test/", n+1), "it went elsewhere"
 	default:
 		for _, to := range []string{fmt.Sprint((2*n + 1) % 60), fmt.Sprint((5*n + 3) % 60), fmt.Sprint(n, "?sort=up")} {
-			outcome.Links = append(outcome.Links, visit.Link{URL: "http://x.test/" + to})
+			outcome.Links.Links = append(outcome.Links.Links, visit.Link{URL: "http://x.test/" + to, Words: []string{"More"}})
 		}
 	}
 	return outcome, nil

@@ -109,8 +109,9 @@ func (w *worker) visit(ctx context.Context, t Tour, s stop, page *check.Page, r 
 		return err
 	}
 	if s.found && r.WentTo != "" {
-		r.Links = []visit.Link{{URL: r.WentTo}}
+		// The link that led here has vouched for it.
+		r.Links = visit.Links{Links: []visit.Link{{URL: r.WentTo, InNavigation: true}}}
 	}
-	r.links, r.Links = linksOf(r.Links, r.Page, site), nil
+	r.links, r.Links = linksOf(r.Links, r.Page, site), visit.Links{}
 	return nil
 }

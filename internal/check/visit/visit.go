@@ -54,8 +54,14 @@ type Job struct {
 // Outcome is what a Job found.
 type Outcome struct {
 	check.Outcome
-	Links []Link
+	Links Links
 	Login storagestate.State // after a setup
+}
+
+// Links are the ways out of a page.
+type Links struct {
+	Links []Link
+	Text  string // some of the page's own, to tell its language by
 }
 
 // Link is a way out of a page.
@@ -65,6 +71,9 @@ type Link struct {
 	Looks string   // the class names of it and its icons
 	// Acts is set for one that a script turns into a form, or asks about first.
 	Acts, Download bool
+	InNavigation   bool
+	Language       string // as the page declares it
+	OwnLanguage    bool   // that is declared for a part of the page, and not for all of it
 }
 
 // Visitor does jobs on a phone whose lease it has.

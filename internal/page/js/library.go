@@ -7,6 +7,7 @@ package js
 import (
 	"crypto/sha256"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -16,6 +17,7 @@ import (
 	"testing/fstest"
 
 	"github.com/iossafari/ios-safari/internal/base/bundle"
+	"github.com/iossafari/ios-safari/internal/base/words"
 )
 
 //go:embed *.js */*.js */*/*.js
@@ -138,5 +140,16 @@ func readModules() map[string]string {
 		}
 		return nil
 	})
+	sources["check/vocabulary.js"] = vocabulary()
 	return sources
+}
+
+// vocabulary is the module that gives check/words.js its phrases.
+func vocabulary() string {
+	phrases := map[words.Meaning]words.Phrases{}
+	for _, meaning := range []words.Meaning{words.Send, words.Confirm, words.Close, words.Edit, words.Consent, words.Negative} {
+		phrases[meaning] = words.Of(meaning)
+	}
+	data, _ := json.Marshal(phrases) // only strings
+	return fmt.Sprintf("export const vocabulary = %s;", data)
 }

@@ -9,10 +9,8 @@ import { drawnFrame } from './caret.js';
 import { buttonsAround, captionOf, formOf, isButton, textFieldsUnder } from './fields.js';
 import { dialogAround, isPinned, isScroller, mayScroll, staysPut } from './pinning.js';
 import { underWay } from './state.js';
+import { leadsWith, speaksOf } from './words.js';
 /** @import { Rect } from '../dom/geometry.js' */
-
-const sendingWords = /^(send|save|submit|post|reply|next|continue|done|confirm|pay|place order|check ?out|finish|publish)\b/i;
-const dialogWords = /^(ok|add|create|apply|update|search|go|comment|invite|rename|buy|book|order|subscribe|(sign|log) ?(in|up))\b/i;
 
 /**
  * The controls that submit or send what is in the field.
@@ -22,7 +20,7 @@ const dialogWords = /^(ok|add|create|apply|update|search|go|comment|invite|renam
 export function actionsOf(field, surfaces) {
   const form = formOf(field);
   /** @param {Element} button */
-  const isNamed = (button) => sendingWords.test(captionOf(button)) || dialogWords.test(captionOf(button));
+  const isNamed = (button) => leadsWith('send', captionOf(button)) || leadsWith('confirm', captionOf(button));
   const submits = [...(form?.elements ?? [])].filter((control) => control.matches('button:not([type]), [type=submit], [type=image]') && isRendered(control));
   if (submits.length) return submits.some(isNamed) ? submits.filter(isNamed) : submits.slice(-1);
 
@@ -43,7 +41,7 @@ export function actionsOf(field, surfaces) {
   const sends = (button) => {
     // A small floating button with more to say, such as "Send feedback", is a launcher.
     const floats = bars.some((bar) => isWithin(button, bar) && rectOf(bar).width < viewport().layoutViewport.width / 2);
-    return sendingWords.test(captionOf(button)) && !(floats && captionOf(button).includes(' '));
+    return leadsWith('send', captionOf(button)) && !(floats && captionOf(button).includes(' '));
   };
   return [...new Set([...beside.slice(-1), ...docked, ...bars.flatMap(buttonsIn).filter(sends)])];
 }
@@ -68,7 +66,7 @@ function servesField(button, field) {
 function mayHoldAction(bar, field) {
   if (isWithin(field, bar) || rectOf(bar).height > viewport().layoutViewport.height / 2 || underWay.check?.unexposed.has(bar)) return false;
   const navigation = 'nav, [role=navigation], [role=tablist], dialog, [role=dialog]';
-  return !bar.matches(navigation) && !bar.querySelector(navigation) && !/cookie|consent|privacy|gdpr/i.test(bar.textContent ?? '');
+  return !bar.matches(navigation) && !bar.querySelector(navigation) && !speaksOf('consent', bar.textContent ?? '');
 }
 
 /**

@@ -11,6 +11,7 @@ import { captionOf, clipperOf, formOf, isButton, isParked } from './fields.js';
 import { dialogAround, isPinned, isPinnedItself, isScrollLocked, isScroller, mayScroll } from './pinning.js';
 import { focusOn, underWay } from './state.js';
 import { padsSafeArea } from './styles.js';
+import { leadsWith } from './words.js';
 /** @import { Rect } from '../dom/geometry.js' */
 
 /** The elements that are out of the flow and can be seen. An empty list's borders do not count. */
@@ -88,8 +89,6 @@ export function isExposed(element) {
   return shown !== null && [0.5, 0.1, 0.9].some((across) => isWithin(hitTest(shown.x + shown.width * across, centerOf(shown).y), element));
 }
 
-const editingWords = /^(save|done|send|post|publish|submit|undo|redo|bold|italic|underline|[biu])$|^save\b/i;
-
 /**
  * @param {Element} surface
  * @param {Element} field
@@ -99,7 +98,7 @@ function describeSurface(surface, field) {
   const form = formOf(field);
   /** @param {Element} control */
   const servesTask = (control) =>
-    control.matches('[role=toolbar]') || (isButton(control) && ((form && formOf(control) === form) || editingWords.test(captionOf(control))));
+    control.matches('[role=toolbar]') || (isButton(control) && ((form && formOf(control) === form) || leadsWith('edit', captionOf(control))));
   return {
     ...sceneBox(surface),
     holdsField,
@@ -113,8 +112,7 @@ function describeSurface(surface, field) {
 
 /** @param {Element | null} dialog */
 export function closeControlOf(dialog) {
-  const closes = /^(close\b.*|cancel|dismiss|[x×✕✖╳])$/i;
-  return dialog && allElements(dialog).find((control) => isButton(control) && isRendered(control) && closes.test(captionOf(control)));
+  return dialog && allElements(dialog).find((control) => isButton(control) && isRendered(control) && leadsWith('close', captionOf(control)));
 }
 
 /** @param {Element} field */
