@@ -97,6 +97,9 @@ func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image
 	if result.IsError || result.Problems {
 		status = exitProblems
 	}
+	if result.Untested {
+		line.Error, status = cmd.Name()+" could not be run to its end", exitCouldNotRun
+	}
 	switch line.Image = image; {
 	case result.PNG == nil:
 		line.Image = ""

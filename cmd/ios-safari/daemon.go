@@ -9,6 +9,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/daemon"
 	"github.com/iossafari/ios-safari/internal/front/live"
+	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -21,12 +22,14 @@ func daemonCommand() *cobra.Command {
 	}
 }
 
-func openPhone(settings device.Settings) (daemon.Phone, error) {
+func openPhone(settings device.Settings, history phone.History) (daemon.Phone, error) {
 	d, err := openDevice(settings)
 	if err != nil {
 		return nil, err
 	}
-	return watchedPhone{tools.NewSession(settings, d), settings.Name}, nil
+	session := tools.NewSession(settings, d)
+	session.Keeper().History = history
+	return watchedPhone{session, settings.Name}, nil
 }
 
 // watchedPhone is a daemon.Watchable.

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/version"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/replay"
 	"github.com/iossafari/ios-safari/internal/record"
 )
@@ -71,6 +73,9 @@ func (f *runFlags) run(cmd *cobra.Command, phone *phoneFlags, file string) error
 	setting := junit.Setting{Started: time.Now(), Device: spec.Name, Keyboard: spec.Keyboard, Phone: spec.Model, Version: version.String()}
 	outcome := script.Run(cmd.Context(), caller, f.trace, log.status)
 	log.status("")
+	if outcome.Picture != nil {
+		outcome.PicturePath = keepFailurePicture(settings, file, outcome.Picture)
+	}
 	fmt.Fprint(cmd.OutOrStdout(), outcome.Text(setting))
 	if f.junit != "" {
 		xml, err := outcome.JUnit(setting)
@@ -85,6 +90,18 @@ func (f *runFlags) run(cmd *cobra.Command, phone *phoneFlags, file string) error
 		return exitStatus(status)
 	}
 	return nil
+}
+
+// keepFailurePicture gives the path, or "" if it could not write there: the failure is told without it. Each file of
+// steps has one picture, so they do not pile up.
+func keepFailurePicture(settings device.Settings, steps string, png []byte) string {
+	steps, _ = filepath.Abs(steps) // it has been read
+	name := fmt.Sprintf("%s-%08x.png", filepath.Base(steps), crc32.ChecksumIEEE([]byte(steps)))
+	path := filepath.Join(settings.State, "failures", name)
+	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || outfile.PNG.Write(path, png) != nil {
+		return ""
+	}
+	return path
 }
 
 // prepare refuses a path that cannot be written before the run, and not after it.

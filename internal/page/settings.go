@@ -23,6 +23,7 @@ type Settings struct {
 
 	mu             sync.Mutex
 	answer         *Answer
+	dismissed      Question
 	recordKeyboard bool
 	checking       atomic.Bool
 	environment    environment
@@ -80,7 +81,26 @@ func (s *Settings) environmentChanged() bool {
 type Answer struct {
 	Accept bool    `json:"accept"`
 	Text   *string `json:"text,omitempty"` // nil leaves a prompt's default
+	// Only keeps the answer for one question. Any other is dismissed meanwhile.
+	Only   *Question `json:"only,omitempty"`
 	ticket int64
+}
+
+// Question is a confirm or a prompt, as one page asks it.
+type Question struct {
+	Type       string `json:"type"`
+	Message    string `json:"message"`
+	URL        string `json:"url"`
+	Suggestion string `json:"-"` // a prompt's default text
+	// Asked tells one asking from the next.
+	Asked time.Time `json:"-"`
+}
+
+// Dismissed is the last question that was. Its Asked is zero if none has been.
+func (s *Settings) Dismissed() Question {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.dismissed
 }
 
 // SetAnswer holds for one dialog. Without an answer a dialog is dismissed.
@@ -104,12 +124,21 @@ func (s *Settings) Answer() Answer {
 
 // Spend forgets the answer if the event says that a dialog has taken it, and reports whether it did.
 func (s *Settings) Spend(event inspector.Event) bool {
-	var dialog struct{ Ticket int64 }
+	var dialog struct {
+		Question
+		Suggestion string
+		Ticket     int64
+		Accepted   bool
+	}
 	if event.Method != "signal:dialog" || json.Unmarshal(event.Params, &dialog) != nil {
 		return false
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if !dialog.Accepted {
+		s.dismissed = dialog.Question
+		s.dismissed.Suggestion, s.dismissed.Asked = dialog.Suggestion, time.Now()
+	}
 	spent := s.answer != nil && s.answer.ticket == dialog.Ticket
 	if spent {
 		s.answer = nil

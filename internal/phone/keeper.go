@@ -22,6 +22,8 @@ type Keeper struct {
 	DownloadDir string
 	// NewFetcher is for the tabs of a phone that cannot connect to this machine. Set it before the first run.
 	NewFetcher func(*page.Tab) Fetcher
+	// History joins this keeper to those before and after it, in other processes. Set it before the first run.
+	History History
 
 	device   device.Device
 	onDemand device.StartOptions
@@ -34,6 +36,17 @@ type Keeper struct {
 	last     *Phone
 	starting *start
 }
+
+// History has the loss of a phone outlive the process that had it.
+type History struct {
+	// Earlier says how the last keeper of a phone ended. That phone is lost, unless it is found still running.
+	Earlier error
+	// Began is called with each run.
+	Began func()
+}
+
+// ErrEarlier is in the cause of a loss that came before this keeper.
+var ErrEarlier = errors.New("the phone ended with its daemon")
 
 // start is a start on demand. It belongs to no caller, so one that gives up leaves a phone for the next.
 type start struct {
@@ -94,6 +107,9 @@ func (k *Keeper) find(ctx context.Context) (*Phone, error) {
 	defer k.mu.Unlock()
 	if k.last == nil || k.last.run != run {
 		k.last = newPhone(k, run)
+		if k.History.Began != nil {
+			k.History.Began()
+		}
 	}
 	return k.last, nil
 }
@@ -104,8 +120,8 @@ func (k *Keeper) joinStart(starting Starting) (*start, error) {
 	if k.starting != nil {
 		return k.starting, nil
 	}
-	if starting == FirstOnly && k.last != nil && k.last.Err() != nil {
-		return nil, fmt.Errorf("%w. A call that only reads starts no new phone: call open_url or vm_start", k.last.Err())
+	if ended := k.ended(); starting == FirstOnly && ended != nil {
+		return nil, fmt.Errorf("%w. A call that only reads starts no new phone: call open_url or vm_start", ended)
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	s := &start{done: make(chan struct{}), cancel: cancel}
@@ -138,19 +154,32 @@ func (k *Keeper) Current() *Phone {
 func (k *Keeper) Fate() (starting bool, ended error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.last != nil {
-		ended = k.last.Err()
+	return k.starting != nil, k.ended()
+}
+
+// ended needs the lock. A phone that this program cannot stop does not end with it either.
+func (k *Keeper) ended() error {
+	switch {
+	case k.last != nil:
+		return k.last.Err()
+	case k.History.Earlier != nil && k.Spec.Need(device.Lifecycle) == nil:
+		return fmt.Errorf("%w, %w", ErrEarlier, k.History.Earlier)
 	}
-	return k.starting != nil, ended
+	return nil
 }
 
 // Start boots the phone or restores a snapshot, as device.Device has it.
 func (k *Keeper) Start(ctx context.Context, options device.StartOptions) (started bool, err error) {
 	ctx, cancel := deadline.Within(ctx, k.Spec.Launch)
 	defer cancel()
-	if started, err = k.device.Start(ctx, options); err == nil {
-		_, err = k.find(ctx)
+	_, ended := k.Fate()
+	if started, err = k.device.Start(ctx, options); err != nil {
+		return started, err
 	}
+	if started && errors.Is(ended, ErrEarlier) {
+		k.Journal.Note(journal.Lost{Cause: ended})
+	}
+	_, err = k.find(ctx)
 	return started, err
 }
 

@@ -8,10 +8,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
+	"github.com/iossafari/ios-safari/internal/record"
 )
 
 const batchName, takeStepsName = "batch", "take_steps"
@@ -21,7 +25,8 @@ func batchTool() Tool {
 		Name: batchName, Effect: Acts, phone: managesPhone,
 		Description: "Call several tools in one turn, stopping at the first that fails.",
 		Details: "No other client acts in between. Every step is checked before the first is taken, and each gives its element " +
-			"a moment to appear. The result has each step's own, and the last picture. `${NAME}` is an environment variable " +
+			"a moment to appear. The result has each step's own, and the last picture. A step that fails adds a picture and an outline " +
+			"of the screen. `${NAME}` is an environment variable " +
 			"of the server or shell, and its value is masked in the result.",
 	}, batch)
 }
@@ -48,6 +53,7 @@ func batch(ctx context.Context, c *call, args batchArgs) (any, error) {
 	outcome.fitInto(c.room())
 	result, err := jsonResult(outcome, png)
 	result.IsError = outcome.Error != ""
+	result.Untested = outcome.Failure.Untested
 	result.Problems = result.IsError || slices.ContainsFunc(outcome.Steps, func(s TakenStep) bool { return s.Problems })
 	return result, err
 }
@@ -57,7 +63,8 @@ type StepsOutcome struct {
 	Error      string      `json:"error,omitempty"`
 	FailedStep int         `json:"failed_step,omitempty"` // from 1
 	Done       int         `json:"done"`
-	Steps      []TakenStep `json:"steps"` // those that succeeded
+	Steps      []TakenStep `json:"steps"`            // those that succeeded
+	Screen     string      `json:"screen,omitempty"` // its outline, after a failure
 
 	Failure StepFailure `json:"-"`
 }
@@ -74,8 +81,9 @@ type TakenStep struct {
 type StepFailure struct {
 	Why  string
 	Took time.Duration
-	// Untested is set if the failure says nothing of the page: it did not load, or the phone was not to be had.
+	// Untested is set if the failure says nothing of the page: it did not load, or the phone or its tab was lost.
 	Untested bool
+	PNG      []byte // of the screen
 }
 
 // takeAll also gives the last picture.
@@ -85,10 +93,12 @@ func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOut
 		secrets.Add(value, "${"+name+"}")
 	}
 	outcome.Steps = []TakenStep{}
+	start := c.keeper.Journal.Mark()
 	for i, step := range list {
 		name, began := fmt.Sprintf("step %d of %d, %s", i+1, len(list), step.Tool), time.Now()
 		c.progress(name)
 		result, err := c.step(ctx, step)
+		took := time.Since(began)
 		if result.PNG != nil {
 			png = result.PNG
 		}
@@ -96,12 +106,24 @@ func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOut
 		if err == nil {
 			shown, err = result.masked(&secrets)
 		}
+		if err != nil && !c.leavesUntested(step, err) {
+			outline, picture := c.describeScreen(ctx)
+			outcome.Screen, png = secrets.Text(outline), picture
+		}
+		// Even between two steps: Safari loads a page again after a crash, and the later steps would not know.
+		lost := c.lostSince(start)
+		if err == nil {
+			err = lost
+		} else if lost != nil && !errors.Is(err, lost) {
+			err = fmt.Errorf("%w (%w)", lost, err)
+		}
 		if err != nil {
-			outcome.Failure = StepFailure{shorten(secrets.Error(err)).Error(), time.Since(began), c.leavesUntested(step, err)}
+			outcome.Failure = StepFailure{Why: shorten(secrets.Error(err)).Error(), Took: took}
+			outcome.Failure.Untested = lost != nil || c.leavesUntested(step, err)
 			outcome.Error, outcome.FailedStep = name+", failed: "+outcome.Failure.Why, i+1
 			break
 		}
-		outcome.Steps, outcome.Done = append(outcome.Steps, TakenStep{step.Tool, shown, result.Problems, time.Since(began)}), i+1
+		outcome.Steps, outcome.Done = append(outcome.Steps, TakenStep{step.Tool, shown, result.Problems, took}), i+1
 	}
 	if cause := context.Cause(ctx); errors.Is(cause, context.Canceled) {
 		return outcome, nil, cause
@@ -110,9 +132,35 @@ func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOut
 	return outcome, png, nil
 }
 
+// describeScreen gives what it can of an outline and a picture. Looking also brings out a death that a step has met
+// before it was known.
+func (c *call) describeScreen(ctx context.Context) (outline string, png []byte) {
+	ctx, cancel := deadline.Within(ctx, c.keeper.Spec.React)
+	defer cancel()
+	look := func(tool Tool, args string) Result {
+		inner := &call{Session: c.Session, tool: tool, request: c.request, progress: c.progress, lease: c.lease, told: &record.Take{}}
+		result, _ := inner.answer(ctx, json.RawMessage(args)) // the step's own failure is the one to tell
+		return result
+	}
+	png = look(screenshotTool(), `{}`).PNG
+	return look(snapshotTool(), `{"max_chars":3000}`).Text, png
+}
+
+// lostSince is the cause if the phone or the tab on screen has been lost after a mark, and otherwise nil.
+func (c *call) lostSince(mark journal.Mark) error {
+	events, _ := c.keeper.Journal.Events(mark)
+	for _, lost := range journal.Only[journal.Lost](events) {
+		if !errors.Is(lost.Cause, phone.ErrEarlier) {
+			return lost.Cause
+		}
+	}
+	return nil
+}
+
 func (c *call) leavesUntested(step steps.Step, failure error) bool {
 	_, incapable := errors.AsType[*device.MissingError](failure)
-	return incapable || errors.Is(failure, phone.ErrPaused) || c.keeper.Current() == nil || step.Loads()
+	cutOff := errors.Is(failure, phone.ErrPaused) || errors.Is(failure, inspector.ErrLinkDown)
+	return incapable || cutOff || c.keeper.Current() == nil || step.Loads()
 }
 
 // fitInto drops the earliest results first, since the last says how the page stands.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,8 +23,8 @@ type cursors struct {
 // maxClients bounds the cursors of clients that have gone.
 const maxClients = 1000
 
-// join starts a new client at what nobody has been told yet.
-func (c *cursors) join(client string) {
+// join starts a new client at what nobody has been told yet, and one that has missed the session's start at that.
+func (c *cursors) join(client string, missed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, known := c.told[client]; known {
@@ -33,6 +34,9 @@ func (c *cursors) join(client string) {
 		c.told = map[string]journal.Mark{}
 	}
 	c.told[client] = c.furthest
+	if missed {
+		c.told[client] = 0
+	}
 }
 
 // advance gives the events that the client has not had.
@@ -48,7 +52,7 @@ func (c *cursors) advance(client string, log *journal.Journal) (untold []journal
 // client has not been told of.
 func (c *call) notice(untold []journal.Event, failure error) string {
 	lines := c.remarks
-	if lost := journal.Only[journal.Lost](untold); lost != nil && failure == nil {
+	if lost := journal.Only[journal.Lost](untold); lost != nil && !errors.Is(failure, lost[len(lost)-1].Cause) {
 		lines = append(lines, fmt.Sprintf("Before this call, the page that was open was lost: %v.", lost[len(lost)-1].Cause))
 	}
 	lines = append(lines, describeUncarried(journal.Only[journal.Uncarried](untold), failure)...)

@@ -29,6 +29,8 @@ type Request struct {
 	Dir  string // the caller's working folder, for relative paths
 	// Client names who is calling, so that each is told of dialogs and new tabs once. All shells are the client "".
 	Client string
+	// Missed is set for a client that is older than the session, to which all that has happened here is news.
+	Missed bool
 	// Variables are those of the caller's environment that the steps in Args name.
 	Variables map[string]string
 	// Borrowed keeps the call to one tab of someone's own phone.
@@ -114,7 +116,7 @@ func (s *Session) Call(ctx context.Context, request Request, progress func(strin
 	if progress == nil {
 		c.progress = func(string) {}
 	}
-	s.cursors.join(request.Client)
+	s.cursors.join(request.Client, request.Missed)
 	result, err := c.witnessed(request.Args, nil, "", func() (Result, error) { return c.answer(ctx, request.Args) })
 	var notice string
 	if ctx.Err() == nil && request.Client != record.Person { // or nobody would read it

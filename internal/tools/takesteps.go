@@ -12,7 +12,8 @@ import (
 
 // takeStepsTool is batch for steps that were read from a file. It is in no list.
 var takeStepsTool = define(Tool{Name: takeStepsName, Effect: Acts, phone: managesPhone}, func(ctx context.Context, c *call, args takeStepsArgs) (any, error) {
-	outcome, _, err := c.takeAll(ctx, args.Steps)
+	outcome, png, err := c.takeAll(ctx, args.Steps)
+	outcome.Failure.PNG = png
 	var data bytes.Buffer
 	err = cmp.Or(err, gob.NewEncoder(&data).Encode(outcome)) // JSON leaves out what an agent has no use for
 	return Result{Data: data.Bytes(), IsError: outcome.Error != ""}, err

@@ -62,5 +62,15 @@ func (c *call) awaitCondition(ctx context.Context, args waitArgs) error {
 		limit = cmp.Or(limit, args.Seconds.duration())
 	}
 	wanted := page.Condition{Selector: args.Selector, Text: args.Text, URL: args.URL, Gone: args.Gone}
-	return c.phone.WaitFor(ctx, tab, phone.Condition{Condition: wanted, Idle: args.Idle}, cmp.Or(limit, c.keeper.Spec.Load))
+	err = c.phone.WaitFor(ctx, tab, phone.Condition{Condition: wanted, Idle: args.Idle}, cmp.Or(limit, c.keeper.Spec.Load))
+	if err == nil && args.Gone && isEmpty(ctx, c.phone, tab) {
+		return errors.New("the tab has no page, so nothing was seen to go: call open_url")
+	}
+	return err
+}
+
+// isEmpty reports whether a tab, or with none the one on screen, is as a new phone has it.
+func isEmpty(ctx context.Context, ph *phone.Phone, tab *page.Tab) bool {
+	blank := ph.WaitFor(ctx, tab, phone.Condition{Condition: page.Condition{URL: "about:blank"}}, 0) == nil
+	return blank && ph.WaitFor(ctx, tab, phone.Condition{Condition: page.Condition{Selector: "body *", Gone: true}}, 0) == nil
 }

@@ -86,7 +86,7 @@ func TestIOSRelayAloneNeedsNoTree(t *testing.T) {
 	sh.Refuses("build-image").Has("needs a HackiOS tree", "HACKIOS_DIR")
 	sh.Refuses("build-image", "--hackios", ".").Has("is not a HackiOS tree")
 	sh.Refuses("build-image", "--relay-only").Has("go together")
-	sh.Refuses("build-image", "--relay-only", "--out", ".").Has("not a plain file")
+	sh.Refuses("build-image", "--relay-only", "--out", ".").Has("is a folder")
 	sh.Refuses("build-image", "--relay-only", "--out", "no/such/folder").Has("writing no/such/folder")
 	sh.Refuses("build-image", "--device", "sim-vm", "--unhook").Has("are for --device ios")
 	sh.Refuses("build-image", "--fresh").Has("are for --device sim-vm")

@@ -3,6 +3,7 @@ package version
 import (
 	"runtime/debug"
 	"testing"
+	"time"
 )
 
 func TestEveryKindOfBuildNamesItsCommit(t *testing.T) {
@@ -22,6 +23,27 @@ func TestEveryKindOfBuildNamesItsCommit(t *testing.T) {
 		}
 		if got := describe(info, test.linked); got != test.want {
 			t.Errorf("%+v: got %q", test, got)
+		}
+	}
+}
+
+func TestAnOlderBuildIsOlderHoweverLateItWasInstalled(t *testing.T) {
+	build := func(module, committed string, installed int64) Age {
+		age := ageOf(&debug.BuildInfo{
+			Main: debug.Module{Version: module}, Settings: []debug.BuildSetting{{Key: "vcs.time", Value: committed}},
+		})
+		age.Installed = time.Unix(installed, 0)
+		return age
+	}
+	const may, june = "2026-05-01T00:00:00Z", "2026-06-01T00:00:00Z"
+	for name, pair := range map[string][2]Age{
+		"commits":                  {build("v1.2.0", may, 9), build("v0.0.0-20260601000000-0123456789ab", june, 1)},
+		"releases, by go install":  {build("v1.9.0", "", 9), build("v1.10.0", "", 1)},
+		"edits of one commit":      {build("v1.2.0+dirty", may, 1), build("v1.2.0+dirty", may, 2)},
+		"a client that tells none": {{}, build("(devel)", "", 1)},
+	} {
+		if older, newer := pair[0], pair[1]; older.Compare(newer) >= 0 || newer.Compare(older) <= 0 {
+			t.Errorf("%s: %+v is not before %+v", name, older, newer)
 		}
 	}
 }

@@ -46,7 +46,9 @@ func NewClient(given device.Settings, idle time.Duration) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	self := request{Build: version.Build(), Started: time.Now(), Settings: settings, Stated: statedIn(given, settings)}
+	self := request{
+		Build: version.Build(), Age: version.OwnAge(), Started: time.Now(), Settings: settings, Stated: statedIn(given, settings),
+	}
 	return &Client{dir: settings.PhoneDir(), idle: idle, launching: make(chan struct{}, 1), self: self}, nil
 }
 

@@ -18,7 +18,9 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/unixsock"
+	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -41,21 +43,25 @@ func TestMain(m *testing.M) {
 
 type puppet struct {
 	settings device.Settings
+	history  phone.History
 	running  atomic.Bool
 	hanging  atomic.Int32
 }
 
-func openPuppet(settings device.Settings) (Phone, error) {
+func openPuppet(settings device.Settings, history phone.History) (Phone, error) {
 	if settings.Relay == "broken" {
 		return nil, errors.New("no such relay")
 	}
-	return &puppet{settings: settings}, nil
+	return &puppet{settings: settings, history: history}, nil
 }
 
 func (p *puppet) Call(ctx context.Context, call tools.Request, progress func(string)) (tools.Result, error) {
 	switch call.Tool {
 	case "start":
 		p.running.Store(true)
+		p.history.Began()
+	case "earlier":
+		return tools.Result{Text: fmt.Sprint(p.history.Earlier)}, nil
 	case "device":
 		return tools.Result{Text: p.settings.Device}, nil
 	case "echo":
@@ -338,6 +344,10 @@ func TestAnotherVersionReplacesTheDaemonOnceItsCallsAreDone(t *testing.T) {
 	if b.call(older, "pid") != pid {
 		t.Error("a client from before the daemon replaced it")
 	}
+	older.self.Started, older.self.Age = time.Now(), version.Age{}
+	if b.call(older, "pid") != pid {
+		t.Error("an older program replaced it")
+	}
 
 	outcome := b.hang(t.Context(), first)
 	newer := b.client(device.Settings{})
@@ -353,6 +363,25 @@ func TestAnotherVersionReplacesTheDaemonOnceItsCallsAreDone(t *testing.T) {
 	}
 	if kind := <-successor; kind != "sim-vm" || b.call(first, "pid") == pid || b.left("stopped") {
 		t.Errorf("the successor has the device %q, is the same process, or a VM would have been stopped", kind)
+	}
+	if earlier := b.call(first, "earlier"); earlier != "which exited because it was replaced by newer" {
+		t.Errorf("the successor knows of the last daemon: %s", earlier)
+	}
+}
+
+func TestTheLossOfAPhoneIsHandedOnUntilAStop(t *testing.T) {
+	b := newBench(t)
+	c := b.client(device.Settings{})
+	for _, step := range []struct{ tool, want string }{{"pid", "<nil>"}, {"start", "which died"}, {"pid", "which died"}} {
+		pid := b.call(c, step.tool)
+		b.signal(pid, syscall.SIGKILL)
+		b.await("the daemon is gone", gone(pid))
+		if earlier := b.call(c, "earlier"); earlier != step.want {
+			t.Errorf("after %s and a kill, the next daemon knows %q, want %q", step.tool, earlier, step.want)
+		}
+	}
+	if _, err := c.Stop(t.Context()); err != nil || b.call(c, "earlier") != "<nil>" {
+		t.Errorf("a stop gave %v, or no fresh start", err)
 	}
 }
 

@@ -122,7 +122,10 @@ func (c *Client) Stop(ctx context.Context) (found bool, err error) {
 	case err != nil && !errors.Is(err, errNotTaken):
 		return found, err
 	}
-	return found, awaitExit(ctx, c.dir)
+	if err := awaitExit(ctx, c.dir); err != nil {
+		return found, err
+	}
+	return found, forgetLoss(c.dir)
 }
 
 func daemonPid(dir string) (pid int, found bool) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
@@ -53,7 +54,8 @@ type request struct {
 	Call tools.Request
 
 	Build    string
-	Started  time.Time // of the client
+	Age      version.Age // of the build
+	Started  time.Time   // of the client
 	Settings device.Settings
 	Stated   []string // the flags that the client's user chose; the rest are defaults
 }

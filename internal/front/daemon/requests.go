@@ -82,10 +82,8 @@ func (s *server) admit(req request) (first reply, taken bool) {
 	if err := conflict(s.Settings, req); err != nil {
 		return reply{Failure: err.Error()}, false
 	}
-	// Only a client that is younger than the daemon replaces it. Otherwise a server left running
-	// across an upgrade and a new one would take turns at it, and lose the page each time.
-	if req.Build != s.build && req.Started.After(s.started) {
-		s.end(ending{why: "a client is " + req.Build, drain: true})
+	if s.yieldsTo(req) {
+		s.end(ending{why: "it was replaced by " + req.Build, drain: true})
 		return reply{Retiring: true, Joined: &s.Settings}, false
 	}
 	if !maps.Equal(choicesOf(req.Settings), choicesOf(s.Settings)) {
@@ -96,8 +94,15 @@ func (s *server) admit(req request) (first reply, taken bool) {
 	return first, true
 }
 
+// yieldsTo reports whether a client's program is to take the daemon's place, which loses a simulator's page. An older
+// one never does. Nor does a server that has run since before the daemon, whose file may be another build's by now.
+func (s *server) yieldsTo(req request) bool {
+	return req.Build != s.build && req.Age.Compare(s.age) >= 0 && req.Started.After(s.started)
+}
+
 func (s *server) call(ctx context.Context, c *conversation, req request) {
 	defer s.calls.Done()
+	req.Call.Missed = req.Started.Before(s.started) && req.Call.Client != ""
 	result, err := s.callPhone(ctx, req.Call, func(message string) { c.send(reply{Progress: message}) })
 	if err != nil && s.ctx.Err() != nil {
 		err = fmt.Errorf("the daemon exited during the call, because %w; the next call starts another", context.Cause(s.ended))

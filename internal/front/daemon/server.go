@@ -17,6 +17,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/unixsock"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -43,8 +44,10 @@ func (e ending) Error() string { return e.why }
 type server struct {
 	launch
 	build   string
+	age     version.Age
 	started time.Time
 	phone   Phone
+	loss    lossNote
 
 	ctx context.Context // of every call
 	// ended is done, with an ending as its cause, once no further call is taken.
@@ -63,8 +66,8 @@ type server struct {
 // Serve is the whole life of the process that a Client starts, with the argument "daemon" and
 // with pipes as in and out. It returns when it is stopped, idle or replaced, or ctx ends, and
 // at once if the phone already has a daemon.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, open func(device.Settings) (Phone, error)) error {
-	s := &server{build: version.Build(), started: time.Now()}
+func Serve(ctx context.Context, in io.Reader, out io.Writer, open func(device.Settings, phone.History) (Phone, error)) error {
+	s := &server{build: version.Build(), age: version.OwnAge(), started: time.Now()}
 	if err := gob.NewDecoder(in).Decode(&s.launch); err != nil {
 		return fmt.Errorf("the daemon is started by the other commands: %w", err)
 	}
@@ -78,10 +81,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, open func(device.Se
 	}
 	defer lock.Close()
 
-	var err error
-	if s.phone, err = open(s.Settings); err != nil {
+	s.loss.path = lossPath(dir)
+	opened, err := open(s.Settings, s.loss.history())
+	if err != nil {
 		return err
 	}
+	s.phone = opened
 	listener, err := unixsock.Listen(socketPath(dir))
 	if err != nil {
 		return errors.Join(err, s.phone.Close())
@@ -140,6 +145,7 @@ func (s *server) run(signals context.Context, listener *net.UnixListener) error 
 		err = s.phone.Stop(context.WithoutCancel(signals))
 	}
 	err = errors.Join(err, s.phone.Close())
+	s.loss.exiting(end.why)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, stopper := range s.stoppers {

@@ -46,6 +46,13 @@ func (o Outcome) Text(in junit.Setting) string {
 			say(strings.Repeat(" ", 12), step.why)
 		}
 	}
+	if o.screen != "" {
+		say("", "The screen then:")
+		say("  ", o.screen)
+	}
+	if o.PicturePath != "" {
+		say("", "Picture: "+o.PicturePath)
+	}
 	say("", o.notice)
 	say("", o.summary())
 	if o.trace.Path != "" {
@@ -86,7 +93,9 @@ func (o Outcome) JUnit(in junit.Setting) ([]byte, error) {
 	for _, step := range o.steps {
 		c := junit.Case{Name: o.label(step), Time: junit.Time(step.took)}
 		switch step.verdict {
-		case failed, problems:
+		case failed:
+			c.Failure, c.Output = message(step.Tool, step.why), o.secrets.Text(o.screen)
+		case problems:
 			c.Failure = message(step.Tool, step.why)
 		case untested:
 			c.Error = message(step.Tool, step.why)

@@ -63,7 +63,11 @@ type Outcome struct {
 	took    time.Duration
 	notice  string
 	trace   record.Summary
-	trouble error // with the run as a whole
+	trouble error  // with the run as a whole
+	screen  string // its outline, when a step has failed
+	// Picture is of the screen when a step has failed, and PicturePath is where the caller has kept it.
+	Picture     []byte
+	PicturePath string
 }
 
 // Run takes the steps in one turn, and records a trace of them unless its path is empty.
@@ -94,6 +98,7 @@ func (s Script) Run(ctx context.Context, caller tools.Caller, trace string, prog
 			went.verdict, went.why, went.took = untested, failure.Why, failure.Took
 		case i+1 == taken.FailedStep:
 			went.verdict, went.why, went.took = failed, inWords(failure.Why), failure.Took
+			o.screen, o.Picture = taken.Screen, failure.PNG
 		}
 		o.steps = append(o.steps, went)
 	}

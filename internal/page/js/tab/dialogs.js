@@ -14,16 +14,18 @@ let spentTicket = 0;
  * @param {unknown} [suggestion] a prompt's default text
  */
 function answerDialog(type, message = '', suggestion = '') {
-  const answered = type !== 'alert' && settings.ticket !== 0 && settings.ticket !== spentTicket;
+  const question = { type, message: `${message}`.slice(0, 1000), url: location.href.slice(0, 300) };
+  const { only = question } = settings.answer;
+  const meant = only.type === type && only.message === question.message && only.url === question.url;
+  const answered = type !== 'alert' && meant && settings.ticket !== 0 && settings.ticket !== spentTicket;
   if (answered) spentTicket = settings.ticket;
   const accepted = type === 'alert' || (answered && settings.answer.accept);
   const text = type === 'prompt' && accepted ? (settings.answer.text ?? `${suggestion}`) : null;
   signal('dialog', {
     key: `${documentToken} ${++dialogCount}`,
     ticket: answered ? spentTicket : undefined,
-    type,
-    message: `${message}`.slice(0, 1000),
-    url: location.href.slice(0, 300),
+    ...question,
+    suggestion: `${suggestion}`.slice(0, 1000),
     accepted,
     text: text?.slice(0, 1000),
   });

@@ -6,7 +6,7 @@ import { hookSending } from './gate.js';
 import { watchTimers } from './timers.js';
 
 export const settings = {
-  /** @type {{accept: boolean, text?: string}} */
+  /** @type {{accept: boolean, text?: string, only?: {type: string, message: string, url: string}}} */
   answer: { accept: false },
   ticket: 0,
 };
