@@ -106,7 +106,7 @@ func (f *phoneFlags) idle(settings device.Settings) (time.Duration, error) {
 	}
 	// A VM takes minutes to boot again.
 	standard := "2h"
-	if spec.Disposable || spec.Personal {
+	if spec.Disposable || !spec.Can(device.OwnTabs) {
 		standard = "10m"
 	}
 	text := strings.TrimSpace(cmp.Or(f.idleExit, os.Getenv("IOS_SAFARI_IDLE_EXIT"), standard))

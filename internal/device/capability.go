@@ -21,6 +21,8 @@ var (
 	Snapshots = Capability{"snapshots", "the devices sim-vm and ios have them (--device)"}
 	Clearing  = Capability{"leave to clear or replace cookies or storage", "they are its owner's. Do it by hand, or use the device sim"}
 	Switching = Capability{"way to bring a tab to the front from here", "tap the tab on the phone"}
+	OwnTabs   = Capability{"tabs for us to use as we like", "they are its owner's"}
+	Scripting = Capability{"page that stands in for its screen and touches", "only a phone on a cable needs one"}
 	Processes = Capability{"processes to ask about", "the devices sim-vm and ios have them (--device)"}
 )
 
@@ -42,10 +44,13 @@ func (e *MissingError) Error() string {
 	return fmt.Sprintf("this %s phone has no %s: %s", e.Device, e.Capability.what, cmp.Or(e.remedy, e.Capability.where))
 }
 
+// Can reports whether the device has a capability.
+func (c Capabilities) Can(capability Capability) bool { return slices.Contains(c.Has, capability) }
+
 // Need is a *MissingError for the first of the capabilities that the device lacks, or nil.
 func (s Spec) Need(wanted ...Capability) error {
 	for _, capability := range wanted {
-		if !slices.Contains(s.Has, capability) {
+		if !s.Can(capability) {
 			return &MissingError{s.Name, capability, s.Remedies[capability]}
 		}
 	}

@@ -1,6 +1,9 @@
 package device
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // The kinds of device.
 const (
@@ -16,10 +19,8 @@ type Spec struct {
 	Keyboard string // "ios" or "modelled"
 	Model    string // the handset's name
 	System   string // its version of iOS, where a running phone tells it
-	// Personal is set for someone's own phone. Only the tab in use is attached, and nothing of ours stays in it.
-	Personal bool
-	// ThroughPage is set for a phone with no Screen, whose taps, keys and pictures the page makes instead.
-	ThroughPage bool
+	// Personal and ThroughPage repeat the capabilities OwnTabs and Scripting. Ask for those.
+	Personal, ThroughPage bool
 	// StartsOnDemand is set for a phone that can be ready within the call that needs it.
 	StartsOnDemand bool
 	// Disposable is set for a phone that costs little to start, and that ends with the process that started it.
@@ -44,15 +45,19 @@ type Timing struct {
 	Poll       time.Duration // between two looks at the screen
 }
 
-// specs has each kind of device, without the capabilities, which depend on how it is reached.
+// dedicated is what we may do on a phone that is there only for us.
+var dedicated = Capabilities{Has: []Capability{OwnTabs, Clearing, Switching}}
+
+// specs has each kind of device, without the capabilities that depend on how it is reached.
 var specs = map[string]Spec{
-	Sim: {Keyboard: "modelled", Timing: Timing{
+	Sim: {Keyboard: "modelled", Capabilities: dedicated, Timing: Timing{
 		Launch: 20 * time.Second, Answer: 10 * time.Second, Load: 30 * time.Second, React: 5 * time.Second,
 		Slide: 2 * time.Second, Quiet: 50 * time.Millisecond, Poll: 5 * time.Millisecond,
 	}},
 	SimVM: {
-		Keyboard:    "modelled",
-		ButtonsNote: "the guest got the input, but only ios has buttons, a home screen and a display that sleeps",
+		Keyboard:     "modelled",
+		Capabilities: dedicated,
+		ButtonsNote:  "the guest got the input, but only ios has buttons, a home screen and a display that sleeps",
 		Timing: Timing{
 			Launch: 2 * time.Minute, Answer: time.Minute, Load: 2 * time.Minute, React: 30 * time.Second,
 			Slide: 15 * time.Second, Quiet: 400 * time.Millisecond, Hold: 60 * time.Millisecond,
@@ -61,13 +66,13 @@ var specs = map[string]Spec{
 	},
 	// Reported from HackiOS: Safari starts in up to 130 s, a first page loads in up to 87 s, a tap can take 60 s to
 	// show, and the keyboard 28 s more. These leave room for a busy host.
-	IOS: {Keyboard: "ios", Timing: Timing{
+	IOS: {Keyboard: "ios", Capabilities: dedicated, Timing: Timing{
 		Launch: 5 * time.Minute, List: 3 * time.Second, Answer: 2 * time.Minute, Load: 4 * time.Minute, React: 2 * time.Minute,
 		Slide: 2 * time.Minute, Quiet: 1500 * time.Millisecond, Hold: 60 * time.Millisecond,
 		AddressKey: 2500 * time.Millisecond, Poll: 500 * time.Millisecond,
 	}},
 	// Estimates, not measured. Launch has room for two waits at the inspector's gate.
-	IPhone: {Keyboard: "ios", Personal: true, ThroughPage: true, Timing: Timing{
+	IPhone: {Keyboard: "ios", Capabilities: Capabilities{Has: []Capability{Scripting}}, Timing: Timing{
 		Launch: time.Minute, List: 2 * time.Second, Answer: 15 * time.Second, Load: time.Minute, React: 5 * time.Second,
 		Slide: 3 * time.Second, Quiet: 150 * time.Millisecond, Poll: 20 * time.Millisecond,
 	}},
@@ -76,9 +81,7 @@ var specs = map[string]Spec{
 // Spec describes the device that the settings name, given what its backend can do.
 func (s Settings) Spec(has ...Capability) Spec {
 	spec := specs[s.Device]
-	spec.Name, spec.Model, spec.Has = s.Device, s.Handset().Name, has
-	if !spec.Personal {
-		spec.Has = append(spec.Has, Clearing, Switching)
-	}
+	spec.Name, spec.Model, spec.Has = s.Device, s.Handset().Name, slices.Concat(spec.Has, has)
+	spec.Personal, spec.ThroughPage = !spec.Can(OwnTabs), spec.Can(Scripting)
 	return spec
 }

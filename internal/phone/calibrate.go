@@ -61,7 +61,7 @@ func (s *Screen) Calibrate(ctx context.Context, tab *page.Tab) (keyboard.Mapping
 }
 
 // locate draws a marker in the page, and looks for it.
-func (g glass) locate(ctx context.Context, tab *page.Tab) (keyboard.Mapping, error) {
+func (g realScreen) locate(ctx context.Context, tab *page.Tab) (keyboard.Mapping, error) {
 	s := g.Screen
 	for range calibrationAttempts {
 		first, last, seen, err := s.showMarker(ctx, tab)

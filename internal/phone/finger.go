@@ -25,6 +25,24 @@ type Finger struct {
 	scripted *atomic.Bool
 }
 
+// input is how taps and keys reach a page: by real touches, or else by script.
+type input interface {
+	// tap presses where takeAim says, and confirms that the page saw it.
+	tap(ctx context.Context, f Finger, tab *page.Tab, takeAim aimer) (Tap, error)
+	// strike gives the page one key, for which the typist has planned a stroke.
+	strike(ctx context.Context, t *typing, key string, stroke keyboard.Stroke) error
+}
+
+// An aimer finds the point to touch. It may be asked again if the page could have moved.
+type aimer func() (*page.Aim, error)
+
+// touches is the input of a phone whose screen can be touched.
+type touches struct{}
+
+func (touches) tap(ctx context.Context, f Finger, tab *page.Tab, takeAim aimer) (Tap, error) {
+	return f.touchAimed(ctx, tab, takeAim, f.Tap)
+}
+
 // Tap is a touch that the page confirmed.
 type Tap struct {
 	Element  page.Element   `json:"-"`
@@ -66,16 +84,16 @@ func (f Finger) Wake(ctx context.Context) error {
 // TapElement touches an element, scrolling to it first if allowed. It fails if something covers the element, or if
 // no trusted event reached it; a touch is never repeated.
 func (f Finger) TapElement(ctx context.Context, tab *page.Tab, target page.Target, scroll bool) (Tap, error) {
-	return f.tapAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) })
+	return f.phone.input.tap(ctx, f, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) })
 }
 
 // TapClient touches whatever is at a point in the page's client coordinates, and confirms it as TapElement does.
 func (f Finger) TapClient(ctx context.Context, tab *page.Tab, at keyboard.Point) (Tap, error) {
-	return f.tapAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) })
+	return f.phone.input.tap(ctx, f, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) })
 }
 
 // touchAimed touches where takeAim says, and confirms the touch.
-func (f Finger) touchAimed(ctx context.Context, tab *page.Tab, takeAim func() (*page.Aim, error), touch func(context.Context, keyboard.Point) error) (Tap, error) {
+func (f Finger) touchAimed(ctx context.Context, tab *page.Tab, takeAim aimer, touch func(context.Context, keyboard.Point) error) (Tap, error) {
 	if tab.Hidden() {
 		return Tap{}, errHiddenTab
 	}

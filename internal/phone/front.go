@@ -1,7 +1,6 @@
 package phone
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,10 +20,10 @@ func (t *Tabs) Front(ctx context.Context) (*page.Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	if front := l.knownFront(); front != nil && (!t.phone.Spec.Personal || l.stillShows(ctx, front)) {
+	if front := l.knownFront(); front != nil && l.access.stillShows(ctx, front) {
 		return front, nil
 	}
-	return l.findFront(ctx)
+	return l.access.findFront(ctx)
 }
 
 // Glance gives the tabs that Safari last listed, and the one on screen if that is known. It asks the phone nothing, so
@@ -53,50 +52,6 @@ func (l *link) knownFront() *page.Tab {
 	return l.front
 }
 
-// findFront goes by what each tab has said of itself, so a stuck tab cannot hold it up. A tab that has just come to
-// the front is listed, and heard from, a moment later. With Safari in the background none is shown.
-func (l *link) findFront(ctx context.Context) (*page.Tab, error) {
-	if l.tabs.phone.Spec.Personal {
-		return l.findAwake(ctx)
-	}
-	timing := l.tabs.phone.Spec.Timing
-	var shown, silent, newest *page.Tab
-	until := time.Now()
-	l.mu.Lock()
-	if !l.unseen {
-		until = until.Add(listingLag + 10*timing.Quiet)
-	}
-	l.mu.Unlock()
-	err := deadline.Poll(ctx, timing.Poll, func() (bool, error) {
-		listed := webPages(l.inspector.Pages())
-		shown, silent, newest = nil, nil, nil
-		failure := ErrNoTab
-		for _, entry := range listed {
-			tab, err := l.attach(ctx, entry)
-			switch {
-			case err != nil:
-				failure = err
-				continue
-			case !tab.HasAnswered():
-				silent = tab
-			case !tab.Hidden():
-				shown = tab
-			}
-			newest = tab
-		}
-		if newest == nil {
-			return false, failure
-		}
-		return shown != nil || silent != nil && len(listed) == 1 || time.Now().After(until), nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	front := cmp.Or(shown, silent, newest)
-	l.setFront(front)
-	return front, nil
-}
-
 // AwaitOpening waits, if the tab in front has just left the screen, until the one that took its place is attached.
 func (t *Tabs) AwaitOpening(ctx context.Context) {
 	l := t.link.Load()
@@ -110,7 +65,7 @@ func (t *Tabs) AwaitOpening(ctx context.Context) {
 		return
 	}
 	// The next call reports whatever went wrong.
-	front, err := l.findFront(ctx)
+	front, err := l.access.findFront(ctx)
 	if err != nil || front.Hidden() {
 		return
 	}

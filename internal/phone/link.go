@@ -20,6 +20,7 @@ import (
 type link struct {
 	device.Link
 	tabs      *Tabs
+	access    tabAccess
 	inspector *inspector.Client
 	// alive bounds the work that no call waits for.
 	alive context.Context
@@ -36,6 +37,25 @@ type link struct {
 	unseen   bool      // the last search found no tab on screen
 }
 
+// tabAccess is how a link gets into Safari's tabs. It differs with whose they are.
+type tabAccess interface {
+	// follow attaches to what must be watched without being asked for, until the link ends.
+	follow()
+	// findFront attaches to the tab on screen.
+	findFront(ctx context.Context) (*page.Tab, error)
+	// stillShows confirms that the tab last known to be on screen is so now.
+	stillShows(ctx context.Context, tab *page.Tab) bool
+	// attachChosen attaches to a tab that the user named.
+	attachChosen(ctx context.Context, listed inspector.Page) (*page.Tab, error)
+	// disclose gives as much of a listing as a caller may see.
+	disclose(ctx context.Context, listed []inspector.Page) []inspector.Page
+	// awaitCovering reports whether a new tab has put to sleep the one that was in front of so many. It waits until ctx ends.
+	awaitCovering(ctx context.Context, tabs int) bool
+	// noTab says what to do about a Safari that has no tab.
+	noTab() error
+	leave(tab *page.Tab)
+}
+
 type attachment struct {
 	*page.Tab
 	recorder *journal.Recorder
@@ -46,15 +66,17 @@ func newLink(tabs *Tabs, connection device.Link) *link {
 		Link: connection, tabs: tabs, inspector: inspector.NewClient(connection.Transport),
 		listed: make(chan struct{}), attaching: semaphore.NewWeighted(1),
 	}
+	l.access = ownersTabs{l}
+	if tabs.phone.Spec.Can(device.OwnTabs) {
+		l.access = ownTabs{l}
+	}
 	if l.OneWay {
 		tabs.settings.SetOneWay()
 	}
 	l.alive, l.end = context.WithCancel(context.Background())
 	go func() {
 		l.awaitFirstListing()
-		if !tabs.phone.Spec.Personal {
-			l.attachEveryTab()
-		}
+		l.access.follow()
 	}()
 	return l
 }
@@ -63,10 +85,7 @@ func (l *link) close() {
 	l.end()
 	for _, tab := range l.sweep() {
 		l.tabs.noteScripted(tab, l.inspector.Pages())
-		if l.tabs.phone.Spec.Personal {
-			tab.RemoveScripts()
-		}
-		tab.Detach()
+		l.access.leave(tab)
 	}
 	l.sweep()
 	// The link is being thrown away, so a failure to close it changes nothing.
@@ -90,24 +109,6 @@ func (l *link) awaitFirstListing() {
 		return timing.List == 0 || len(webPages(listed)) > 0
 	})
 	l.known = webPages(l.inspector.Pages())
-}
-
-// attachEveryTab attaches to each tab as soon as it is listed, so that its messages and dialogs are caught.
-func (l *link) attachEveryTab() {
-	var tried []inspector.Page
-	for l.alive.Err() == nil && l.inspector.Err() == nil {
-		listed, err := l.inspector.WaitPages(l.alive, func(listed []inspector.Page) bool {
-			return !slices.EqualFunc(webPages(listed), tried, inspector.Page.Same)
-		})
-		if err != nil {
-			continue
-		}
-		tried = webPages(listed)
-		for _, tab := range slices.Backward(tried) {
-			// A call that needs the tab tries again, and reports what goes wrong.
-			_, _ = l.attach(l.alive, tab)
-		}
-	}
 }
 
 // sweep lets go of the attachments that have ended, and gives the rest.

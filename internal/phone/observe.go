@@ -78,20 +78,14 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 
 var errCovered = errors.New("a new tab has opened in front")
 
-// whileAwake ends once a real iPhone has a new tab, since the one behind it then answers nothing.
+// whileAwake ends once a new tab has put this one to sleep, since it then answers nothing.
 func (o *Observation) whileAwake(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	if o.phone.Spec.Personal {
-		go func() {
-			opened := func() (bool, error) {
-				listed, _ := o.phone.Tabs.Glance()
-				return len(listed) > o.tabs, nil
-			}
-			if deadline.Poll(ctx, o.phone.Spec.Poll, opened) == nil {
-				cancel(errCovered)
-			}
-		}()
-	}
+	go func() {
+		if l := o.phone.Tabs.link.Load(); l != nil && l.access.awaitCovering(ctx, o.tabs) {
+			cancel(errCovered)
+		}
+	}()
 	return ctx, func() { cancel(nil) }
 }
 

@@ -8,6 +8,7 @@ import (
 	"image/draw"
 	"math"
 	"sync/atomic"
+	"time"
 
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
@@ -45,6 +46,13 @@ func (p *painting) Handset() keyboard.Handset {
 		return last.handset()
 	}
 	return keyboard.IPhoneX()
+}
+
+// limit has time for the link to be made, which a picture needs.
+func (p *painting) limit() time.Duration { return 2*p.phone.Spec.React + p.phone.Spec.Launch }
+
+func (p *painting) caveat() string {
+	return "The page painted this, without Safari's bars. The keyboard's area is hatched. "
 }
 
 func (p *painting) measure(ctx context.Context, tab *page.Tab) (now shape, err error) {

@@ -34,6 +34,7 @@ type Phone struct {
 	Machine   device.Machine // with the capabilities Snapshots and Processes
 
 	run        *device.Run
+	input      input
 	newFetcher func(*page.Tab) Fetcher
 	typists    sync.Map // a *keyboard.Typist for each keysOf
 
@@ -46,7 +47,11 @@ type Phone struct {
 func newPhone(k *Keeper, run *device.Run) *Phone {
 	ph := &Phone{Spec: k.Spec, Journal: k.Journal, Boot: run.Boot, Machine: run.Machine, run: run, newFetcher: k.NewFetcher}
 	ph.Spec.Model, ph.Spec.System = cmp.Or(run.Model, k.Spec.Model), run.System
-	ph.Tabs, ph.Screen = newTabs(ph, k.Settings, &k.refs), newScreen(ph)
+	ph.Tabs, ph.Screen = newTabs(ph, k.Settings, &k.refs), &Screen{phone: ph}
+	ph.Screen.display, ph.input = realScreen{ph.Screen}, touches{}
+	if ph.Spec.Can(device.Scripting) {
+		ph.Screen.display, ph.input = &painting{phone: ph}, scripts{}
+	}
 	ph.Browser, ph.Network = Browser{ph}, Network{ph}
 	ph.Downloads = downloads.New(k.DownloadDir, run.Inbox, k.Spec.Timing)
 	ph.unharmed, ph.harm = context.WithCancelCause(run.Life)

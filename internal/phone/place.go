@@ -45,7 +45,7 @@ func (t *Tabs) KeepTo(ctx context.Context, place *Place) (release func(), err er
 		return nil, errors.New("the tab that was in use has been closed")
 	}
 	if front := l.knownFront(); front == nil || !place.holds(front.Listed()) {
-		if _, err := l.attachIfAwake(ctx, listed[at]); err != nil {
+		if _, err := l.access.attachChosen(ctx, listed[at]); err != nil {
 			return nil, err
 		}
 	}

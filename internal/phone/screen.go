@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"sync/atomic"
+	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/device"
@@ -28,27 +29,29 @@ type display interface {
 	device.Pictures
 	// locate finds the page in the pictures.
 	locate(ctx context.Context, tab *page.Tab) (keyboard.Mapping, error)
+	// limit is the longest wait for a picture.
+	limit() time.Duration
+	caveat() string
 }
 
-// glass is the display of a phone whose screen can be seen.
-type glass struct{ *Screen }
+// realScreen is the display of a phone whose screen can be seen.
+type realScreen struct{ *Screen }
 
-func (g glass) Handset() keyboard.Handset { return g.phone.run.Geometry.Handset() }
+func (g realScreen) Handset() keyboard.Handset { return g.phone.run.Geometry.Handset() }
 
-func (g glass) Grab(ctx context.Context) (*image.RGBA, error) {
+func (g realScreen) Grab(ctx context.Context) (*image.RGBA, error) {
 	if err := g.phone.Spec.Need(device.Screen); err != nil {
 		return nil, err
 	}
 	return g.phone.run.Pictures.Grab(ctx)
 }
 
-func newScreen(ph *Phone) *Screen {
-	s := &Screen{phone: ph}
-	if s.display = (glass{s}); ph.Spec.ThroughPage {
-		s.display = &painting{phone: ph}
-	}
-	return s
-}
+func (g realScreen) limit() time.Duration { return 2 * g.phone.Spec.React }
+
+func (realScreen) caveat() string { return "" }
+
+// Caveat is what a reader of a screenshot must know about how it was made, if anything.
+func (s *Screen) Caveat() string { return s.display.caveat() }
 
 // Handset says where the parts of the screen are.
 func (s *Screen) Handset() keyboard.Handset { return s.display.Handset() }
@@ -75,11 +78,7 @@ func (s *Screen) askBriefly(ctx context.Context, ask func(context.Context, *page
 
 // Screenshot is the whole screen in device pixels. It never shows a calibration marker.
 func (s *Screen) Screenshot(ctx context.Context) (*image.RGBA, error) {
-	limit := 2 * s.phone.Spec.React
-	if s.phone.Spec.ThroughPage {
-		limit += s.phone.Spec.Launch // the picture may have to wait for the link
-	}
-	ctx, cancel := deadline.Within(ctx, limit)
+	ctx, cancel := deadline.Within(ctx, s.display.limit())
 	defer cancel()
 	var picture *image.RGBA
 	err := deadline.Poll(ctx, s.phone.Spec.Poll, func() (clean bool, err error) {

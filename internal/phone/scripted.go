@@ -13,7 +13,8 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// The hands of a phone that is ThroughPage: its page sends the events, under a user gesture.
+// scripts is the input of a phone that cannot be touched: its page sends the events, under a user gesture.
+type scripts struct{}
 
 // ownerLimit is the wait for a person's tap. It is under the minute that MCP clients give a call.
 const ownerLimit = 45 * time.Second
@@ -21,11 +22,8 @@ const ownerLimit = 45 * time.Second
 // Scripted reports whether these hands have had the page stand in for a touch.
 func (h *Hands) Scripted() bool { return h.Finger.scripted.Load() }
 
-func (f Finger) tapAimed(ctx context.Context, tab *page.Tab, takeAim func() (*page.Aim, error)) (Tap, error) {
-	switch {
-	case !f.phone.Spec.ThroughPage:
-		return f.touchAimed(ctx, tab, takeAim, f.Tap)
-	case tab.Hidden():
+func (scripts) tap(ctx context.Context, f Finger, tab *page.Tab, takeAim aimer) (Tap, error) {
+	if tab.Hidden() {
 		return Tap{}, errHiddenTab
 	}
 	aim, err := takeAim()
@@ -69,7 +67,8 @@ func (f Finger) keyboardless(ctx context.Context, tab *page.Tab, limit time.Dura
 	end := time.Now().Add(limit)
 	err = deadline.Poll(ctx, f.phone.Spec.Poll, func() (bool, error) {
 		focus, err := tab.Keyboard.Focused(ctx)
-		if field = nil; err == nil && focus != nil && focus.TextField && focus.NoKeyboard == "" && !focus.KeyboardUp {
+		field = nil
+		if err == nil && focus != nil && focus.TextField && focus.NoKeyboard == "" && !focus.KeyboardUp {
 			field = focus
 		}
 		return field == nil || time.Now().After(end), err
@@ -102,11 +101,7 @@ func (f Finger) ScrollPainted(ctx context.Context, tab *page.Tab, x, y float64) 
 	return moved, err
 }
 
-// strike gives the page one key: by the touches that the typist has planned, or else by script.
-func (t *typing) strike(ctx context.Context, key string, stroke keyboard.Stroke) error {
-	if !t.keys.phone.Spec.ThroughPage {
-		return t.keys.touchKeys(ctx, stroke, t.Delay)
-	}
+func (scripts) strike(ctx context.Context, t *typing, key string, _ keyboard.Stroke) error {
 	t.keys.finger.scripted.Store(true)
 	return cmp.Or(t.watch.Script(ctx, key), deadline.Pause(ctx, t.Delay))
 }

@@ -113,7 +113,7 @@ func (t *Tabs) List(ctx context.Context, tabs int, patience time.Duration) ([]in
 		return nil, err
 	}
 	others := slices.DeleteFunc(slices.Clone(listed), func(p inspector.Page) bool { return p.Type == inspector.WebPage })
-	return l.discreetly(ctx, append(webPages(listed), others...)), nil
+	return l.access.disclose(ctx, append(webPages(listed), others...)), nil
 }
 
 // At attaches to the tab at an index of the listing.
@@ -125,13 +125,11 @@ func (t *Tabs) At(ctx context.Context, index int) (*page.Tab, error) {
 	listed := webPages(l.inspector.Pages())
 	switch {
 	case len(listed) == 0:
-		return nil, l.noTab()
+		return nil, l.access.noTab()
 	case index >= len(listed):
 		return nil, fmt.Errorf("there is no page %d: Safari has %d tabs, counted from 0. See inspector_pages", index, len(listed))
-	case t.phone.Spec.Personal:
-		return l.attachIfAwake(ctx, listed[index])
 	}
-	return l.attach(ctx, listed[index])
+	return l.access.attachChosen(ctx, listed[index])
 }
 
 // IDOf is the journal's name for a tab.

@@ -226,7 +226,7 @@ func (t *typing) stroke(ctx context.Context, key string) (seen page.KeyReport, e
 	if err := t.watch.Allow(ctx, key); err != nil {
 		return seen, err
 	}
-	if err := t.strike(ctx, key, stroke); err != nil {
+	if err := t.keys.phone.input.strike(ctx, t, key, stroke); err != nil {
 		return seen, err
 	}
 	if seen, err = t.watch.Next(ctx); err != nil {
@@ -238,6 +238,10 @@ func (t *typing) stroke(ctx context.Context, key string) (seen page.KeyReport, e
 		t.open(*seen.Opened)
 	}
 	return seen, nil
+}
+
+func (touches) strike(ctx context.Context, t *typing, _ string, stroke keyboard.Stroke) error {
+	return t.keys.touchKeys(ctx, stroke, t.Delay)
 }
 
 func (k Keys) touchKeys(ctx context.Context, stroke keyboard.Stroke, delay time.Duration) error {

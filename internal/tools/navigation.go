@@ -54,7 +54,7 @@ type safariReadyArgs struct {
 }
 
 func safariReady(ctx context.Context, c *call, args safariReadyArgs) (any, error) {
-	if c.keeper.Spec.Personal && args.URL == "about:blank" {
+	if !c.keeper.Spec.Can(device.OwnTabs) && args.URL == "about:blank" {
 		return c.frontTab(ctx) // its page is the owner's
 	}
 	return navigate(ctx, c, navigateArgs{URL: args.URL, timed: args.timed})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -109,7 +110,7 @@ type tapArgs struct {
 }
 
 func tap(ctx context.Context, c *call, args tapArgs) (any, error) {
-	if c.keeper.Spec.ThroughPage {
+	if c.keeper.Spec.Can(device.Scripting) {
 		return tapPainted(ctx, c, args.screenPoint)
 	}
 	return c.gesture(ctx, args.settling, "tap", args.screenPoint, args.screenPoint, c.keeper.Spec.Hold)
@@ -163,7 +164,7 @@ type scrollArgs struct {
 }
 
 func scroll(ctx context.Context, c *call, args scrollArgs) (any, error) {
-	if c.keeper.Spec.ThroughPage {
+	if c.keeper.Spec.Can(device.Scripting) {
 		return scrollPainted(ctx, c, args)
 	}
 	// The finger goes down where the page shows even with the keyboard up, and travels as far as the screen allows.

@@ -170,9 +170,7 @@ func (c *call) shootScreen(ctx context.Context, args screenshotArgs, result *scr
 	if err != nil {
 		return shot{}, err
 	}
-	if c.keeper.Spec.ThroughPage {
-		result.Note = "The page painted this, without Safari's bars. The keyboard's area is hatched. "
-	}
+	result.Note = c.phone.Screen.Caveat()
 	result.Scale = args.scaleFor(screen.Rect.Size())
 	handset := c.phone.Screen.Handset()
 	return shot{RGBA: picture.Shrink(screen, result.Scale), clockRows: int(handset.Page.Y) * handset.PixelRatio / result.Scale}, nil

@@ -16,7 +16,7 @@ type step struct {
 
 func (t *trial) steps() []step {
 	link, touches := step{"relay", t.list}, []step{{"tap", t.tap}, {"calibrate", t.calibrate}}
-	if t.Spec.ThroughPage {
+	if t.Spec.Can(device.Scripting) {
 		link.name, touches = "inspector", []step{{"tap", t.tapByScript}}
 	}
 	return slices.Concat(
@@ -135,7 +135,7 @@ func (t *trial) showKeyboard(ctx context.Context) (string, error) {
 func (t *trial) hideKeyboard(ctx context.Context) (string, error) {
 	var state keyboardState
 	method, how := "done", "by a tap on Done"
-	if t.Spec.ThroughPage {
+	if t.Spec.Can(device.Scripting) {
 		method, how = "blur", "by script"
 	}
 	text, err := t.call(ctx, "keyboard_hide", args{"method": method}, &state)

@@ -15,7 +15,9 @@ import (
 	"github.com/iossafari/ios-safari/internal/page"
 )
 
-// The tabs of someone's own phone. Only the one on screen is attached: the others are private, and they sleep.
+// ownersTabs is the tabAccess of someone's own phone. Only the tab on screen is attached: the others are private, and
+// they sleep. Nothing of ours stays in it.
+type ownersTabs struct{ *link }
 
 // scriptsStay is how long our scripts outlast a link that was cut.
 const scriptsStay = 30 * time.Second
@@ -30,16 +32,25 @@ var errAsleep = &device.Omission{
 }
 
 func settingsFor(spec device.Spec) *page.Settings {
-	if spec.Personal {
+	if !spec.Can(device.OwnTabs) {
 		return &page.Settings{Stay: scriptsStay}
 	}
 	return &page.Settings{}
 }
 
-func (l *link) noTab() error {
-	if l.Opener != nil {
-		return ErrNoTab
-	}
+func (ownersTabs) follow() {}
+
+func (ownersTabs) leave(tab *page.Tab) {
+	tab.RemoveScripts()
+	tab.Detach()
+}
+
+func (l ownersTabs) awaitCovering(ctx context.Context, tabs int) bool {
+	_, err := l.inspector.WaitPages(ctx, func(listed []inspector.Page) bool { return len(webPages(listed)) > tabs })
+	return err == nil
+}
+
+func (ownersTabs) noTab() error {
 	return &device.Omission{
 		Step: device.StepTab, Seen: "no tab is open in Safari, or the iPhone is locked",
 		Cure: "Unlock it, and open any web page in Safari. The start page does not count",
@@ -52,7 +63,7 @@ func (l *link) waking(ctx context.Context) (context.Context, context.CancelFunc)
 }
 
 // stillShows asks, since a tab may be put to sleep before it can tell of it.
-func (l *link) stillShows(ctx context.Context, tab *page.Tab) bool {
+func (l ownersTabs) stillShows(ctx context.Context, tab *page.Tab) bool {
 	ctx, cancel := l.waking(ctx)
 	defer cancel()
 	return tab.IsShown(ctx)
@@ -97,8 +108,7 @@ func (l *link) firstShown(ctx context.Context, wanted func(inspector.Page) bool)
 	return shown, found
 }
 
-// findAwake attaches to the tab on screen.
-func (l *link) findAwake(ctx context.Context) (*page.Tab, error) {
+func (l ownersTabs) findFront(ctx context.Context) (*page.Tab, error) {
 	if len(webPages(l.inspector.Pages())) == 0 {
 		return nil, l.noTab()
 	}
@@ -114,19 +124,15 @@ func (l *link) findAwake(ctx context.Context) (*page.Tab, error) {
 	return nil, l.whySilent(ctx, webPages(l.inspector.Pages()), errNoneAwake)
 }
 
-// attachIfAwake attaches to a tab that the user chose.
-func (l *link) attachIfAwake(ctx context.Context, chosen inspector.Page) (*page.Tab, error) {
+func (l ownersTabs) attachChosen(ctx context.Context, chosen inspector.Page) (*page.Tab, error) {
 	if _, found := l.firstShown(ctx, chosen.Same); found {
 		return l.enter(ctx, chosen)
 	}
 	return nil, l.whySilent(ctx, []inspector.Page{chosen}, errAsleep)
 }
 
-// discreetly leaves, of each tab that has not been in use, only its site.
-func (l *link) discreetly(ctx context.Context, listed []inspector.Page) []inspector.Page {
-	if !l.tabs.phone.Spec.Personal {
-		return listed
-	}
+// disclose leaves, of each tab that has not been in use, only its site.
+func (l ownersTabs) disclose(ctx context.Context, listed []inspector.Page) []inspector.Page {
 	_, _ = l.tabs.Front(ctx) // with none on screen, the list is still of use
 	for i, entry := range listed {
 		if l.find(entry) == nil {
