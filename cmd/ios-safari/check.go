@@ -78,7 +78,7 @@ func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) 
 	secrets := &secret.Masker{}
 	log := newCheckLog(secrets, f.json)
 	plan := checkPlan{checkFlags: f, secrets: secrets, tour: tour.Tour{Progress: log.status, Log: log.line}}
-	if err := f.usePhones(&plan.tour, phone); err != nil {
+	if err := f.usePhones(&plan.tour, phone, secrets); err != nil {
 		return err
 	}
 	if err := plan.make(ctx, args); err != nil {

@@ -72,11 +72,17 @@ func (f *checkFlags) lookedAtAll() bool {
 	return f.selector == "" && len(f.open) == 0 && len(f.ignore) == 0 && !f.noProbe && !f.quick
 }
 
+// mask is the one place where a page loses its secrets, whatever fields it has.
+func (o *checkOutput) mask(page *check.Page) {
+	o.secrets.Fields(page, "Rule", "Rules", "Fix", "Source")
+}
+
 // pageEnded logs a page and writes the reports so far, so that even a run that is killed leaves them.
 func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Result) {
-	o.secrets.Fields(page, "Rule", "Rules", "Fix", "Source")
+	o.mask(page)
 	o.failures = append(o.failures, o.files.KeepPictures(page, nth))
 	if o.accepted != nil {
+		o.accepted.Mask(o.secrets.Text)
 		o.accepted.Mark(page, o.lookedAtAll())
 	}
 	result := soFar()
@@ -108,6 +114,9 @@ func (o *checkOutput) runOf(result tour.Result, whyUnfinished string) check.Run 
 
 // finish prints the result even if a file cannot be written, or the run was cut short by stopped.
 func (o *checkOutput) finish(result tour.Result, stopped error) error {
+	for i := range result.Pages {
+		o.mask(&result.Pages[i]) // a later page may have shown something to be a secret
+	}
 	if stopped != nil && len(result.Pages) == 0 && !errors.Is(stopped, errInterrupted) {
 		// Reports of an earlier run must not pass for this one's.
 		return errors.Join(stopped, o.files.Write(o.runOf(result, stopped.Error()), true))

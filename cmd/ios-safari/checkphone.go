@@ -17,7 +17,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/iossafari/ios-safari/internal/base/memory"
+	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/check/tour"
+	"github.com/iossafari/ios-safari/internal/check/visit"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
@@ -29,7 +31,7 @@ const (
 )
 
 // usePhones says how many phones a tour has, and how it gets them.
-func (f *checkFlags) usePhones(t *tour.Tour, phone *phoneFlags) error {
+func (f *checkFlags) usePhones(t *tour.Tour, phone *phoneFlags, secrets *secret.Masker) error {
 	settings, err := phone.settings()
 	if err != nil {
 		return err
@@ -53,7 +55,7 @@ func (f *checkFlags) usePhones(t *tour.Tour, phone *phoneFlags) error {
 	progress, log, loan := t.Progress, t.Log, loanOf(spec)
 	t.NewPhone = func() (tour.Phone, error) {
 		caller, err := phoneForCheck(phone, f.shared)
-		return checkPhone{tools.PageChecker{Caller: caller, Progress: progress, Loan: loan}, caller, log}, err
+		return checkPhone{tools.PageChecker{Caller: caller, Progress: progress, Loan: loan}, caller, log, secrets}, err
 	}
 	return nil
 }
@@ -83,8 +85,16 @@ type closingCaller interface {
 
 type checkPhone struct {
 	tools.PageChecker
-	caller io.Closer
-	log    func(string)
+	caller  io.Closer
+	log     func(string)
+	secrets *secret.Masker
+}
+
+// Do learns the secrets that the phone has seen, for the reports to be masked by.
+func (p checkPhone) Do(ctx context.Context, job visit.Job) (visit.Outcome, error) {
+	outcome, err := p.PageChecker.Do(ctx, job)
+	p.secrets.Learn(outcome.Secrets...)
+	return outcome, err
 }
 
 // Close only tells of a tab that could not be put back, since the verdict stands.

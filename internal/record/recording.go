@@ -11,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
@@ -67,8 +66,7 @@ type callKeeper interface {
 
 type recording struct {
 	began   time.Time
-	secrets secret.Masker // those of this recording alone
-	calls   callKeeper    // nil for a video
+	calls   callKeeper // nil for a video
 	life    context.Context
 	end     context.CancelCauseFunc
 	closed  chan struct{}

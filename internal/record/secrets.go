@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
@@ -58,6 +59,24 @@ func (t *Take) password(result string) (name, value string) {
 		return "password", t.typed()
 	}
 	return "", ""
+}
+
+// learnLogins tells the phone's keeper of the tokens and passwords that a call is given, before any page has them.
+func (t *Take) learnLogins() {
+	secrets := t.witness.keeper.Journal.Secrets
+	args := decodeArgs(t.Args)
+	text := func(name string) string {
+		value, _ := args[name].(string)
+		return value
+	}
+	secrets.AddAddress(text("url"))
+	switch t.Tool {
+	case "emulate":
+		_, password, _ := strings.Cut(text("credentials"), ":")
+		t.witness.hide(password, "PASSWORD", secret.Typed)
+	case "cookies", "storage":
+		secrets.AddStored(text("name")+text("key"), text("value"))
+	}
 }
 
 // typesOpenly reports whether the page has shown that what the call types is no secret.

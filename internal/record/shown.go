@@ -25,7 +25,7 @@ type ShownCall struct {
 
 // ShowCall masks a call.
 func (w *Witness) ShowCall(c journal.Call) ShownCall {
-	return ShownCall{c.ID, c.Within, c.Client, c.Tool, w.Secrets.Text(c.Args), c.Outcome, w.Secrets.Text(c.Result), c.Took.Milliseconds()}
+	return ShownCall{c.ID, c.Within, c.Client, c.Tool, w.Mask(c.Args), c.Outcome, w.Mask(c.Result), c.Took.Milliseconds()}
 }
 
 // ShownTouch is a touch in fractions of the screen.
@@ -77,7 +77,7 @@ func (w *Witness) ShowLogs(logs journal.Logs) (lines []ShownLine) {
 		}
 		lines = append(lines, line)
 	}
-	w.Secrets.Fields(&lines, "Level")
+	w.keeper.Journal.Secrets.Fields(&lines, "Level")
 	slices.SortFunc(lines, func(a, b ShownLine) int { return cmp.Compare(a.ID, b.ID) })
 	return lines
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
@@ -8,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
+	"regexp"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/outfile"
@@ -79,7 +82,7 @@ func (f *trace) add(t *Take, entry journal.Call, result string) (added int, err 
 	entry.Args, entry.Result = w.clip(t.shownArgs(result), maxTracedBytes), w.clip(t.shownResult(entry.Outcome, result), maxTracedBytes)
 	step := tracedStep{
 		ShownCall: w.ShowCall(entry), AtMS: t.began.Sub(f.recording.began).Milliseconds(), Place: t.Place,
-		URL: w.Secrets.Text(t.Seen.URL), tracedLogs: f.logs(),
+		URL: w.Mask(t.Seen.URL), tracedLogs: f.logs(),
 	}
 	var beforeErr, afterErr error
 	step.Before, beforeErr = f.keep(t.pictures.before)
@@ -131,5 +134,30 @@ func (f *trace) close() (added int, err error) {
 		end = traceEnd{CutOff: cause.Error()}
 	}
 	f.limit += maxBytes // the last word is never the one too many
-	return 0, errors.Join(f.grow(block("end", end), 0), f.Close())
+	if err := errors.Join(f.grow(block("end", end), 0), f.Close()); err != nil {
+		return 0, err
+	}
+	return 0, f.maskAgain()
+}
+
+var maskedBlock = regexp.MustCompile(`(?m)^<script type="application/json" class="(step|end)">(.*)</script>$`)
+
+// maskAgain is for a value that was written before it turned out to be a secret.
+func (f *trace) maskAgain() error {
+	written, err := os.ReadFile(f.Name())
+	if err != nil {
+		return err
+	}
+	log, changed := f.witness.keeper.Journal, false
+	own := []string{"client", "tool", "outcome", "level", "id", "within", "ms", "atMs", "count", "before", "after"}
+	written = maskedBlock.ReplaceAllFunc(written, func(line []byte) []byte {
+		parts := maskedBlock.FindSubmatch(line)
+		masked := log.Secrets.JSON(log.Private.JSON(string(parts[2]), own...), own...)
+		changed = changed || masked != string(parts[2])
+		return bytes.TrimSpace(block(string(parts[1]), json.RawMessage(masked)))
+	})
+	if !changed {
+		return nil
+	}
+	return traceFile.Write(f.Name(), written)
 }

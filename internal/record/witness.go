@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
@@ -25,9 +26,6 @@ const maxShown = 3000
 
 // Witness sees every call on one phone. It is safe for concurrent use.
 type Witness struct {
-	// Secrets has the passwords, variables and typing that have passed. Whatever shows calls or logs masks them by it.
-	Secrets secret.Masker
-
 	keeper   *phone.Keeper
 	tools    func() map[string]steps.Tool
 	lastCall atomic.Int64
@@ -84,40 +82,25 @@ func (w *Witness) Begin(call Call) *Take {
 		t.recording = r
 	}
 	for name, value := range call.Variables {
-		w.hide("", value, name)
+		w.hide(value, name, secret.Given)
 	}
+	t.learnLogins()
 	w.keeper.Journal.Note(t.entry(journal.Running, ""))
 	return t
 }
 
-// hide masks a value as a variable from now on, and no longer an earlier value of that variable.
-func (w *Witness) hide(earlier, value, name string) {
-	w.Secrets.Replace(earlier, value, "${"+name+"}")
-	if r := w.current.Load(); r != nil {
-		r.secrets.Replace(earlier, value, "${"+name+"}")
+// hide masks a value as a variable from now on.
+func (w *Witness) hide(value, name string, source secret.Source) {
+	if utf8.RuneCountInString(strings.TrimSpace(value)) >= secret.Shortest {
+		w.keeper.Journal.Secrets.Learn(secret.Known{Value: value, StandIn: "${" + name + "}", Name: name, Source: source})
 	}
 }
 
-// HideTyped keeps what a person has typed in a field out of the logs and the recordings. earlier is what it held before.
-func (w *Witness) HideTyped(earlier, text, name string) {
-	const shortest = 3 // masking less would garble everything, and hide nothing
-	if len(strings.TrimSpace(text)) < shortest {
-		return
-	}
-	if !strings.HasPrefix(text, earlier) {
-		earlier = ""
-	}
-	w.hide(earlier, text, name)
-	w.keeper.Journal.Mask(earlier, text, "${"+name+"}")
-}
+// Mask is a text as an onlooker may see it.
+func (w *Witness) Mask(text string) string { return w.keeper.Journal.Mask(text) }
 
-// Recording is the one that takes the call, which tells it from any other. It is nil if none does.
-func (t *Take) Recording() any {
-	if t.recording == nil {
-		return nil
-	}
-	return t.recording
-}
+// Recorded reports whether a recording takes the call.
+func (t *Take) Recorded() bool { return t.recording != nil }
 
 // Before looks at the phone when the call has its turn, and has not acted yet. A call that is tried again may repeat it.
 func (t *Take) Before(ctx context.Context, ph *phone.Phone) {
@@ -153,7 +136,7 @@ func (t *Take) Confirm(ctx context.Context, ph *phone.Phone) {
 // End tells of the call's result, or of its error in the result's place.
 func (t *Take) End(outcome journal.Outcome, result string) {
 	if name, value := t.password(result); value != "" {
-		t.witness.hide("", value, t.witness.variableFor(name, value))
+		t.witness.hide(value, t.witness.variableFor(name, value), secret.Typed)
 	}
 	entry := t.entry(outcome, result)
 	t.witness.keeper.Journal.Note(entry)
@@ -177,6 +160,6 @@ func (w *Witness) clip(text string, maxBytes int) string {
 	if len(text) <= maxBytes {
 		return text
 	}
-	start := w.Secrets.Text(text[:min(len(text), maxBytes+overlap)])
+	start := w.Mask(text[:min(len(text), maxBytes+overlap)])
 	return fmt.Sprintf("%s… (cut from %d bytes)", strings.ToValidUTF8(start[:max(0, min(maxBytes, len(start)-overlap))], ""), len(text))
 }

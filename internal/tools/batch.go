@@ -88,7 +88,8 @@ type StepFailure struct {
 
 // takeAll also gives the last picture.
 func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOutcome, png []byte, err error) {
-	var secrets secret.Masker
+	// The phone knows these too, but not the shortest, and it leaves what js gives.
+	secrets := secret.Masker{OnlyKnown: true}
 	for name, value := range c.request.Variables {
 		secrets.Add(value, "${"+name+"}")
 	}
@@ -104,11 +105,11 @@ func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOut
 		}
 		var shown json.RawMessage
 		if err == nil {
-			shown, err = result.masked(&secrets)
+			shown, err = result.masked(&secrets, "verdict", "rule", "level").asValue()
 		}
 		if err != nil && !c.leavesUntested(step, err) {
 			outline, picture := c.describeScreen(ctx)
-			outcome.Screen, png = secrets.Text(outline), picture
+			outcome.Screen, png = c.keeper.Journal.Secrets.Text(secrets.Text(outline)), picture
 		}
 		// Even between two steps: Safari loads a page again after a crash, and the later steps would not know.
 		lost := c.lostSince(start)
@@ -118,7 +119,8 @@ func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOut
 			err = fmt.Errorf("%w (%w)", lost, err)
 		}
 		if err != nil {
-			outcome.Failure = StepFailure{Why: shorten(secrets.Error(err)).Error(), Took: took}
+			shownErr := c.keeper.Journal.Secrets.Error(secrets.Error(err))
+			outcome.Failure = StepFailure{Why: shorten(shownErr).Error(), Took: took}
 			outcome.Failure.Untested = lost != nil || c.leavesUntested(step, err)
 			outcome.Error, outcome.FailedStep = name+", failed: "+outcome.Failure.Why, i+1
 			break
@@ -173,13 +175,4 @@ func (o StepsOutcome) fitInto(room int) {
 			o.Steps[i].Result, excess = json.RawMessage(leftOut), excess-saved
 		}
 	}
-}
-
-// masked is the result as a value of JSON with no secret in it. It becomes a string if masking a number breaks it.
-func (r Result) masked(secrets *secret.Masker) (json.RawMessage, error) {
-	text := secrets.Text(r.Text)
-	if r.Plain || !json.Valid([]byte(text)) {
-		return compactJSON(text)
-	}
-	return json.RawMessage(text), nil
 }

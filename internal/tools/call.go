@@ -21,6 +21,8 @@ type call struct {
 	remarks  []string      // for the result's notice
 	timeout  time.Duration // the caller's, or 0
 
+	wantsSecrets bool // the caller has asked for a result that is not masked
+
 	phone *phone.Phone // nil until needPhone, for a tool whose use of it is not usesPhone
 	hands *phone.Hands // nil for a tool that only reads
 	lease *phone.Lease // set from the start for a step of another call
@@ -40,6 +42,9 @@ func (c *call) answer(ctx context.Context, args json.RawMessage) (Result, error)
 		if result, err = jsonResult(value, nil); err != nil {
 			return Result{}, err
 		}
+	}
+	if !c.reveals() {
+		result = result.masked(c.keeper.Journal.Secrets, ownNames...)
 	}
 	return c.admitScripting(result).within(c.maxChars)
 }

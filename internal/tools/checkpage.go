@@ -23,6 +23,7 @@ var checkPageTool = define(Tool{Name: checkPageName, Effect: Acts}, func(ctx con
 	if err != nil {
 		return nil, err
 	}
+	outcome.Secrets = c.keeper.Journal.Secrets.All()
 	var data bytes.Buffer
 	err = gob.NewEncoder(&data).Encode(outcome) // JSON would leave out the pictures
 	return Result{Data: data.Bytes()}, cmp.Or(context.Cause(ctx), err)

@@ -72,6 +72,7 @@ func (a networkArgs) passes(r journal.Request) bool {
 
 func networkLog(ctx context.Context, c *call, args networkArgs) (any, error) {
 	if args.ID != 0 {
+		c.wantsSecrets = args.Secrets
 		return c.oneRequest(ctx, args)
 	}
 	tab, err := c.journalTab(ctx, args.logArgs)
@@ -106,7 +107,7 @@ func (c *call) writeHAR(ctx context.Context, path string, requests []journal.Req
 		// A stuck page would cost a wait for each.
 		args.Bodies = !errors.Is(err, context.DeadlineExceeded)
 	}
-	data, err := compactJSON(journal.HAR(requests, bodies, args.Secrets, "ios-safari", version.String()))
+	data, err := compactJSON(c.keeper.Journal.HAR(requests, bodies, args.Secrets, "ios-safari", version.String()))
 	if err != nil {
 		return 0, err
 	}
@@ -135,9 +136,15 @@ func (c *call) oneRequest(ctx context.Context, args networkArgs) (any, error) {
 	if at < 0 {
 		return nil, fmt.Errorf("the log has no request %d: it may have been dropped or cleared. List the log for the ids", args.ID)
 	}
-	request := requests[at]
+	request := requests[at].WithSecrets()
+	var body journal.Body
+	var err error
+	if request.Type != "WebSocket" {
+		body, err = c.body(ctx, request)
+	}
 	if !args.Secrets {
-		request = request.Redacted()
+		body = c.keeper.Journal.RedactBody(body)
+		request = c.keeper.Journal.Redact(requests[at])
 	}
 	full := requestInFull{Request: request, Detail: request.Detail}
 	if request.Type == "WebSocket" {
@@ -146,7 +153,6 @@ func (c *call) oneRequest(ctx context.Context, args networkArgs) (any, error) {
 		}
 		return full, nil
 	}
-	body, err := c.body(ctx, request)
 	if err != nil {
 		full.BodyNote = "There is no body to show: " + err.Error()
 		return full, nil

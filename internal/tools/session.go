@@ -112,18 +112,19 @@ func (s *Session) Call(ctx context.Context, request Request, progress func(strin
 	if !ok {
 		return Result{}, fmt.Errorf("there is no tool %q", request.Tool)
 	}
-	c := &call{Session: s, tool: tool, request: request, progress: progress}
-	if progress == nil {
-		c.progress = func(string) {}
+	secrets := s.keeper.Journal.Secrets
+	c := &call{Session: s, tool: tool, request: request, progress: func(string) {}}
+	if progress != nil {
+		c.progress = func(text string) { progress(secrets.Text(text)) }
 	}
 	s.cursors.join(request.Client, request.Missed)
 	result, err := c.witnessed(request.Args, nil, "", func() (Result, error) { return c.answer(ctx, request.Args) })
 	var notice string
 	if ctx.Err() == nil && request.Client != record.Person { // or nobody would read it
-		notice = c.notice(s.cursors.advance(request.Client, s.keeper.Journal), err)
+		notice = secrets.Text(c.notice(s.cursors.advance(request.Client, s.keeper.Journal), err))
 	}
 	if err != nil {
-		if err = shorten(err); notice != "" {
+		if err = shorten(secrets.Error(err)); notice != "" {
 			err = fmt.Errorf("%w\n%s", err, notice)
 		}
 		return Result{}, err

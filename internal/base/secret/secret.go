@@ -1,189 +1,238 @@
-// Package secret keeps passwords and tokens out of reports and logs.
+// Package secret keeps passwords and tokens out of what this program prints and writes. A Masker is told each secret
+// once, and then finds it in any text, however it has been quoted, escaped or encoded there.
 package secret
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
-	"net/url"
-	"reflect"
-	"regexp"
+	"encoding/hex"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Hidden stands where a secret with no name was.
 const Hidden = "***"
 
-// A value shorter than this is masked only as a whole word, or a port of 80 would garble every 180 px.
-const distinctive = 6
-
-var (
-	passwordInURL = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`)
-	// In what is known to be one address, a password may hold any character, and the scheme may be missing.
-	passwordInTarget = regexp.MustCompile(`^((?:[A-Za-z]+://)?[^\s/:@]*:)(.+)@`)
-	portThenPath     = regexp.MustCompile(`^(\d*[/?#])`)
+const (
+	// A value shorter than this is masked only as a whole word, or a port of 80 would garble every 180 px.
+	wholeWordBelow = 6
+	// Shortest is the least that is worth masking for good. Less would garble everything, and hide nothing.
+	Shortest = 3
+	// A page can make up secrets without end, so their size and number are bounded. The oldest tokens go first.
+	maxBytes, maxKnown = 8192, 5000
 )
 
-// Masker replaces the secrets that it has been told of, and the password of any URL. It is safe for concurrent use.
+// Known is one secret.
+type Known struct {
+	Value   string
+	StandIn string // what is shown in its place
+	Name    string // of the field, header or parameter that it came from
+	Source  Source
+}
+
+// Source is how a secret came to be known.
+type Source int
+
+// The start of a secret is masked too, unless it was Given: a variable may hold an address, whose start is no secret.
+const (
+	Token Source = iota // seen in a header, a cookie or an address
+	Typed               // put into a field
+	Given               // by the user, as a variable or a flag
+)
+
+type entry struct {
+	Known
+	// draftOf is the field in which the value is only a step on the way to another, if it is.
+	draftOf string
+}
+
+// A spelling is one form in which a secret is looked for.
+type spelling struct {
+	text string
+	of   *entry
+}
+
+// Masker replaces the secrets that it has been told of, and whatever an address names as one. Its zero value is ready,
+// and it is safe for concurrent use.
 type Masker struct {
-	mu       sync.Mutex
-	standIns map[string]string // for each spelling of each secret
-	pattern  *regexp.Regexp
+	// OnlyKnown leaves what an address names as a secret.
+	OnlyKnown bool
+
+	mu      sync.RWMutex
+	entries []*entry // oldest first
+	byValue map[string]*entry
+	// spellings are by their first bytes, and starts has the first byte of each.
+	spellings map[string][]spelling
+	starts    [256]bool
+	fields    map[string]edits
 }
 
-// Add has value replaced by standIn, also where it is quoted or is part of an address.
-func (m *Masker) Add(value, standIn string) { m.Replace("", value, standIn) }
+// Add has a value that the user gave replaced by standIn.
+func (m *Masker) Add(value, standIn string) {
+	m.Learn(Known{Value: value, StandIn: standIn, Source: Given})
+}
 
-// Replace is Add for a value that takes the place of an earlier one, which is no longer masked.
-func (m *Masker) Replace(earlier, value, standIn string) {
+// Learn adds secrets, such as those of another Masker.
+func (m *Masker) Learn(secrets ...Known) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.standIns == nil {
-		m.standIns = map[string]string{}
+	for _, known := range secrets {
+		m.learn(known, "")
 	}
-	for _, spelling := range spellingsOf(earlier) {
-		if m.standIns[spelling] == standIn {
-			delete(m.standIns, spelling)
-			m.pattern = nil
+}
+
+// All lists the secrets, for another Masker to Learn.
+func (m *Masker) All() (secrets []Known) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for _, e := range m.entries {
+		secrets = append(secrets, e.Known)
+	}
+	return secrets
+}
+
+// Empty reports whether there is no secret yet.
+func (m *Masker) Empty() bool {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return len(m.entries) == 0
+}
+
+func (m *Masker) learn(known Known, draftOf string) {
+	known.Value = strings.TrimSpace(known.Value)
+	if known.Value == "" || len(known.Value) > maxBytes && known.Source != Given {
+		return
+	}
+	if e := m.byValue[known.Value]; e != nil {
+		if e.draftOf != draftOf {
+			e.draftOf = ""
 		}
+		if known.StandIn != Hidden && known.Source >= e.Source {
+			e.StandIn = known.StandIn
+		}
+		if known.Name != "" && known.Source > e.Source {
+			e.Name = known.Name
+		}
+		e.Source = max(e.Source, known.Source)
+		return
 	}
-	for _, spelling := range spellingsOf(value) {
-		if m.standIns[spelling] != standIn {
-			m.standIns[spelling], m.pattern = standIn, nil
+	if m.byValue == nil {
+		m.byValue, m.spellings = map[string]*entry{}, map[string][]spelling{}
+	}
+	m.makeRoom()
+	e := &entry{known, draftOf}
+	m.entries, m.byValue[e.Value] = append(m.entries, e), e
+	for _, text := range spellingsOf(e.Value) {
+		m.spellings[keyOf(text)] = append(m.spellings[keyOf(text)], spelling{text, e})
+		m.starts[text[0]] = true
+	}
+}
+
+func (m *Masker) makeRoom() {
+	for _, source := range []Source{Token, Typed} {
+		if len(m.entries) < maxKnown {
+			return
+		}
+		if oldest := slices.IndexFunc(m.entries, func(e *entry) bool { return e.Source == source }); oldest >= 0 {
+			m.forget(m.entries[oldest])
 		}
 	}
 }
 
+func (m *Masker) forget(e *entry) {
+	delete(m.byValue, e.Value)
+	m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return other == e })
+	for _, text := range spellingsOf(e.Value) {
+		key := keyOf(text)
+		m.spellings[key] = slices.DeleteFunc(m.spellings[key], func(s spelling) bool { return s.of == e })
+		if len(m.spellings[key]) == 0 {
+			delete(m.spellings, key)
+		}
+	}
+}
+
+func keyOf(text string) string { return text[:min(len(text), wholeWordBelow)] }
+
+// spellingsOf has what unescaping a text does not bring back to the value. A value may itself look escaped, and is
+// then unescaped along with the text around it.
 func spellingsOf(value string) []string {
-	if value = strings.TrimSpace(value); value == "" {
-		return nil
+	all := []string{value}
+	if digits := strings.NewReplacer(" ", "", "-", "").Replace(value); isCardNumber(digits) {
+		all = append(all, digits, inFours(digits, " "), inFours(digits, "-"))
 	}
-	inJSON, _ := json.Marshal(value) // a string always can be
-	quoted := strconv.Quote(value)
-	spellings := []string{
-		value, quoted[1 : len(quoted)-1], string(inJSON[1 : len(inJSON)-1]), url.QueryEscape(value), url.PathEscape(value),
-		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), (&url.URL{Path: value}).EscapedPath(),
-		asComponent.Replace(url.QueryEscape(value)), asForm.Replace(url.QueryEscape(value)),
+	if bytes, ok := latin1(value); ok {
+		all = append(all, bytes) // as btoa and escape take it
 	}
-	for i := range spellings {
-		spellings[i] = strings.ToValidUTF8(spellings[i], "\ufffd")
+	if len(value) >= wholeWordBelow {
+		all = append(all, hex.EncodeToString([]byte(value)), strings.ToUpper(hex.EncodeToString([]byte(value))))
 	}
-	return spellings
-}
-
-// A page's encodeURIComponent, and its forms, leave other characters alone than Go does.
-var (
-	asComponent = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
-	asForm      = strings.NewReplacer("%2A", "*", "~", "%7E")
-)
-
-// AddCredential hides the value of a header, and each part of it such as the token after Bearer.
-func (m *Masker) AddCredential(value string) {
-	parts := strings.FieldsFunc(value, func(c rune) bool { return strings.ContainsRune(" =;", c) })
-	for i, part := range append([]string{value}, parts...) {
-		if len(part) >= distinctive && i != 1 {
-			m.Add(part, Hidden)
+	var spellings []string
+	for _, text := range all {
+		for layer := range layersOf(text) {
+			spellings = append(spellings, foldPlus(layer.text))
 		}
 	}
+	slices.Sort(spellings)
+	return slices.Compact(spellings)
 }
 
-var token = regexp.MustCompile(`^[\w.+=%|~:-][\w.+=%|~:/-]{7,}$`)
+func isCardNumber(digits string) bool {
+	return len(digits) >= 12 && len(digits) <= 19 && strings.Trim(digits, "0123456789") == ""
+}
 
-// AddIfToken hides what a site has stored, unless it is a word or an address, which may well be a page's name too.
-func (m *Masker) AddIfToken(value string) {
-	isWords := len(value) < 16 && !strings.ContainsAny(value, "0123456789-_")
-	if token.MatchString(value) && !isWords && !strings.Contains(value, "://") && len(value) <= 4096 {
-		m.Add(value, Hidden)
+func inFours(digits, between string) string {
+	var groups []string
+	for group := range slices.Chunk([]byte(digits), 4) {
+		groups = append(groups, string(group))
 	}
+	return strings.Join(groups, between)
 }
 
-func (m *Masker) compile() {
-	var patterns []string
-	for spelling := range m.standIns {
-		patterns = append(patterns, patternOf(spelling))
+func latin1(text string) (string, bool) {
+	var bytes []byte
+	for _, r := range text {
+		if r > unicode.MaxLatin1 {
+			return "", false
+		}
+		bytes = append(bytes, byte(r))
 	}
-	slices.SortFunc(patterns, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	m.pattern = regexp.MustCompile(strings.Join(patterns, "|"))
-	m.pattern.Longest()
+	return string(bytes), true
 }
 
-var word = regexp.MustCompile(`^\w(.*\w)?$`)
-
-func patternOf(spelling string) string {
-	if len(spelling) < distinctive && word.MatchString(spelling) {
-		return `\b` + regexp.QuoteMeta(spelling) + `\b`
-	}
-	return regexp.QuoteMeta(spelling)
+// Distinctive reports whether a text is unlike an ordinary word or two, so that where it turns up it is no accident.
+func Distinctive(text string) bool {
+	const longerThanAWord = 14
+	length := utf8.RuneCountInString(text)
+	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' }
+	return length >= longerThanAWord || length >= wholeWordBelow && strings.ContainsFunc(text, isOdd)
 }
 
-// AddAddress learns the password of an address as it was typed, which may be too malformed to be known for one later.
-func (m *Masker) AddAddress(typed string) {
-	if match := passwordInTarget.FindStringSubmatch(typed); match != nil && !portThenPath.MatchString(match[2]) {
-		m.Add(":"+match[2]+"@", ":"+Hidden+"@")
-	}
-}
+// edits are what one field holds, and the longest that it held before something was deleted.
+type edits struct{ now, longest string }
 
-// Text is text with no secret in it.
-func (m *Masker) Text(text string) string {
+// Edit follows a field as it is typed in. Each value that the field has held stays a secret, so that a slip and its
+// correction both do. Only a value that was the start of another is forgotten, unless it was final, as when it was sent.
+func (m *Masker) Edit(field string, typed Known, final bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.pattern == nil && len(m.standIns) > 0 {
-		m.compile()
+	if m.fields == nil || len(m.fields) >= maxKnown {
+		m.fields = map[string]edits{}
 	}
-	if m.pattern != nil {
-		text = m.pattern.ReplaceAllStringFunc(text, func(found string) string { return cmp.Or(m.standIns[found], Hidden) })
+	was, value := m.fields[field], strings.TrimSpace(typed.Value)
+	isStart := strings.HasPrefix(value, was.now) || was.now != was.longest && strings.HasPrefix(was.longest, was.now)
+	if e := m.byValue[was.now]; e != nil && isStart && e.draftOf == field && value != was.now {
+		m.forget(e)
 	}
-	return passwordInURL.ReplaceAllString(text, "${1}"+Hidden+"@")
-}
-
-// Error is err, or a copy of its words if they hold a secret.
-func (m *Masker) Error(err error) error {
-	if err == nil || m.Text(err.Error()) == err.Error() {
-		return err
+	if !isStart {
+		was.longest = was.now
 	}
-	return errors.New(m.Text(err.Error()))
-}
-
-// Fields masks every string that pointer leads to, so that a field added to a result later cannot leak. It leaves
-// named string types, which are a program's own words, and struct fields whose names are in except.
-func (m *Masker) Fields(pointer any, except ...string) { m.walk(reflect.ValueOf(pointer), except) }
-
-func (m *Masker) walk(v reflect.Value, except []string) {
-	switch v.Kind() {
-	case reflect.String:
-		if v.Type() == reflect.TypeFor[string]() {
-			v.SetString(m.Text(v.String()))
-		}
-	case reflect.Pointer:
-		m.walk(v.Elem(), except)
-	case reflect.Struct:
-		for field, value := range v.Fields() {
-			if field.IsExported() && !slices.Contains(except, field.Name) {
-				m.walk(value, except)
-			}
-		}
-	case reflect.Slice:
-		for i := 0; i < v.Len() && v.Type().Elem().Kind() != reflect.Uint8; i++ {
-			m.walk(v.Index(i), except)
-		}
-	case reflect.Map:
-		masked := reflect.MakeMap(v.Type())
-		for key, value := range v.Seq2() {
-			masked.SetMapIndex(m.copyOf(key, except), m.copyOf(value, except))
-		}
-		if v.Len() > 0 {
-			v.Set(masked)
-		}
-	default:
+	m.fields[field] = edits{value, was.longest}
+	if final {
+		field = ""
 	}
-}
-
-func (m *Masker) copyOf(v reflect.Value, except []string) reflect.Value {
-	masked := reflect.New(v.Type()).Elem()
-	masked.Set(v)
-	m.walk(masked, except)
-	return masked
+	if utf8.RuneCountInString(value) >= Shortest {
+		typed.Source = Typed
+		m.learn(typed, field)
+	}
 }

@@ -204,7 +204,10 @@ func (r Reader) Text(node Node, what string) (string, error) {
 	return r.expand(node, node.yaml.Value)
 }
 
-var variable = regexp.MustCompile(`\$?\$\{([A-Za-z_]\w*)(:?-[^}]*)?\}`)
+// ForAddress follows a variable's name to have its value escaped for a query, as in ?password=${PASSWORD|url}.
+const ForAddress = "|url"
+
+var variable = regexp.MustCompile(`\$?\$\{([A-Za-z_]\w*)(:?-[^}]*|\|url)?\}`)
 
 func (r Reader) expand(node Node, text string) (expanded string, err error) {
 	expanded = variable.ReplaceAllStringFunc(text, func(written string) string {
@@ -214,7 +217,7 @@ func (r Reader) expand(node Node, text string) (expanded string, err error) {
 		match := variable.FindStringSubmatch(written)
 		value, set := r.Env(match[1])
 		switch fallback := match[2]; {
-		case value == "" && fallback != "":
+		case value == "" && fallback != "" && fallback != ForAddress:
 			return strings.TrimPrefix(fallback, ":")[1:]
 		case !set && r.inSource:
 			return written
@@ -222,6 +225,9 @@ func (r Reader) expand(node Node, text string) (expanded string, err error) {
 			err = node.Errorf("the environment variable %s is not set; to mean the text itself, write $%s", match[1], written)
 		}
 		r.Secrets.Add(value, "${"+match[1]+"}")
+		if match[2] == ForAddress {
+			return url.QueryEscape(value)
+		}
 		return value
 	})
 	return expanded, err

@@ -13,6 +13,17 @@ func Escape(text string) string {
 	return variable.ReplaceAllStringFunc(text, func(written string) string { return "$" + written })
 }
 
+// Needed lists the variables that a text has no default for, in the order of their first use.
+func Needed(text string) (names []string) {
+	for _, match := range variable.FindAllStringSubmatch(text, -1) {
+		isNeeded := !strings.HasPrefix(match[0], "$$") && (match[2] == "" || match[2] == ForAddress)
+		if isNeeded && !slices.Contains(names, match[1]) {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
 // Format is one step as a line of a list. Its texts are written as they are: Escape those that hold no variable.
 func Format(tool string, params []Param, args map[string]any) (string, error) {
 	names := slices.SortedFunc(maps.Keys(args), func(a, b string) int { return placeOf(params, a) - placeOf(params, b) })

@@ -83,6 +83,21 @@ func Read(path string) (*Baseline, error) {
 	return b, nil
 }
 
+// Mask keeps secrets out of the file. An entry that an earlier release wrote with one then still matches its finding.
+func (b *Baseline) Mask(mask func(string) string) {
+	masked := map[place]tally{}
+	for at, faults := range b.accepted {
+		at = place{mask(at.Page), mask(at.Screen)}
+		if masked[at] == nil {
+			masked[at] = tally{}
+		}
+		for f, n := range faults {
+			masked[at][fault{f.Rule, mask(f.Element)}] += n
+		}
+	}
+	b.accepted = masked
+}
+
 // placeOf leaves out a query and a fragment, unless the fragment is an app's route. A file goes by its path from the
 // baseline, which is the same in every checkout.
 func (b *Baseline) placeOf(p check.Page) place {

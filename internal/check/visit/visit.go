@@ -11,6 +11,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
 	"github.com/iossafari/ios-safari/internal/check"
@@ -56,6 +57,8 @@ type Outcome struct {
 	check.Outcome
 	Links Links
 	Login storagestate.State // after a setup
+	// Secrets are those that the phone has seen. Whoever reports the page masks it by them.
+	Secrets []secret.Known
 }
 
 // Links are the ways out of a page.

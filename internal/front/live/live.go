@@ -126,7 +126,7 @@ func (v *viewer) send(message []byte) {
 }
 
 func (v *viewer) notify(text string) {
-	v.send(news{Notice: new(v.session.Witness().Secrets.Text(text))}.encode())
+	v.send(news{Notice: new(v.session.Witness().Mask(text))}.encode())
 }
 
 func (v *viewer) complain(err error) {

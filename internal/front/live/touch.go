@@ -106,7 +106,7 @@ func (p *person) down(ctx context.Context, in input) error {
 		case s.to.since() >= longPress:
 			told.Tool = "hold"
 			told.Args = fmt.Appendf(nil, `{"x":%g,"y":%g,"ms":%d}`, fraction(in.X), fraction(in.Y), ms)
-		case told.Recording() != nil:
+		case told.Recorded():
 			p.followPicker(ctx, turn)
 		}
 		return err

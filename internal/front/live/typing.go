@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/internal/record"
 	"github.com/iossafari/ios-safari/internal/tools"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -27,8 +28,10 @@ type entry struct {
 	identity string // the same for as long as the variable is
 	began    string // what the field held before
 	typed    string
-	hidden   string // the longest that typed has been
-	recorded any    // the recording that has its step
+	// parts are masked in what the page logs during the typing. pending are those of a text that may yet turn out to
+	// be an ordinary word, whose masking would only garble the logs.
+	parts   secret.Masker
+	pending []string
 }
 
 func (p *person) enter(ctx context.Context, front *page.Tab, focus *page.Focus) error {
@@ -44,6 +47,7 @@ func (p *person) enter(ctx context.Context, front *page.Tab, focus *page.Focus) 
 		p.uses[field.Selector]++
 	}
 	p.entry = &entry{Description: field, tab: front, began: held, identity: fmt.Sprint("field ", field.Selector, p.uses[field.Selector])}
+	p.entry.parts.OnlyKnown = true
 	return err
 }
 
@@ -59,10 +63,9 @@ func (p *person) typeIn(ctx context.Context, in input) error {
 	e := p.entry
 	return p.byHand(ctx, "type_text", args{"selector": e.Selector, "text": ""}, func(ctx context.Context, turn tools.Turn) error {
 		name := p.session.Witness().Variable(e.Label, e.identity)
-		turn.Told.Step = &record.Step{}
-		if recording := turn.Told.Recording(); recording != e.recorded {
-			e.recorded, turn.Told.Step = recording, &record.Step{Tool: "fill", Args: args{"selector": e.Selector, "value": record.Variable(name)}}
-		}
+		typed := &record.Entry{Field: e.Selector, Secret: e.Secret}
+		turn.Told.Step = &record.Step{Tool: "fill", Args: args{"selector": e.Selector, "value": record.Variable(name)}, Entry: typed}
+		defer func() { typed.Text = e.typed }()
 		for more := true; more; in, more = p.nextKey(ctx, turn.Phone) {
 			err := p.strike(ctx, turn, in)
 			if p.hide(ctx, turn.Phone, name); err != nil {
@@ -90,9 +93,9 @@ func (p *person) nextKey(ctx context.Context, ph *phone.Phone) (input, bool) {
 // strike taps the phone's own key if it has one for the text, so that the page gets what it would from a finger.
 func (p *person) strike(ctx context.Context, turn tools.Turn, in input) (err error) {
 	e, ph := p.entry, turn.Phone
-	conceal(ph, e.typed+in.Text)
+	e.conceal(ph, e.typed+in.Text)
 	if _, size := utf8.DecodeLastRuneInString(e.typed); in.Text == "" {
-		conceal(ph, e.typed[:len(e.typed)-size])
+		e.conceal(ph, e.typed[:len(e.typed)-size])
 	}
 	switch {
 	case in.Do == "down":
@@ -100,13 +103,13 @@ func (p *person) strike(ctx context.Context, turn tools.Turn, in input) (err err
 		for plane := range keyboard.Symbols + 1 {
 			for _, key := range ph.Screen.Handset().Layout(e.Attributes.Traits().Kind, plane) {
 				if key.Area.Contains(in.point(ph)) {
-					conceal(ph, e.typed+key.Text)
-					conceal(ph, e.typed+strings.ToUpper(key.Text))
+					e.conceal(ph, e.typed+key.Text)
+					e.conceal(ph, e.typed+strings.ToUpper(key.Text))
 				}
 			}
 		}
 		_, err = p.follow(ctx, turn, in, true)
-		conceal(ph, "")
+		e.conceal(ph, "")
 		err = cmp.Or(err, deadline.Pause(ctx, ph.Spec.Quiet)) // for the page to take the key
 	case in.Do == "backspace":
 		_, err = turn.Hands.Keys.Type(ctx, e.tab, phone.Typing{Deletes: 1})
@@ -119,12 +122,19 @@ func (p *person) strike(ctx context.Context, turn tools.Turn, in input) (err err
 }
 
 // conceal covers the time in which a page is likely to log a text, or its last key.
-func conceal(ph *phone.Phone, text string) {
-	parts := []string{text}
-	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsLetter(last) || unicode.IsDigit(last) {
-		parts = append(parts, string(last))
+func (e *entry) conceal(ph *phone.Phone, text string) {
+	e.pending = append(e.pending, text)
+	if e.isPrivate() {
+		for _, text := range e.pending {
+			journal.AddParts(&e.parts, text)
+		}
+		e.pending = nil
 	}
-	ph.Journal.Conceal(20*ph.Spec.Quiet, parts...)
+	ph.Journal.Conceal(20*ph.Spec.Quiet, &e.parts)
+}
+
+func (e *entry) isPrivate() bool {
+	return e.Secret || e.Attributes.Type == "email" || e.Attributes.Type == "tel" || secret.Distinctive(e.typed)
 }
 
 // hide has the field's new text masked from now on.
@@ -135,9 +145,9 @@ func (p *person) hide(ctx context.Context, ph *phone.Phone, name string) {
 		return // the page has gone
 	}
 	e.typed = added(e.began, held)
-	if conceal(ph, e.typed); !strings.HasPrefix(e.hidden, e.typed) {
-		p.session.Witness().HideTyped(e.hidden, e.typed, name)
-		e.hidden = e.typed
+	e.conceal(ph, e.typed)
+	if e.Secret || secret.Distinctive(e.typed) {
+		ph.Journal.Private.Edit(e.identity, secret.Known{Value: e.typed, StandIn: "${" + name + "}", Name: e.Label}, false)
 	}
 }
 

@@ -4,6 +4,7 @@ import { idOf } from './dom/ids.js';
 import { resolve } from './find/select.js';
 import { followDownloads } from './input/downloads.js';
 import { followPickers } from './input/pickers.js';
+import { followSecrets } from './input/secrets.js';
 import { followCommits } from './react/commits.js';
 import { encode } from './runtime/json.js';
 import { onLeaving } from './runtime/presence.js';
@@ -35,7 +36,7 @@ function offer(functions) {
  * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void, forget: () => void}} natives as bundle.Natives declares it
  */
 export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
-  for (const start of [wrapTimers, followPickers, followDownloads, followCommits]) whenKept(start);
+  for (const start of [wrapTimers, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
   offer(functions);
   /** @type {typeof dispatch} */
   const call = (name, args, target) => {

@@ -22,25 +22,30 @@ type object = map[string]any
 const unknown = -1
 
 // HAR is requests as an HTTP Archive 1.2, ready to be encoded as JSON. bodies is by request id, and may lack any.
-func HAR(requests []Request, bodies map[int]Body, withSecrets bool, creator, version string) any {
+func (j *Journal) HAR(requests []Request, bodies map[int]Body, withSecrets bool, creator, version string) any {
 	entries := []object{}
+	if !withSecrets {
+		bodies = maps.Clone(bodies)
+		for id, body := range bodies {
+			bodies[id] = j.RedactBody(body)
+		}
+	}
 	for _, r := range requests {
-		entries = append(entries, r.harEntry(bodies, withSecrets))
+		entries = append(entries, j.harEntry(r, bodies, withSecrets))
 	}
 	return object{"log": object{"version": "1.2", "creator": object{"name": creator, "version": version}, "entries": entries}}
 }
 
 // harEntry names what HAR has no field for as Chrome does, so that viewers show it.
-func (r Request) harEntry(bodies map[int]Body, withSecrets bool) object {
+func (j *Journal) harEntry(r Request, bodies map[int]Body, withSecrets bool) object {
 	sent, set := sentCookies(r.Detail.RequestHeaders.Get("Cookie")), answeredCookies(r.Detail.ResponseHeaders.Get("Set-Cookie"))
 	body, hasBody := bodies[r.ID]
-	if !withSecrets {
-		r = r.Redacted()
+	if withSecrets {
+		r = r.WithSecrets()
+	} else {
+		r = j.Redact(r)
 		for _, cookie := range slices.Concat(sent, set) {
 			cookie["value"] = redacted
-		}
-		if strings.Contains(r.MIME, "json") {
-			body.Text = redactJSON(body.Text)
 		}
 	}
 	d := r.Detail

@@ -17,7 +17,7 @@ func TestAHARHasWhatTheFormatAsksFor(t *testing.T) {
 		"timing":{"domainLookupStart":-1,"domainLookupEnd":-1,"connectStart":-1,"connectEnd":-1,"requestStart":2,"responseStart":5}}}`)
 	requests, _ := j.Requests(tab, false)
 	export := func(withSecrets bool) string {
-		data, err := json.Marshal(HAR(requests, map[int]Body{1: {Text: `{"accessToken":"s3cret"}`}}, withSecrets, "test", "1"))
+		data, err := json.Marshal(j.HAR(requests, map[int]Body{1: {Text: `{"accessToken":"s3cret"}`}}, withSecrets, "test", "1"))
 		if err != nil {
 			t.Fatal(err)
 		}

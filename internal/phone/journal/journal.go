@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
@@ -33,6 +32,11 @@ type Mark int64
 type Journal struct {
 	// Obstacle says why this program has made a request fail, which WebKit cannot. It is set before the first event.
 	Obstacle func(method, url string) string
+	// Secrets is the phone's one keeper of passwords, codes, variables and tokens. The journal tells it of those that
+	// the pages show, and whatever prints or writes something masks it by them.
+	Secrets *secret.Masker
+	// Private has what a person has typed in the live view. The logs never give it, even when asked for their secrets.
+	Private *secret.Masker
 
 	mu  sync.Mutex
 	now Mark
@@ -48,11 +52,7 @@ type Journal struct {
 	lastTraffic   map[TabID]time.Time
 	unfollowed    map[TabID][]Request // those that were in flight when the tab was last let go of
 	changed       chan struct{}
-
-	typed          secret.Masker
-	masks          atomic.Bool // typed has something
-	parts          *secret.Masker
-	concealedUntil time.Time
+	typing        typing
 }
 
 // New gives an empty journal.
@@ -60,6 +60,8 @@ func New() *Journal {
 	const megabyte = 1 << 20
 	return &Journal{
 		Obstacle:  func(string, string) string { return "" },
+		Secrets:   new(secret.Masker),
+		Private:   &secret.Masker{OnlyKnown: true},
 		errors:    newRing[*Message](1000, 2*megabyte),
 		lines:     newRing[*Message](5000, 2*megabyte),
 		requests:  newRing[*Request](2000, 6*megabyte),
@@ -81,7 +83,11 @@ func (j *Journal) tick() Mark {
 }
 
 func (j *Journal) newEntry(tab TabID) entry {
-	return entry{tab: tab, added: j.tick(), typing: j.typing()}
+	e := entry{tab: tab, added: j.tick()}
+	if j.typing.goesOn() {
+		e.parts = j.typing.parts
+	}
+	return e
 }
 
 // Recorder writes down the events of one attachment to a tab.

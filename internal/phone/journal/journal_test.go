@@ -109,7 +109,7 @@ func TestSecretsAreRedactedFromACopy(t *testing.T) {
 		`{"apiToken": "a\"b", "n": 1}`:  `{"apiToken": "[redacted]", "n": 1}`,
 	} {
 		whole := Request{Detail: Detail{PostData: posted, RequestHeaders: Headers{"Cookie": "id=1", "Accept": "*/*"}}}
-		got := whole.Redacted().Detail
+		got := New().Redact(whole).Detail
 		if got.PostData != want || got.RequestHeaders.Get("cookie") != redacted || got.RequestHeaders["Accept"] != "*/*" || whole.Detail.RequestHeaders["Cookie"] != "id=1" {
 			t.Errorf("got %+v", got)
 		}

@@ -62,6 +62,7 @@ func (r *Recorder) recordNetwork(event inspector.Event) {
 	if strings.HasPrefix(e.Request.URL, "about:") {
 		return
 	}
+	r.journal.learnFrom(e)
 	key := handle{event.Target, e.RequestID}
 	request := r.pending(key)
 	switch event.Method {

@@ -44,6 +44,8 @@ type Request struct {
 	judged   Mark    // when it got its status, or failed
 	timing   timing
 	posted   int // the bytes of PostData before it was cut
+
+	sentURL, sentData string // with the parts of what was being typed
 }
 
 // Detail is what a list of requests leaves out. Nothing in it is changed in place, so copies may share it.

@@ -15,8 +15,8 @@ type entry struct {
 	added Mark
 	bytes int
 	gone  bool // dropped or cleared
-	// typing has the parts of what a person was typing when it was added.
-	typing *secret.Masker
+	// parts are those of what was being typed when it was added.
+	parts *secret.Masker
 }
 
 func (e *entry) header() *entry { return e }

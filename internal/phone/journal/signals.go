@@ -38,6 +38,8 @@ func (r *Recorder) recordSignal(event inspector.Event) {
 		r.console().last = nil
 	}
 	switch {
+	case event.Method == "signal:secret":
+		j.recordSecret(event.Params)
 	case event.Method == "signal:dialog":
 		r.recordDialog(event.Params)
 	case event.Method == "signal:keyboard" && r.live[event.Target] && len(event.Params) <= maxKeyEventBytes && json.Valid(event.Params) &&

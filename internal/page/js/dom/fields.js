@@ -28,7 +28,7 @@ export function isSecret(element) {
   if (seenAsPassword.has(element)) return true;
   if (/password|one-time-code|cc-(number|csc|exp)/i.test(element.getAttribute('autocomplete') ?? '')) return true;
   const name = `${element.name} ${element.id}`;
-  return /passw(or)?d|card.?n(um|o\b)|(^|[^a-z])(cc.?num(ber)?|cv[vc]2?|t?otp)($|[^a-z])/i.test(name);
+  return /passw(or)?d|passcode|card.?n(um|o\b)|(^|[^a-z])(pwd|cc.?num(ber)?|cv[vc]2?|t?otp)($|[^a-z])/i.test(name);
 }
 
 /**
