@@ -157,7 +157,7 @@ func (s loadState) passedThrough(mark LoadMark) (urls []string) {
 // giveUp stops a load that no server has answered, so that it cannot replace the page during some later call.
 func (n Navigator) giveUp(ctx context.Context, attempt load, cause error) error {
 	switch {
-	case !errors.Is(cause, context.DeadlineExceeded):
+	case !errors.Is(cause, context.DeadlineExceeded) && !errors.Is(cause, context.Canceled):
 		return cause
 	case attempt.committed:
 		return fmt.Errorf("%.200s %w (%w)", attempt.url, ErrStillLoading, cause)

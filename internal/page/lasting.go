@@ -96,3 +96,18 @@ func (e Element) Value(ctx context.Context) (value string, err error) {
 	err = e.Call(ctx, js.HeldValue, nil, &value)
 	return value, err
 }
+
+// Edit is what an editing key does in a field: a command, or else a move in the words of Selection.modify.
+type Edit struct {
+	Command     string `json:"command,omitempty"`
+	Extend      bool   `json:"extend"`
+	Direction   string `json:"direction"`
+	By          string `json:"by"`
+	IfCollapsed bool   `json:"ifCollapsed"` // leave a selection as it is
+}
+
+// Edit is for the focused field, and reports whether text is then selected.
+func (e Element) Edit(ctx context.Context, edit Edit) (selected bool, err error) {
+	err = e.Call(ctx, js.EditText, edit, &selected)
+	return selected, err
+}

@@ -11,16 +11,44 @@ import (
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
-// checked is the end of a check, with or without advice.
+// checked is the end of a check: advice, or else why there is none.
 type checked struct {
+	Error  string         `json:"error,omitempty"`
 	URL    string         `json:"url,omitempty"`
+	Page   string         `json:"page,omitempty"` // as the state has it
 	Advice *report.Advice `json:"advice,omitempty"`
+	// Fields names those that were checked, and ShownBy those that showed each cause. A cause has gone only if the
+	// fields that showed it have been checked again.
+	Fields  []string            `json:"fields"`
+	ShownBy map[string][]string `json:"shownBy"`
 }
 
-// check is keyboard_check with all, but keeps a picture for each finding.
-func (p *person) check(ctx context.Context, reloadFirst bool) error {
+func (c *checked) noteFields(page check.Page) {
+	c.Fields, c.ShownBy = []string{}, map[string][]string{}
+	for _, field := range page.Fields {
+		c.Fields = append(c.Fields, page.Identify(field.Field.Selector).Name)
+	}
+	for _, finding := range page.Findings {
+		for _, field := range finding.Fields {
+			c.ShownBy[finding.Cause] = append(c.ShownBy[finding.Cause], page.Identify(field).Name)
+		}
+	}
+}
+
+// check tells the viewer how it has ended, whichever way that is.
+func (p *person) check(ctx context.Context, reloadFirst bool) {
 	var outcome checked
-	defer func() { p.send(news{Check: &outcome}.encode()) }()
+	if err := p.checkScreen(ctx, reloadFirst, &outcome); ctx.Err() != nil {
+		outcome = checked{Error: "you stopped it"}
+	} else if err != nil {
+		outcome = checked{Error: err.Error()}
+	}
+	p.keeper.Journal.Secrets.Fields(&outcome, "Page", "Rule", "Fix", "ID", "Code")
+	p.send(news{Check: &outcome}.encode())
+}
+
+// checkScreen is keyboard_check with all, but keeps a picture for each finding.
+func (p *person) checkScreen(ctx context.Context, reloadFirst bool, outcome *checked) error {
 	if reloadFirst {
 		if err := p.call(ctx, "reload", args{"ignore_cache": true}); err != nil {
 			return err
@@ -43,7 +71,8 @@ func (p *person) check(ctx context.Context, reloadFirst bool) error {
 		run := check.Run{Source: found.Source, Verdict: check.NothingChecked}
 		run.Add(found.Page)
 		advice := report.Advise(run)
-		outcome = checked{here.URL, &advice}
+		*outcome = checked{URL: here.URL, Page: pageOnScreen(turn.Phone), Advice: &advice}
+		outcome.noteFields(run.Pages[0])
 		result := tools.Result{Text: advice.Headline + ". " + advice.Coverage, Problems: advice.Verdict != check.OK}
 		for _, cause := range advice.Causes {
 			result.Text += "\n" + cause.Rule + ", " + cause.Name + ": " + cause.Message

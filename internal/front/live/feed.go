@@ -36,6 +36,7 @@ type feed struct {
 	filmed       *phone.Phone
 	booted       *phone.Phone
 	reading      atomic.Pointer[reading]
+	picker       atomic.Pointer[shownPicker]
 	asking       atomic.Bool
 }
 
@@ -96,9 +97,7 @@ func (f *feed) tell(ph *phone.Phone) {
 		case journal.Dialog:
 			line := record.ShownLine{ID: event.Added(), Level: "log", Text: witness.Mask(fmt.Sprintf("%s(%.300q)", what.Type, what.Message))}
 			line.Detail = map[bool]string{true: "a dialog, which was accepted", false: "a dialog, which was dismissed"}[what.Accepted]
-			if told.Lines = append(told.Lines, line); recent && !what.Accepted && what.Type == "confirm" {
-				told.Refused = line.Text
-			}
+			told.Lines = append(told.Lines, line)
 		}
 	}
 	ids := slices.Sorted(maps.Keys(calls))

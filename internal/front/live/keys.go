@@ -106,3 +106,21 @@ func (p *person) press(ctx context.Context, key string, touch *input) error {
 		return err
 	})
 }
+
+// edit moves the caret or the selection. To erase is to select and then to tap the phone's delete key, its only one.
+func (p *person) edit(ctx context.Context, in input) error {
+	_, focus, err := p.awaitKeyboard(ctx)
+	if err != nil {
+		return err
+	}
+	var selected bool
+	err = p.byHand(ctx, "caret", nil, func(ctx context.Context, turn tools.Turn) (err error) {
+		turn.Told.Step = &record.Step{} // the field's step has its whole text
+		selected, err = focus.Element.Edit(ctx, in.Edit)
+		return err
+	})
+	if err != nil || in.Do != "erase" || !selected {
+		return err
+	}
+	return p.typeIn(ctx, input{Do: "backspace"})
+}

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/record"
 	"github.com/iossafari/ios-safari/internal/tools"
@@ -32,8 +34,6 @@ type news struct {
 	Check   *checked            `json:"check,omitempty"`
 	// Notice is for the person's eyes. An empty one takes the last away.
 	Notice *string `json:"notice,omitempty"`
-	// Refused is the text of a dialog that was dismissed, which they may want to accept.
-	Refused string `json:"refused,omitempty"`
 }
 
 func (n news) encode() []byte {
@@ -47,7 +47,10 @@ type input struct {
 	X, Y float64 // in fractions of the screen
 	MS   float64 // since the finger landed
 	Text string
-	Page int
+	ID   string // of a tab or a question, as the state has it
+	Edit page.Edit
+	// Files are those chosen for a file field.
+	Files []chosenFile
 }
 
 // Wakes reports whether a message from the viewer is a reason to start the phone's daemon.
@@ -66,6 +69,8 @@ type viewer struct {
 	stirred chan struct{} // the screen has changed, or the phone has gone
 	credits chan struct{} // one for each further picture that may be on its way
 	busy    atomic.Bool   // a call is under way
+	task    atomic.Pointer[task]
+	joined  time.Time
 }
 
 // Serve returns when the viewer has gone, or ctx ends. It starts no phone unless the person asks for one.
@@ -73,7 +78,7 @@ func Serve(ctx context.Context, session *tools.Session, name string, link Link) 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	v := &viewer{
-		session: session, keeper: session.Keeper(), name: name, link: link, leave: cancel,
+		session: session, keeper: session.Keeper(), name: name, link: link, leave: cancel, joined: time.Now(),
 		stirred: make(chan struct{}, 1), credits: make(chan struct{}, picturesInFlight),
 	}
 	for range picturesInFlight - 1 { // the first is sent on trust
@@ -88,7 +93,7 @@ func Serve(ctx context.Context, session *tools.Session, name string, link Link) 
 }
 
 // listen deals at once with what must not wait behind a touch.
-func (v *viewer) listen(ctx context.Context, waiting chan<- input) {
+func (v *viewer) listen(ctx context.Context, waiting chan input) {
 	defer v.leave()
 	for {
 		var in input
@@ -102,12 +107,28 @@ func (v *viewer) listen(ctx context.Context, waiting chan<- input) {
 		case "pause", "resume":
 			_, err := tools.SetPaused(ctx, v.session, in.Do == "pause")
 			v.complain(err)
+		case "stop":
+			drain(waiting) // what was asked for meanwhile was meant for another screen
+			v.task.Load().stop()
 		default:
+			if task := v.task.Load(); task.givesWayTo(in) {
+				task.stop()
+			}
 			select {
 			case waiting <- in:
 			default:
 				v.notify("The phone is too far behind, so some input was dropped.")
 			}
+		}
+	}
+}
+
+func drain(waiting <-chan input) {
+	for {
+		select {
+		case <-waiting:
+		default:
+			return
 		}
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/record"
@@ -29,6 +31,8 @@ type person struct {
 
 func (p *person) serve(ctx context.Context) {
 	p.uses = map[string]int{}
+	// An answer must not wait for its question when nobody is left to see that it does.
+	defer func() { _ = p.withdraw(context.WithoutCancel(ctx)) }()
 	for {
 		in, ok := p.next(ctx, nil)
 		if !ok {
@@ -70,31 +74,57 @@ func (p *person) do(ctx context.Context, in input) error {
 		return p.typeIn(ctx, in)
 	}
 	p.picker = nil
-	if in.Do == "press" {
+	switch in.Do {
+	case "press":
 		return p.press(ctx, in.Text, nil)
+	case "edit", "erase":
+		return p.edit(ctx, in)
 	}
 	p.entry = nil
 	switch in.Do {
 	case "start":
 		return p.start(ctx)
-	case "check":
-		return p.check(ctx, false)
-	case "recheck":
-		return p.check(ctx, true)
+	case "check", "recheck":
+		return p.stoppable(ctx, checking, func(ctx context.Context) error {
+			p.check(ctx, in.Do == "recheck")
+			return nil
+		})
 	case "open":
-		return p.call(ctx, "open_url", args{"url": in.Text})
+		return p.load(ctx, "open_url", args{"url": in.Text})
 	case "back", "reload":
-		return p.call(ctx, in.Do, nil)
+		return p.load(ctx, in.Do, nil)
 	case "turn":
 		return p.call(ctx, "emulate", args{"orientation": in.Text})
 	case "new":
 		return p.call(ctx, "tab", args{"action": in.Do})
 	case "switch", "close":
-		return p.call(ctx, "tab", args{"action": in.Do, "page": in.Page})
+		return p.onTab(ctx, in)
 	case "accept":
-		return p.call(ctx, "dialog", args{"action": "accept"})
+		return p.accept(ctx, in)
+	case "withdraw":
+		return p.withdraw(ctx)
+	case "pick", "unpick":
+		return p.answerPicker(ctx, in)
 	}
 	return fmt.Errorf("the phone's daemon is of another release, and cannot %.20q: end it with `ios-safari stop`", in.Do)
+}
+
+func (p *person) load(ctx context.Context, tool string, arguments args) error {
+	return p.stoppable(ctx, loading, func(ctx context.Context) error { return p.call(ctx, tool, arguments) })
+}
+
+// onTab does nothing for a tab that has closed, whose index is another's by now.
+func (p *person) onTab(ctx context.Context, in input) error {
+	ph := p.keeper.Current()
+	if ph == nil {
+		return device.ErrNotRunning
+	}
+	listed, _ := ph.Tabs.Glance()
+	index := slices.IndexFunc(listed, func(entry inspector.Page) bool { return tabID(entry) == in.ID })
+	if index < 0 {
+		return nil
+	}
+	return p.call(ctx, "tab", args{"action": in.Do, "page": index})
 }
 
 func (p *person) progress(message string) {

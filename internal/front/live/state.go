@@ -3,9 +3,11 @@ package live
 import (
 	"context"
 	"errors"
+	"fmt"
+	"sync/atomic"
 
+	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/record"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -37,9 +39,16 @@ type State struct {
 	Recording string   `json:"recording,omitempty"` // the file
 	Tabs      []tab    `json:"tabs,omitempty"`
 	Reading   *reading `json:"reading,omitempty"`
+	// Page changes when another page is on screen, or the same is loaded again.
+	Page      string       `json:"page,omitempty"`
+	Task      string       `json:"task,omitempty"` // the kind that can be stopped
+	Dismissed *question    `json:"dismissed,omitempty"`
+	Answered  *question    `json:"answered,omitempty"`
+	Picker    *shownPicker `json:"picker,omitempty"`
 }
 
 type tab struct {
+	ID    string `json:"id"`
 	Title string `json:"title"`
 	URL   string `json:"url"`
 	Front bool   `json:"front"`
@@ -102,26 +111,51 @@ func (f *feed) state(ctx context.Context, ph *phone.Phone, phase Phase, detail s
 	if recording := witness.Status(); recording.Recording {
 		state.Recording = recording.Path
 	}
+	state.Dismissed, state.Answered = f.questions()
+	if task := f.task.Load(); task != nil {
+		state.Task = task.kind
+	}
 	if ph == nil {
 		f.reading.Store(nil)
+		f.picker.Store(nil)
 		return state
 	}
 	listed, front := ph.Tabs.Glance()
 	for _, entry := range listed {
-		state.Tabs = append(state.Tabs, tab{entry.Title, entry.URL, front != nil && entry.Same(front.Listed())})
+		state.Tabs = append(state.Tabs, tab{tabID(entry), entry.Title, entry.URL, front != nil && entry.Same(front.Listed())})
 	}
-	if front != nil && stirred && f.asking.CompareAndSwap(false, true) {
-		f.beside.Go(func() { f.read(ctx, ph, front) })
+	if len(listed) > 0 && stirred && f.asking.CompareAndSwap(false, true) {
+		f.beside.Go(func() { f.read(ctx, ph) })
 	}
-	state.Reading = f.reading.Load()
+	state.Page, state.Reading, state.Picker = pageOnScreen(ph), f.reading.Load(), f.picker.Load()
 	return state
 }
 
+func tabID(entry inspector.Page) string { return fmt.Sprint(entry.Peer, "-", entry.ID) }
+
+// pageOnScreen is "" while that is not known.
+func pageOnScreen(ph *phone.Phone) string {
+	_, front := ph.Tabs.Glance()
+	if front == nil {
+		return ""
+	}
+	_, entry, _ := ph.Tabs.Locate(phone.IDOf(front))
+	return fmt.Sprint(tabID(entry), " ", front.LoadMark(), " ", entry.URL)
+}
+
 // read takes its time beside the feed, which must go on while a page is stuck.
-func (f *feed) read(ctx context.Context, ph *phone.Phone, front *page.Tab) {
+func (f *feed) read(ctx context.Context, ph *phone.Phone) {
 	defer f.asking.Store(false)
 	ctx, cancel := record.Briefly(ctx, ph)
 	defer cancel()
+	// A link that opens a tab leaves the one on screen unknown, and a person makes no call that would find it.
+	_, front := ph.Tabs.Glance()
+	if front == nil {
+		if found, err := ph.Tabs.Front(ctx); err == nil && !found.Hidden() {
+			signal(f.stirred)
+		}
+		return
+	}
 	viewport, err := front.Viewport(ctx)
 	if err != nil {
 		return
@@ -129,7 +163,17 @@ func (f *feed) read(ctx context.Context, ph *phone.Phone, front *page.Tab) {
 	handset := ph.Screen.Handset()
 	top, height := handset.Page.Y, min(viewport.Visual.Height*viewport.Visual.Scale, handset.Page.Height)
 	now := &reading{viewport, viewport.KeyboardHeight(), top / handset.Screen.Height, (top + height) / handset.Screen.Height}
-	if before := f.reading.Swap(now); before == nil || *before != *now {
+	picker, _ := findPicker(ctx, front) // a page that cannot say has none to answer
+	if moved, picked := replace(&f.reading, now), replace(&f.picker, picker); moved || picked {
 		signal(f.stirred)
 	}
+}
+
+// replace reports whether the new value differs from the old.
+func replace[T comparable](kept *atomic.Pointer[T], now *T) bool {
+	before := kept.Swap(now)
+	if before == nil || now == nil {
+		return before != now
+	}
+	return *before != *now
 }

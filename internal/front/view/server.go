@@ -21,8 +21,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/ui"
 )
 
-// maxInputBytes bounds one message from the browser. The longest is pasted text.
-const maxInputBytes = 64 << 10
+// maxInputBytes bounds one message from the browser. The longest has 50 MiB of files, in base64.
+const maxInputBytes = 70 << 20
 
 // Phone is the one that a Server shows.
 type Phone struct {

@@ -5,6 +5,8 @@ var (
 	DropPoint      = declare("input/grip.js", "dropPoint")
 	CaretToEnd     = declare("input/focus.js", "caretToEnd")
 	SelectAll      = declare("input/focus.js", "selectAll")
+	EditText       = declare("input/caret.js", "editText")
+	ShownPicker    = declare("input/pickers.js", "shownPicker")
 	ChooseFromMenu = declare("input/pickers.js", "chooseFromMenu")
 	ClosePicker    = declare("dom/picker.js", "closePicker")
 )

@@ -178,13 +178,21 @@ func (b *Browser) Type(text string) {
 	}
 }
 
-var keyCodes = map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "PageDown": 34, "ArrowUp": 38, "ArrowDown": 40}
+var keyCodes = map[string]int{
+	"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "PageDown": 34, "End": 35, "Home": 36,
+	"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Delete": 46,
+}
 
-// Press presses keys that have names, such as Tab.
+// Press presses keys that have names, such as Tab or Ctrl+a.
 func (b *Browser) Press(names ...string) {
 	b.T.Helper()
 	for _, name := range names {
-		b.key(map[string]any{"key": name, "code": name, "windowsVirtualKeyCode": keyCodes[name], "text": map[string]string{"Enter": "\r"}[name]})
+		modifiers := 0
+		if held, key, found := strings.Cut(name, "+"); found {
+			name, modifiers = key, map[string]int{"Ctrl": 2, "Shift": 8}[held]
+		}
+		text := map[string]string{"Enter": "\r"}[name]
+		b.key(map[string]any{"key": name, "code": name, "windowsVirtualKeyCode": keyCodes[name], "text": text, "modifiers": modifiers})
 	}
 }
 

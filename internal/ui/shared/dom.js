@@ -8,8 +8,28 @@
 export function make(tag, classes, ...children) {
   const element = document.createElement(tag);
   if (classes) element.className = classes;
-  element.append(...children.filter((child) => child !== false && child !== undefined));
+  for (const child of children) {
+    if (child !== false && child !== undefined) element.append(typeof child === 'string' ? printable(child) : child);
+  }
   return element;
+}
+
+/**
+ * Spells out the characters that would reorder the text around them, or not show.
+ * @param {string} text
+ */
+export function printable(text) {
+  return text.replace(/(?![\n\r\t])[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** @param {string} text It may start with an address, which keeps its case. */
+export function capitalised(text) {
+  return text.replace(/^[a-z](?=[a-z’']*( |$))/, (first) => first.toUpperCase());
+}
+
+/** @param {string} text */
+export function sentence(text) {
+  return capitalised(text).replace(/\.?$/, '.');
 }
 
 /**
@@ -22,7 +42,7 @@ export function part(id) {
 
 /**
  * @param {string} classes
- * @param {() => void} action
+ * @param {(click: MouseEvent) => void} action
  * @param {...(Node | string | false | undefined)} children
  */
 export function button(classes, action, ...children) {

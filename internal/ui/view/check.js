@@ -1,38 +1,66 @@
 // "Check this screen": its findings, each outlined on the phone when it is open, and those that have gone since.
 
-import { button, counted, make, part } from '../shared/dom.js';
+import { button, counted, make, part, printable, sentence } from '../shared/dom.js';
 import { send } from './link.js';
 import { showStill } from './screen.js';
+/** @import { State } from './link.js' */
 
 /** @typedef {{id: string, rule: string, level: string, name?: string, title: string, message: string, why: string, fix: string, code: string, picture: string | null}} Cause */
 /** @typedef {{verdict: string, headline: string, coverage: string, source: string, gaps: string[], causes: Cause[]}} Advice */
-/** @typedef {{url?: string, advice?: Advice}} Checked */
+/** @typedef {{error?: string, url?: string, page?: string, advice?: Advice, fields?: string[], shownBy?: Record<string, string[]>}} Checked */
+/** @typedef {{title: string, summary: string, tone: string}} Heading */
+/** @typedef {{cause: Cause, fields: string[]}} Fault A cause, with the fields that showed it. */
 
 const card = part('check');
 
-/** @type {Checked} */
-let last = {};
-let before = { title: '', summary: '', tone: '' };
+/** The last check that gave advice, with the faults of that page that are not known to have gone. */
+let last = { url: '', page: '', heading: { title: '', summary: '', tone: '' }, faults: /** @type {Fault[]} */ ([]) };
+/** Whether the card has that check's verdict, and not a failure since. */
+let showsVerdict = false;
+let pageOnScreen = '';
 
 function isChecking() {
   return card.ariaBusy === 'true';
 }
 
-/** @param {{title: string, summary: string, tone: string}} heading */
+/** @param {Heading} heading */
 function head({ title, summary, tone }) {
   card.className = `card ${tone}`;
   part('check-title').textContent = title;
-  part('check-summary').textContent = summary;
+  part('check-summary').textContent = printable(summary);
+}
+
+/** @param {boolean} busy */
+function setChecking(busy) {
+  card.ariaBusy = `${busy}`;
+  part('stop-check').hidden = !busy;
+  part('recheck').hidden = busy || !last.url;
 }
 
 /** @param {'check' | 'recheck'} how */
 export function startCheck(how) {
   if (isChecking()) return;
-  before = { title: part('check-title').textContent ?? '', summary: part('check-summary').textContent ?? '', tone: card.classList[1] ?? '' };
-  head({ title: 'Checking…', summary: 'Each field is tapped and tried in turn. No form is sent.', tone: '' });
-  card.ariaBusy = 'true';
+  showsVerdict = false;
+  head({ title: 'Checking…', summary: 'Each field is tapped and tried in turn. No form is sent.', tone: 'earlier' });
+  setChecking(true);
   showStill();
   send({ do: how });
+}
+
+/** A verdict is for the page that was checked. Over any other it is only a record. */
+function showVerdict() {
+  const record = { title: 'Not checked', summary: `Earlier, ${last.url} gave “${last.heading.title}”.`, tone: 'earlier' };
+  if (showsVerdict) head(last.page && last.page === pageOnScreen ? last.heading : record);
+}
+
+/** @param {State} state */
+export function followPage({ phase, page = '' }) {
+  pageOnScreen = page;
+  if (phase !== 'running') {
+    last.page = ''; // the next phone may number its tabs alike
+    endCheck({ error: 'the phone is no longer running' });
+  }
+  showVerdict();
 }
 
 /** @param {string} code */
@@ -65,35 +93,64 @@ function plainRow(tone, tag, ...words) {
   return make('li', `finding ${tone}`, make('span', 'tag', tag), ...words);
 }
 
-/**
- * A finding is called gone only if the same page was checked again, and all of it.
- * @param {Checked} checked
- */
-function goneSinceLast({ url, advice }) {
-  if (url !== last.url || !advice || advice.gaps.length > 0) return [];
-  return (last.advice?.causes ?? []).filter((old) => !advice.causes.some((cause) => cause.id === old.id));
+/** @param {string} tone @param {string} tag @param {Fault} fault */
+function earlierRow(tone, tag, { cause }) {
+  return plainRow(tone, tag, make('b', '', cause.title), make('span', 'clipped', cause.name), make('code', '', cause.rule));
 }
 
 /**
- * With no advice the check has failed, or its phone has gone.
- * @param {Checked} checked
+ * Two fields may have one name, so they are counted.
+ * @param {string[]} part
+ * @param {string[]} whole
  */
-export function endCheck(checked) {
+function isAmong(part, whole) {
+  const count = (/** @type {string[]} */ names, /** @type {string} */ name) => names.filter((other) => other === name).length;
+  return part.every((name) => count(part, name) <= count(whole, name));
+}
+
+/**
+ * An earlier fault has gone only if each field that showed it was checked again, and breaks that rule no more.
+ * @param {Fault[]} earlier
+ * @param {Fault[]} now
+ * @param {string[]} checkedFields
+ */
+function compare(earlier, now, checkedFields) {
+  /** @param {Fault} old */
+  const remains = (old) => now.some(({ cause, fields }) =>
+    cause.id === old.cause.id || (cause.rule === old.cause.rule && fields.some((field) => old.fields.includes(field))));
+  const missing = earlier.filter((old) => !remains(old));
+  const gone = missing.filter((old) => isAmong(old.fields, checkedFields));
+  return { gone, unseen: missing.filter((old) => !gone.includes(old)) };
+}
+
+/** @param {Checked} checked */
+export function endCheck({ error = '', url = '', page = '', advice, fields = [], shownBy = {} }) {
   if (!isChecking()) return;
-  card.ariaBusy = 'false';
-  const { advice } = checked;
-  if (!advice) return head(before);
-  const gone = goneSinceLast(checked);
-  last = checked;
-  const found = advice.causes.length ? `: ${counted(advice.causes.length, 'finding')}` : '';
-  head({ title: advice.headline + found, summary: `${advice.coverage} ${advice.source}`, tone: advice.verdict });
+  if (!advice) {
+    part('findings').hidden = true;
+    head({ title: 'Not checked', summary: sentence(error), tone: 'incomplete' });
+    return setChecking(false);
+  }
+  const faults = advice.causes.map((cause) => ({ cause, fields: shownBy[cause.id] ?? [] }));
+  const { gone, unseen } = compare(url === last.url ? last.faults : [], faults, fields);
+  const found = faults.length ? `: ${counted(faults.length, 'finding')}` : '';
+  const heading = {
+    title: advice.headline + found + (unseen.length ? `; ${counted(unseen.length, 'earlier finding')} not seen this time` : ''),
+    summary: `${url} · ${advice.coverage} ${advice.source}`,
+    tone: advice.verdict === 'ok' && unseen.length ? 'incomplete' : advice.verdict,
+  };
+  last = { url, page, heading, faults: [...faults, ...unseen] };
+  showsVerdict = true;
+  pageOnScreen = page; // the state that says so may be on its way
+  showVerdict();
+  setChecking(false);
   const rows = [
     ...advice.causes.map(findingRow),
     ...advice.gaps.map((gap) => plainRow('incomplete', 'unseen', make('span', '', gap))),
-    ...gone.map((cause) => plainRow('ok', 'gone', make('b', '', cause.title), make('span', 'clipped', cause.name), make('code', '', cause.rule))),
+    ...unseen.map((fault) => earlierRow('incomplete', 'not seen', fault)),
+    ...gone.map((fault) => earlierRow('ok', 'gone', fault)),
   ];
   part('findings').replaceChildren(...rows);
   part('findings').hidden = rows.length === 0;
-  part('recheck').hidden = false;
   card.querySelector('details')?.setAttribute('open', '');
 }

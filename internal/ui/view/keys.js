@@ -2,8 +2,10 @@
 
 import { part } from '../shared/dom.js';
 import { place } from '../shared/journal.js';
+import { editOf } from './editing.js';
 import { clamp, followPointer, scroll, tap } from './finger.js';
 import { send } from './link.js';
+import { notify } from './notice.js';
 import { showStill } from './screen.js';
 
 const longestPaste = 10_000;
@@ -15,11 +17,28 @@ let aimed = { x: 0.5, y: 0.4 };
 /** Whether Tab belongs to the phone. It never does straight after Escape, so the focus cannot be trapped. */
 let hasKeyboard = false;
 let escaped = false;
+/** Escape has been pressed, and the phone may not have told yet that its keyboard is down. */
+let dismissing = false;
 
 /** @param {boolean} up */
 export function setKeyboard(up) {
   hasKeyboard = up;
+  dismissing &&= up;
+  part('stage').classList.toggle('typing', up);
 }
+
+function isInField() {
+  return !dismissing && aim.hidden && (hasKeyboard || mayGetKeyboard());
+}
+
+/** It leaves a finding's picture on the screen, which the focus would otherwise take away. */
+export function giveKeysToPhone() {
+  keepsStill = true;
+  keys.focus({ preventScroll: true });
+  keepsStill = false;
+}
+
+let keepsStill = false;
 
 /** @param {number[]} way @param {boolean} finely */
 function moveAim([x, y], finely) {
@@ -38,6 +57,10 @@ function command({ key, shiftKey }) {
   const arrow = arrows.get(key);
   const leaving = escaped;
   if (key !== 'Shift') escaped = key === 'Escape';
+  if (key === 'Escape') {
+    dismissing = hasKeyboard;
+    lastTyped = lastTouched = -Infinity;
+  }
   if (arrow) moveAim(arrow, shiftKey);
   else if (!aim.hidden && (key === 'Enter' || (key === ' ' && !hasKeyboard))) tapAimed();
   else if (key === 'PageDown' || key === 'PageUp') scroll(aimed, { x: 0, y: key === 'PageDown' ? 0.35 : -0.35 });
@@ -50,10 +73,11 @@ function command({ key, shiftKey }) {
 }
 
 let lastTyped = -Infinity;
+let lastTouched = -Infinity;
 
-/** Quick fingers reach Tab before the phone has told of its keyboard. */
+/** Quick fingers reach Tab or an arrow before the phone has told of its keyboard. */
 function mayGetKeyboard() {
-  return performance.now() - lastTyped < 1000;
+  return performance.now() - Math.max(lastTyped, lastTouched) < 1000;
 }
 
 function tapAimed() {
@@ -73,10 +97,12 @@ export function followKeys() {
     // A touch screen's own keyboard would cover the phone's, whose keys a finger can tap.
     if (event.pointerType !== 'touch') keys.focus({ preventScroll: true });
     aim.hidden = true;
-    escaped = false;
+    escaped = dismissing = false;
+    lastTouched = performance.now();
     part('stage').classList.remove('keyed');
   });
   keys.addEventListener('focus', () => {
+    if (keepsStill) return;
     showStill();
     part('stage').classList.add('keyed');
   });
@@ -85,7 +111,17 @@ export function followKeys() {
     part('stage').classList.remove('keyed');
   });
   keys.addEventListener('keydown', (event) => {
-    if (!event.isComposing && !event.ctrlKey && !event.metaKey && !event.altKey && command(event)) event.preventDefault();
+    if (event.isComposing) return;
+    if (!/^(Shift|Control|Alt|Meta|Tab)$/.test(event.key)) showStill();
+    const edit = isInField() && editOf(event);
+    if (edit) send(edit);
+    if (edit || (!event.ctrlKey && !event.metaKey && !event.altKey && command(event))) event.preventDefault();
+  });
+  for (const type of ['copy', 'cut']) keys.addEventListener(type, () => notify('The view cannot copy from the phone.'));
+  // A button that was clicked would keep the focus, and take the next space or Enter for a second click.
+  document.addEventListener('click', (event) => {
+    const byMouse = event.detail > 0 && /** @type {PointerEvent} */ (event).pointerType !== 'touch';
+    if (byMouse && document.activeElement instanceof HTMLButtonElement) giveKeysToPhone();
   });
   // The field hands on its text at once, so it never holds any. An accent or an input method ends in it too.
   const handOn = () => {

@@ -26,11 +26,19 @@
  * @property {boolean} scripted
  * @property {boolean} paused
  * @property {string} [recording]
- * @property {{title: string, url: string, front: boolean}[]} [tabs]
+ * @property {{id: string, title: string, url: string, front: boolean}[]} [tabs]
  * @property {Reading} [reading]
+ * @property {string} [page] It changes with each load.
+ * @property {'load' | 'check'} [task]
+ * @property {Question} [dismissed]
+ * @property {Question} [answered]
+ * @property {Picker} [picker]
  */
-/** @typedef {{joined?: true, state?: State, calls?: Call[], lines?: Line[], touches?: Touch[], check?: Checked, notice?: string, refused?: string}} News */
-/** @typedef {{do: string, x?: number, y?: number, ms?: number, text?: string, page?: number}} Input */
+/** @typedef {{id: string, type: string, message: string, suggestion: string, url: string}} Question */
+/** @typedef {Record<'selector' | 'label' | 'type' | 'value' | 'min' | 'max' | 'step' | 'accept', string> & {multiple: boolean}} Picker */
+/** @typedef {{command?: string, extend?: boolean, direction?: string, by?: string, ifCollapsed?: boolean}} Edit */
+/** @typedef {{joined?: true, state?: State, calls?: Call[], lines?: Line[], touches?: Touch[], check?: Checked, notice?: string}} News */
+/** @typedef {{do: string, x?: number, y?: number, ms?: number, text?: string, id?: string, edit?: Edit, files?: object[]}} Input */
 
 const retryMs = 1000;
 const startOfJSON = '{'.charCodeAt(0);

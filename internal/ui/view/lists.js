@@ -22,12 +22,19 @@ function liveList(id, rowOf) {
   part(`clear-${id}`).addEventListener('click', clear);
   let following = true;
   let followedTo = 0;
+  let size = '';
+  const sizeNow = () => `${list.clientWidth} ${list.clientHeight}`;
   const follow = () => {
     if (following) list.scrollTop = list.scrollHeight;
     followedTo = list.scrollTop;
+    size = sizeNow();
   };
   list.addEventListener('scroll', () => {
-    if (list.scrollTop !== followedTo) following = list.scrollHeight - list.scrollTop - list.clientHeight < 30;
+    // The browser scrolls a list that has changed its size, and tells of that before it tells of the size.
+    if (sizeNow() !== size) return follow();
+    const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 30;
+    if (atEnd || list.scrollTop < followedTo) following = atEnd;
+    followedTo = list.scrollTop;
   });
   new ResizeObserver(follow).observe(list);
   return {

@@ -1,7 +1,9 @@
 import { part } from '../shared/dom.js';
-import { endCheck, startCheck } from './check.js';
+import { followAddress, loadEnded } from './address.js';
+import { showAsks } from './asks.js';
+import { endCheck, followPage, startCheck } from './check.js';
 import { setBand } from './finger.js';
-import { followKeys, setKeyboard } from './keys.js';
+import { followKeys, giveKeysToPhone, setKeyboard } from './keys.js';
 import { connect, send } from './link.js';
 import { calls, lines } from './lists.js';
 import { notify } from './notice.js';
@@ -21,10 +23,10 @@ function setState(next) {
   showState(state);
   setKeyboard((state.reading?.keyboardHeight ?? 0) > 0);
   if (state.reading) setBand(state.reading);
-  if (state.phase !== 'running') {
-    endCheck({});
-    showStill();
-  }
+  showAsks(state);
+  followPage(state);
+  if (state.phase !== 'running') showStill();
+  if (state.phase === 'lost' || state.phase === 'offline') loadEnded();
 }
 
 /** @param {News} news */
@@ -35,7 +37,7 @@ function hear(news) {
   if (news.lines) lines.update(news.lines);
   if (news.check) endCheck(news.check);
   if (news.notice !== undefined) notify(news.notice);
-  if (news.refused) notify(`The page’s ${news.refused} was dismissed.`, { label: 'Accept it next time', action: () => send({ do: 'accept' }) });
+  if (news.calls?.some((call) => call.client === 'person' && call.tool === 'open_url' && call.outcome !== 'running')) loadEnded();
   news.touches?.forEach(markTouch);
   if (news.touches && !checkIsTouching) showStill(); // someone has moved on from what the check saw
   const check = news.calls?.findLast((call) => call.tool === 'keyboard_check' && call.client === 'person');
@@ -54,17 +56,18 @@ for (const [id, action] of Object.entries({
   reload: () => act({ do: 'reload' }),
   rotate: () => act({ do: 'turn', text: isLandscape() ? 'portrait' : 'landscape' }),
   start: () => act({ do: 'start' }),
-  pause: () => send({ do: state.paused ? 'resume' : 'pause' }),
+  pause: () => {
+    send({ do: state.paused ? 'resume' : 'pause' });
+    // A person pauses in order to type, and a space or Enter on this button would give the phone back.
+    if (!state.paused) giveKeysToPhone();
+  },
+  stop: () => send({ do: 'stop' }),
+  'stop-check': () => send({ do: 'stop' }),
   'run-check': () => startCheck('check'),
   recheck: () => startCheck('recheck'),
   unfreeze: () => showStill(),
 })) part(id).addEventListener('click', action);
 
-part('navigation').addEventListener('submit', (event) => {
-  event.preventDefault();
-  const text = /** @type {HTMLInputElement} */ (part('address')).value.trim();
-  if (text) act({ do: 'open', text });
-});
-
+followAddress((text) => act({ do: 'open', text }));
 followKeys();
 connect({ news: hear, picture: showPicture, closed: () => setState({ ...state, phase: 'offline', detail: '', tabs: [], reading: undefined }) });

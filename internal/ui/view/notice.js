@@ -1,4 +1,4 @@
-import { part } from '../shared/dom.js';
+import { capitalised, part, printable } from '../shared/dom.js';
 
 const shownMs = 12_000;
 
@@ -8,21 +8,12 @@ let timer;
 /**
  * Shows a message for a while. An empty one takes the last away.
  * @param {string} text
- * @param {{label: string, action: () => void}} [offer]
  */
-export function notify(text, offer) {
+export function notify(text) {
   part('notice').hidden = text === '';
-  part('notice-text').textContent = text.charAt(0).toUpperCase() + text.slice(1);
-  Object.assign(part('notice-action'), {
-    hidden: !offer,
-    textContent: offer?.label ?? '',
-    onclick: () => {
-      notify('');
-      offer?.action();
-    },
-  });
+  part('notice-text').textContent = printable(capitalised(text));
   clearTimeout(timer);
-  if (text && !offer) timer = setTimeout(notify, shownMs, '');
+  if (text) timer = setTimeout(notify, shownMs, '');
 }
 
 part('notice-close').addEventListener('click', () => notify(''));

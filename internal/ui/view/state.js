@@ -1,7 +1,8 @@
 // All that shows how the phone stands: its phase, its tabs and its viewport.
 
-import { button, make, part } from '../shared/dom.js';
+import { button, make, part, printable, sentence } from '../shared/dom.js';
 import { deviceWords } from '../shared/journal.js';
+import { showAddress } from './address.js';
 import { send } from './link.js';
 /** @import { Reading, State } from './link.js' */
 
@@ -11,11 +12,6 @@ const veils = {
   lost: ['The phone was lost', ''],
   offline: ['The view has lost its server', 'It keeps trying. If “ios-safari view” was started again, open the new address that it printed.'],
 };
-
-/** @param {string} text */
-function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, '.');
-}
 
 /** @param {State} state */
 function showPhase({ phase, detail }) {
@@ -41,15 +37,19 @@ function showTabs({ tabs = [], phase }) {
   shownTabs = key;
   const list = part('tabs');
   const focused = [...list.querySelectorAll('button')].findIndex((control) => control === document.activeElement);
-  const rows = tabs.map(({ title, url, front }, page) => {
-    const name = title || url.replace(/^https?:\/\//, '') || 'Blank';
-    const open = button('clipped', () => send({ do: 'switch', page }), name);
+  const rows = tabs.map(({ id, title, url, front }) => {
+    const name = title || url.replace(/^(https?:\/\/|about:blank$)/, '') || 'Blank';
+    const open = button('clipped', () => send({ do: 'switch', id }), name);
     if (front) open.setAttribute('aria-current', 'page');
-    const close = button('mark', () => send({ do: 'close', page }), '×');
+    // By the second click of a double one, the next tab may have moved under the pointer.
+    const close = button('mark', (click) => click.detail < 2 && send({ do: 'close', id }), '×');
     close.setAttribute('aria-label', `Close ${name}`);
     return make('li', '', open, close);
   });
-  const add = button('mark', () => send({ do: 'new' }), '+');
+  const add = button('mark', (click) => {
+    if (click.detail < 2) send({ do: 'new' });
+    part('address').focus();
+  }, '+');
   add.setAttribute('aria-label', 'New tab');
   add.disabled = phase !== 'running';
   list.replaceChildren(...rows, make('li', '', add));
@@ -79,26 +79,22 @@ function showNumbers(reading) {
   }));
 }
 
-const address = /** @type {HTMLInputElement} */ (part('address'));
-let edited = false;
-
-address.addEventListener('input', () => (edited = true));
-for (const type of ['blur', 'change']) address.addEventListener(type, () => (edited = false));
-
 /** @param {State} state */
 export function showState(state) {
   showPhase(state);
   showTabs(state);
   showNumbers(state.reading);
   const front = state.tabs?.find((tab) => tab.front);
-  if (front && !edited && address.dataset.shown !== front.url) address.value = address.dataset.shown = front.url;
+  if (front || !state.tabs?.length) showAddress(front?.url ?? '');
   part('device').textContent = [state.name !== 'default' && state.name, deviceWords(state), state.scripted && 'touches by script'].filter(Boolean).join(' · ');
-  document.title = [state.paused && 'Paused', front?.title, `ios-safari ${state.device}`].filter(Boolean).join(' · ');
+  document.title = [state.paused && 'Paused', printable(front?.title ?? ''), `ios-safari ${state.device}`].filter(Boolean).join(' · ');
   document.body.classList.toggle('paused', state.paused);
   part('taken').hidden = !state.paused;
   part('pause').textContent = state.paused ? 'Resume' : 'Pause';
   part('pause').classList.toggle('primary', state.paused);
   Object.assign(part('recording'), { hidden: !state.recording, title: state.recording ?? '' });
+  part('stop').hidden = state.task !== 'load';
+  part('reload').hidden = state.task === 'load';
   const running = state.phase === 'running';
   const usable = { back: running, reload: running, rotate: running && state.turns, 'run-check': running, recheck: running, pause: state.phase !== 'offline' };
   for (const [id, can] of Object.entries(usable)) part(id).toggleAttribute('disabled', !can);

@@ -1,6 +1,7 @@
 // Following which picker the touches have opened, and answering a menu.
 
-import { closePicker, forgetPickerOf, isInOpenMenu, setPicker } from '../dom/picker.js';
+import { idOf } from '../dom/ids.js';
+import { closePicker, forgetPickerOf, isInOpenMenu, openPicker, setPicker } from '../dom/picker.js';
 import { selectorOf } from '../dom/selector.js';
 import { currentWatch } from '../outline/watch.js';
 import { quote } from '../runtime/json.js';
@@ -60,6 +61,14 @@ export function followPickers() {
   /** @type {ProxyHandler<any>['apply']} */
   const apply = (original, field, args) => (field.type === 'file' && askForFiles(field) ? undefined : Reflect.apply(original, field, args));
   replace(HTMLInputElement.prototype, 'showPicker', new Proxy(Reflect.get(HTMLInputElement.prototype, 'showPicker'), { apply }));
+}
+
+/** The open picker, unless it is a select's menu. A file field that is in no document is known by what opened it. */
+export function shownPicker() {
+  const picker = openPicker();
+  if (!(picker?.control instanceof HTMLInputElement)) return null;
+  const { type, value, min, max, step, accept, multiple, isConnected } = picker.control;
+  return { id: idOf(isConnected ? picker.control : picker.opener), type, value, min, max, step, accept, multiple };
 }
 
 /**
