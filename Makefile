@@ -4,7 +4,7 @@ export CGO_ENABLED := 0
 # How many packages of end-to-end tests run at once. One alone mostly waits for its phone.
 JOBS := 3
 
-.PHONY: build demo test test-end-to-end test-packages test-slow test-vm race lint docs compat-table bench corpus dist
+.PHONY: build demo test test-end-to-end test-packages test-slow test-vm race lint docs timelines compat-table bench corpus dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -40,6 +40,10 @@ lint:
 
 docs:
 	go test ./internal/tools -run TestReferenceIsCurrent -update
+	go test ./internal/rules -run TestManualIsCurrent -update
+
+timelines:
+	go test ./tests/rules -count 1 -run TestRulesFindWhatEachPageSays_Slow -save-timelines
 
 compat-table:
 	@.ci/packages node

@@ -27,8 +27,8 @@ type Viewport struct {
 	Scroll Point          `json:"scroll"`
 }
 
-// Safari's own bars change the height by up to 84 points; the shortest keyboard takes over 200.
-const leastKeyboardPoints = 120
+// LeastHeight tells a keyboard, which takes over 200 points, from Safari's own bars, which change the height by up to 84.
+const LeastHeight = 120
 
 // Band is the visible part of the page in client coordinates. On iOS client rectangles already include the pan,
 // so it starts at 0 whatever offsetTop is.
@@ -42,7 +42,7 @@ func (v Viewport) KeyboardHeight() float64 {
 	}
 	// The two viewports have the same shape until the keyboard shortens one.
 	hidden := v.Layout.Height*v.Visual.Width/v.Layout.Width - v.Visual.Height
-	if hidden*v.Visual.Scale < leastKeyboardPoints {
+	if hidden*v.Visual.Scale < LeastHeight {
 		return 0
 	}
 	return math.Round(hidden)
@@ -55,4 +55,10 @@ func (v Viewport) KeyboardUp() bool { return v.KeyboardHeight() > 0 }
 func (v Viewport) Recovered() bool {
 	zoomed := v.Visual.Width < v.Layout.Width-1
 	return !v.KeyboardUp() && (zoomed || math.Abs(v.Visual.OffsetTop) < 1)
+}
+
+// BehindKeyboard reports whether the keyboard hides more than a sliver of r.
+func (v Viewport) BehindKeyboard(r Rect) bool {
+	const sliver = 2
+	return v.KeyboardUp() && r.Bottom() > v.Band().Bottom()+sliver
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
-	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/check/tour"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 type checkFlags struct {
@@ -70,7 +70,7 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringVar(&f.baseline, "baseline", "", "fail only on findings that are not in this `file`")
 	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "accept this run's findings, by writing them to the file of --baseline")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the least `level` that gives exit status 1: error or warning")
-	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(check.Rules(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(rules.IDs(nil), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/check/baseline"
 	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/check/tour"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // checkOutput turns a check's pages into its reports and its exit status.
@@ -36,8 +36,8 @@ var errInterrupted = errors.New("it was interrupted")
 
 // output refuses now what would otherwise fail only once the pages had all been checked.
 func (f *checkFlags) output(secrets *secret.Masker, log *checkLog) (*checkOutput, error) {
-	f.files.FailOn = keyboard.Level(strings.ToLower(strings.TrimSpace(f.failOn)))
-	if f.files.FailOn != keyboard.Error && f.files.FailOn != keyboard.Warning {
+	f.files.FailOn = rules.Level(strings.ToLower(strings.TrimSpace(f.failOn)))
+	if f.files.FailOn != rules.Error && f.files.FailOn != rules.Warning {
 		return nil, fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
 	}
 	accepted, err := f.readBaseline()

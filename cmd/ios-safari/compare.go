@@ -15,8 +15,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/compare"
 	"github.com/iossafari/ios-safari/internal/front/doctor"
+	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/internal/tools"
-	"github.com/iossafari/ios-safari/keyboard"
 )
 
 const comparisonPath = "ios-safari-compare.json"
@@ -29,11 +29,11 @@ func (f doctorFlags) runComparison(ctx context.Context, out io.Writer, phone *ph
 		return errors.New("--compare sets another device beside sim: add --device iphone or --device ios")
 	}
 	path := cmp.Or(f.out, comparisonPath)
-	rules, err := rulesToCompare(f.rules)
+	chosen, err := rulesToCompare(f.rules)
 	if err = cmp.Or(err, comparisonFile.Check(path)); err != nil {
 		return err
 	}
-	report, err := compareWithSim(ctx, phone, settings, rules)
+	report, err := compareWithSim(ctx, phone, settings, chosen)
 	if ctx.Err() != nil {
 		return errInterrupted
 	} else if err != nil {
@@ -66,15 +66,16 @@ func (f doctorFlags) runComparison(ctx context.Context, out io.Writer, phone *ph
 
 func rulesToCompare(typed []string) ([]string, error) {
 	chosen := strings.Fields(strings.ToLower(strings.Join(typed, " ")))
+	all := rules.IDs(rules.Keyboard.Has)
 	for _, rule := range chosen {
-		if !slices.Contains(keyboard.Rules(), rule) {
-			return nil, fmt.Errorf("there is no rule %q to compare; the rules are %s", rule, strings.Join(keyboard.Rules(), ", "))
+		if !slices.Contains(all, rule) {
+			return nil, fmt.Errorf("there is no rule %q to compare; the rules are %s", rule, strings.Join(all, ", "))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(keyboard.Rules()), func(rule string) bool { return len(chosen) > 0 && !slices.Contains(chosen, rule) }), nil
+	return slices.DeleteFunc(all, func(rule string) bool { return len(chosen) > 0 && !slices.Contains(chosen, rule) }), nil
 }
 
-func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Settings, rules []string) (compare.Report, error) {
+func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Settings, ids []string) (compare.Report, error) {
 	spec, err := specOf(settings)
 	if err != nil {
 		return compare.Report{}, err
@@ -93,6 +94,6 @@ func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Sett
 		}
 		simulator, err := newThrowawayPhone(modelled)
 		return simulator, simulator, err
-	}, rules)
+	}, ids)
 	return report, errors.Join(err, chosen.Close())
 }

@@ -10,14 +10,14 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // Cause is one thing to mend, with every page on which it shows. Its words are those of its gravest finding.
 type Cause struct {
-	ID    string         `json:"id"`
-	Rule  string         `json:"rule"`
-	Level keyboard.Level `json:"level"`
+	ID    string      `json:"id"`
+	Rule  string      `json:"rule"`
+	Level rules.Level `json:"level"`
 	Identity
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
@@ -67,7 +67,7 @@ func (c *Cause) add(f Finding, page string, seen Sighting) {
 }
 
 // compareGravity puts what the baseline has accepted last, and otherwise goes by level.
-func compareGravity(aKnown bool, a keyboard.Level, bKnown bool, b keyboard.Level) int {
+func compareGravity(aKnown bool, a rules.Level, bKnown bool, b rules.Level) int {
 	switch {
 	case aKnown == bKnown:
 		return a.Compare(b)
@@ -81,7 +81,7 @@ func compareGravity(aKnown bool, a keyboard.Level, bKnown bool, b keyboard.Level
 // share a style sheet or a template, whatever they are called. A fault of layout belongs to its element, wherever
 // that stands on each page.
 func causeID(f Finding) string {
-	if f.AboutField() && !keyboard.JudgesLayout(f.Rule) {
+	if f.AboutField() && !rules.Named(f.Rule).Placement {
 		return idOf(f.Rule, "fault", f.Message)
 	}
 	return idOf(f.Rule, "element", f.Name)

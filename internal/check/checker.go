@@ -1,4 +1,4 @@
-// Package check drives the keyboard check: it taps a field, watches what the page does, and has package keyboard
+// Package check drives the keyboard check: it taps a field, watches what the page does, and has package rules
 // judge that. Checker does one field, Driver one page, and Runner many pages.
 package check
 
@@ -11,11 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/check/layout"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // These are times that pages take by their own clock, whatever the device.
@@ -113,15 +112,12 @@ func abandon(ctx context.Context, frame *page.Frame) {
 	_ = frame.Undo(ctx, js.StopChecking)
 }
 
-// Rules lists the ids of the keyboard's rules and of the layout's.
-func Rules() []string { return append(keyboard.Rules(), layout.Rules()...) }
-
 // RuleIDs reads rule ids as people type them: in any case, and several to an entry with commas between.
 func RuleIDs(typed []string) ([]string, error) {
 	ids := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(typed, " "), ",", " ")))
 	for _, id := range ids {
-		if !slices.Contains(Rules(), id) {
-			return nil, fmt.Errorf("there is no rule %q to ignore; the rules are %s", id, strings.Join(Rules(), ", "))
+		if !slices.Contains(rules.IDs(nil), id) {
+			return nil, fmt.Errorf("there is no rule %q to ignore; the rules are %s", id, strings.Join(rules.IDs(nil), ", "))
 		}
 	}
 	return ids, nil

@@ -7,41 +7,37 @@ import (
 	"slices"
 	"time"
 
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // conclude turns what was seen into the field's result.
 func (f *fieldCheck) conclude() {
-	seen, r, up := f.seen, &f.result, f.latest()
-	if !up.Viewport.KeyboardUp() {
-		up = seen.Up
+	r, field := &f.result, f.timeline.Subject
+	before, _ := f.timeline.Last(rules.BeforeTap)
+	up, _ := f.timeline.Last(rules.KeyboardUp)
+	if typed, _ := f.timeline.Last(rules.Typed); typed.Viewport.KeyboardUp() {
+		up = typed
 	}
-	findings := f.findings()
-	for i, found := range findings {
-		if found.Rule == "focus-no-keyboard" {
-			findings[i].Rect = up.Field.Rect
-		}
-	}
-	r.judge(findings, f.Ignore)
-	r.keepNames(seen.Field.Selector, seen.Before.Field.Selector)
+	r.Timeline = f.timeline
+	r.judge(f.timeline.Findings(), f.Ignore)
+	r.keepNames(field.Selector, before.Field.Selector)
 	r.Field = Field{
-		Selector: seen.Field.Selector, Label: seen.Field.Label, Type: seen.Field.Type, Keys: string(seen.Field.Traits().Kind),
-		FontSize: seen.Field.FontSize, Rect: up.Field.Rect, Typed: f.typed != "" && !f.filled, Filled: f.filled,
+		Selector: field.Selector, Label: field.Label, Type: field.Type, Keys: string(field.Traits().Kind),
+		FontSize: field.FontSize, Rect: up.Field.Rect, Typed: f.editor.typed, Filled: f.editor.filled,
 	}
-	r.OpenedInS, r.KeyboardHeight = openedIn(r.Events).Seconds(), up.Viewport.KeyboardHeight()
-	r.ViewportBefore, r.ViewportWithKeyboard = seen.Before.Viewport, up.Viewport
-	if seen.After == nil {
-		return
+	r.OpenedInS = openedIn(r.Events).Seconds()
+	r.KeyboardHeight = up.Viewport.KeyboardHeight()
+	r.ViewportBefore = before.Viewport
+	r.ViewportWithKeyboard = up.Viewport
+	if after, hidden := f.timeline.Last(rules.AfterClosing); hidden {
+		r.AfterHide = &AfterHide{after.Viewport, after.Viewport.Recovered()}
+		// A page that has not recovered would colour the next field's check.
+		r.PageChanged = r.PageChanged || !r.AfterHide.Recovered || f.timeline.FaultAt(rules.AfterClosing)
 	}
-	after := seen.After.Viewport
-	r.AfterHide = &AfterHide{after, after.Recovered()}
-	// A page that has not recovered would colour the next field's check.
-	r.PageChanged = r.PageChanged || !after.Recovered() ||
-		slices.ContainsFunc(findings, func(found keyboard.Finding) bool { return found.Rule == "layout-not-restored" })
 }
 
-// timeline puts the events of the frames in one order, counted from the first.
-func timeline(stamped []stampedEvent) []Event {
+// inOrder puts the events of the frames in one order, counted from the first.
+func inOrder(stamped []stampedEvent) []Event {
 	slices.SortStableFunc(stamped, func(a, b stampedEvent) int { return cmp.Compare(a.At, b.At) })
 	var events []Event
 	for _, event := range stamped {
@@ -66,6 +62,6 @@ func (r *Result) keepNames(field, atFirst string) {
 		r.Names[field] = name
 	}
 	maps.DeleteFunc(r.Names, func(selector string, _ Identity) bool {
-		return selector != field && !slices.ContainsFunc(r.Findings, func(found keyboard.Finding) bool { return found.Element == selector })
+		return selector != field && !slices.ContainsFunc(r.Findings, func(found rules.Finding) bool { return found.Element == selector })
 	})
 }

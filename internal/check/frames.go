@@ -6,12 +6,13 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
-// frames says where the field is. One in an iframe is watched from two sides: its own frame sees the field, its
+// watcher reads the page around one field. One in an iframe is watched from two sides: its own frame sees the field, its
 // popups and its form, and the top frame, in which the iframe stands for the field, sees the viewport and the bars.
-type frames struct {
+type watcher struct {
+	Checker
 	field  page.Element
 	local  string // the field's selector within its frame
 	prefix string // which makes a selector of that frame one of the top frame
@@ -24,22 +25,22 @@ type (
 		Selector string
 		Skip     string // why the field cannot be checked
 		Reopen   string // the opener to tap again, when the field went away with the focus
-		Document keyboard.Document
-		Scene    keyboard.Scene
+		Document rules.Document
+		Scene    rules.Scene
 		Opening  *struct {
 			Opener string
-			Scene  keyboard.Scene
+			Scene  rules.Scene
 		}
 	}
 	sighting struct {
-		Scene     keyboard.Scene
-		Subject   *keyboard.Subject
+		Scene     rules.Scene
+		Subject   *rules.Subject
 		TookFocus bool
 		WasEmpty  bool
 		Added     int // characters
 	}
 	ending struct {
-		Scene    *keyboard.Scene
+		Scene    *rules.Scene
 		Events   []stampedEvent
 		Closer   string
 		Names    map[string]Identity
@@ -52,24 +53,24 @@ type (
 	}
 )
 
-func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginning, error) {
+func (w *watcher) begin(ctx context.Context, target page.Target, keepFocus bool) (beginning, error) {
 	var inner, outer beginning
-	args := f.args(page.Args{"keepFocus": keepFocus})
-	field, err := f.Tab.CallOn(ctx, f.Target, js.BeginCheck, args, &inner)
+	args := w.args(page.Args{"keepFocus": keepFocus})
+	field, err := w.Tab.CallOn(ctx, target, js.BeginCheck, args, &inner)
 	if err != nil || inner.Skip != "" {
 		return inner, err
 	}
-	f.field, f.local = field, inner.Selector
+	w.field, w.local = field, inner.Selector
 	var iframe page.Element
 	for owner, nested := field.Frame.Owner(); nested; owner, nested = owner.Frame.Owner() {
-		iframe, f.framed = owner, true
+		iframe, w.framed = owner, true
 	}
-	if !f.framed {
+	if !w.framed {
 		return inner, nil
 	}
 	if !keepFocus {
 		// Aiming scrolls every frame on the way, which the field's own may not be allowed to do.
-		aim, err := f.Tab.Aimer.Aim(ctx, page.Target{Element: field}, true)
+		aim, err := w.Tab.Aimer.Aim(ctx, page.Target{Element: field}, true)
 		if err != nil {
 			return inner, untouched{err}
 		}
@@ -82,49 +83,49 @@ func (f *fieldCheck) beginInFrames(ctx context.Context, keepFocus bool) (beginni
 		return inner, err
 	}
 	placement, err := field.Frame.Placement(ctx)
-	f.prefix = placement.Prefix
+	w.prefix = placement.Prefix
 	outer.Selector, outer.Scene = placement.Prefix+inner.Selector, nest(outer.Scene, inner.Scene, placement)
 	return outer, err
 }
 
 // observe waits for the page to settle, and reads it.
-func (f *fieldCheck) observe(ctx context.Context, args page.Args) (seen sighting, err error) {
-	if err := f.Tab.Main().Call(ctx, js.ObserveCheck, args, &seen); err != nil {
+func (w *watcher) observe(ctx context.Context, args page.Args) (seen sighting, err error) {
+	if err := w.Tab.Main().Call(ctx, js.ObserveCheck, args, &seen); err != nil {
 		return seen, err
 	}
 	var placement page.Placement
-	if outer := seen.Scene; f.framed {
+	if outer := seen.Scene; w.framed {
 		seen = sighting{}
-		if err := f.field.Frame.Call(ctx, js.ObserveCheck, args, &seen); err != nil {
+		if err := w.field.Frame.Call(ctx, js.ObserveCheck, args, &seen); err != nil {
 			return seen, err
 		}
-		if placement, err = f.field.Frame.Placement(ctx); err != nil {
+		if placement, err = w.field.Frame.Placement(ctx); err != nil {
 			return seen, err
 		}
 		seen.Scene = nest(outer, seen.Scene, placement)
 	}
 	if seen.Subject != nil {
-		f.local, f.seen.Field = seen.Subject.Selector, *seen.Subject
-		f.seen.Field.Selector = placement.Prefix + f.local
+		w.local = seen.Subject.Selector
+		seen.Subject.Selector = placement.Prefix + w.local
 	}
 	return seen, nil
 }
 
-func (f *fieldCheck) endInFrames(ctx context.Context, options page.Args) (ending, error) {
-	args := f.args(options)
-	args["selector"] = f.local
+func (w *watcher) end(ctx context.Context, options page.Args) (ending, error) {
+	args := w.args(options)
+	args["selector"] = w.local
 	inner, outer := ending{}, ending{Names: map[string]Identity{}}
-	if f.framed {
+	if w.framed {
 		own := maps.Clone(args)
 		own["mayClose"] = false
-		if err := f.field.Frame.Call(ctx, js.EndCheck, own, &inner); err != nil {
-			abandon(ctx, f.Tab.Main())
+		if err := w.field.Frame.Call(ctx, js.EndCheck, own, &inner); err != nil {
+			abandon(ctx, w.Tab.Main())
 			return inner, err
 		}
 	}
-	err := f.Tab.Main().Call(ctx, js.EndCheck, args, &outer)
+	err := w.Tab.Main().Call(ctx, js.EndCheck, args, &outer)
 	for selector, name := range inner.Names {
-		outer.Names[f.prefix+selector] = name
+		outer.Names[w.prefix+selector] = name
 	}
 	outer.Events = append(outer.Events, inner.Events...)
 	outer.TextLeft, outer.Changed = outer.TextLeft || inner.TextLeft, outer.Changed || inner.Changed
@@ -133,17 +134,18 @@ func (f *fieldCheck) endInFrames(ctx context.Context, options page.Args) (ending
 
 // nest joins what an iframe sees to what the top frame sees, in the top frame's terms. What is fixed in the iframe
 // moves with the iframe, so it is pinned only if that is.
-func nest(top, inner keyboard.Scene, at page.Placement) keyboard.Scene {
+func nest(top, inner rules.Scene, at page.Placement) rules.Scene {
 	iframe := top.Field
-	place := func(b *keyboard.Box) {
+	place := func(b *rules.Box) {
 		if b == nil {
 			return
 		}
 		b.ID, b.Selector, b.Rect = -b.ID, at.Prefix+b.Selector, at.Rect(b.Rect)
+		b.Lasting, b.Holders = "", iframe.Holders // the top page's style sheets do not reach into a frame
 		b.Pinned, b.Ignore = iframe.Pinned, append(b.Ignore, iframe.Ignore...)
-		b.Travel = keyboard.Travel{Up: b.Travel.Up + iframe.Travel.Up, Down: b.Travel.Down + iframe.Travel.Down}
+		b.Travel = rules.Travel{Up: b.Travel.Up + iframe.Travel.Up, Down: b.Travel.Down + iframe.Travel.Down}
 	}
-	if top.Focus == keyboard.FocusHeld {
+	if top.Focus == rules.FocusHeld {
 		top.Focus = inner.Focus
 	}
 	top.Field = inner.Field

@@ -2,72 +2,44 @@ package check
 
 import (
 	"context"
-	"slices"
 
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
-// OwnFocus judges a field that the page has focused by itself, as the page leaves it: a tap would have Safari reveal it.
-// The shot is for the Options of that field's check, and is nil if there is nothing to say.
+// OwnFocus records a field that the page has focused by itself, as the page leaves it: a tap would have Safari reveal it.
+// The shot is for the Options of that field's check, and is nil if no field has the focus.
 func (c Checker) OwnFocus(ctx context.Context, judge, picture bool) (*Shot, error) {
-	if !judge && !picture {
+	if !judge {
 		return nil, nil
 	}
 	focus, err := c.Tab.Keyboard.Focused(ctx)
-	if err != nil || focus == nil || !focus.TextField || focus.NoKeyboard != "" || focus.KeyboardUp && !judge {
+	if err != nil || focus == nil || !focus.TextField || focus.NoKeyboard != "" {
 		return nil, err
 	}
-	if focus.KeyboardUp {
-		shot, err := c.glance(ctx, focus, OwnFocus, picture, "field-hidden", "pushed-off-top", "action-covered")
-		explained(shot.findings, "That is how the page leaves it when it gives the field the focus itself.",
-			"Call focus() without preventScroll, once the field is where it will stay.")
-		return &shot, err
-	}
-	if !picture {
-		return nil, nil
-	}
-	// The field's check will say whether the keyboard should have come.
-	shot := &Shot{moment: OwnFocus, field: focus.Selector}
-	viewport, err := c.Tab.Viewport(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return shot, c.shoot(ctx, shot, viewport)
+	return c.glance(ctx, focus, rules.OwnFocus, picture)
 }
 
-// glance applies some rules to the focused field as it stands, and touches nothing.
-func (c Checker) glance(ctx context.Context, focus *page.Focus, moment Moment, picture bool, rules ...string) (Shot, error) {
-	shot := Shot{moment: moment, field: focus.Selector}
-	f := &fieldCheck{Checker: c, Options: Options{Target: page.Target{Element: focus.Element}}}
-	start, err := f.beginInFrames(ctx, true)
+// glance records the focused field as it stands, and touches nothing. It gives nil for a field that cannot be checked.
+func (c Checker) glance(ctx context.Context, focus *page.Focus, moment rules.Moment, picture bool) (*Shot, error) {
+	r := recorder{watcher: watcher{Checker: c}}
+	start, err := r.begin(ctx, page.Target{Element: focus.Element}, true)
 	if err != nil || start.Skip != "" {
-		return shot, err
+		return nil, err
 	}
-	shot.findings, err = f.lookFor(ctx, func(scene keyboard.Scene) []keyboard.Finding {
-		before := keyboard.Scene{Viewport: scene.Viewport, Field: scene.Field}
-		found := keyboard.Check(keyboard.Observation{Document: start.Document, Field: f.seen.Field, Before: before, Up: scene})
-		return slices.DeleteFunc(found, func(found keyboard.Finding) bool { return !slices.Contains(rules, found.Rule) })
-	})
-	if err == nil && picture && len(shot.findings) > 0 {
-		err = c.shoot(ctx, &shot, f.now.Viewport)
+	r.timeline.Document = start.Document
+	_, err = r.look(ctx, moment)
+	shot := &Shot{seen: r.timeline.Steps[0], field: r.timeline.Subject.Selector}
+	// Some findings rest on what only the field's own check will learn.
+	mayShow := len(r.news()) > 0 || r.timeline.TurnsOnPan() || !focus.KeyboardUp
+	if err == nil && picture && mayShow {
+		err = c.shoot(ctx, shot)
 	}
 	if err != nil {
-		f.giveUp(ctx)
-		return shot, err
+		r.giveUp(ctx, nil)
+		return nil, err
 	}
-	ended, err := f.endInFrames(ctx, nil)
-	shot.field, shot.names = f.seen.Field.Selector, ended.Names
+	ended, err := r.end(ctx, nil)
+	shot.names = ended.Names
 	return shot, err
-}
-
-// about makes the shot's findings speak of its field by another selector.
-func (s Shot) about(field string) Shot {
-	s.findings = slices.Clone(s.findings)
-	for i := range s.findings {
-		if s.findings[i].Element == s.field {
-			s.findings[i].Element = field
-		}
-	}
-	return s
 }

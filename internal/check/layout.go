@@ -7,22 +7,21 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/check/annotate"
-	"github.com/iossafari/ios-safari/internal/check/layout"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// AtRest is the moment of a layout's picture: the page as it lies, with no touch.
-const AtRest Moment = "layout"
-
 // Layout is what the layout rules found on a page.
 type Layout struct {
-	Findings []keyboard.Finding `json:"findings"`
-	Ignored  []string           `json:"ignored,omitempty"`
+	Findings []rules.Finding `json:"findings"`
+	Ignored  []string        `json:"ignored,omitempty"`
 	// Unseen says which rules had nothing to judge on this phone as it stands, and how to give them something.
 	Unseen []string            `json:"unseen,omitempty"`
 	Names  map[string]Identity `json:"names,omitempty"`
+	// Timeline is what the rules judged.
+	Timeline rules.Timeline `json:"-"`
 	// Pictures show the first finding of each rule.
 	Pictures []Picture `json:"pictures,omitempty"`
 }
@@ -37,38 +36,39 @@ type LayoutOptions struct {
 // Layout applies the layout rules to the top frame as it stands. It touches nothing.
 func (c Checker) Layout(ctx context.Context, options LayoutOptions) (Layout, error) {
 	var seen struct {
-		layout.Page
-		Names map[string]Identity
+		Document rules.Document
+		Scene    rules.Scene
 	}
 	document, err := c.Tab.Main().CallForElements(ctx, js.AuditLayout, nil, &seen)
 	if err != nil {
 		return Layout{}, err
 	}
-	result := Layout{Unseen: seen.Unseen(), Names: seen.Names}
-	result.Findings, result.Ignored = sift(seen.Findings(), options.Ignore)
-	for i, finding := range result.Findings {
+	timeline := rules.Timeline{Document: seen.Document, Steps: []rules.Step{{Moment: rules.AtRest, Scene: seen.Scene}}}
+	result := Layout{Unseen: timeline.Unseen(0), Timeline: timeline}
+	result.Findings, result.Ignored = sift(timeline.Findings(), options.Ignore)
+	for _, finding := range result.Findings {
 		shown := func(p Picture) bool { return slices.Contains(p.Rules, finding.Rule) }
 		if len(result.Pictures) == options.Pictures || slices.ContainsFunc(result.Pictures, shown) {
 			continue
 		}
-		png, err := c.pictureOf(ctx, document.Sibling(seen.Showing(finding)), result.Findings[i], options.Scale)
+		png, err := c.pictureOf(ctx, document.Sibling(finding.Shows), finding, options.Scale)
 		if errors.Is(err, page.ErrGone) {
 			continue
 		} else if err != nil {
 			return result, err
 		}
-		result.Pictures = append(result.Pictures, Picture{Moment: AtRest, Rules: []string{finding.Rule}, PNG: png})
+		result.Pictures = append(result.Pictures, Picture{Moment: rules.AtRest, Rules: []string{finding.Rule}, PNG: png})
 	}
 	return result, nil
 }
 
 // pictureOf outlines the element that shows a finding, scrolling to it and back if it is far off.
-func (c Checker) pictureOf(ctx context.Context, element page.Element, finding keyboard.Finding, scale int) (png []byte, err error) {
+func (c Checker) pictureOf(ctx context.Context, element page.Element, finding rules.Finding, scale int) (png []byte, err error) {
 	var posed struct {
 		Rect     keyboard.Rect
 		Viewport keyboard.Viewport
 	}
-	if err := element.Call(ctx, js.PoseForPicture, page.Args{"scroll": finding.Rule == layout.WiderThanScreen}, &posed); err != nil {
+	if err := element.Call(ctx, js.PoseForPicture, nil, &posed); err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, element.Frame.Undo(ctx, js.EndPose)) }()
@@ -81,7 +81,7 @@ func (c Checker) pictureOf(ctx context.Context, element page.Element, finding ke
 		return nil, err
 	}
 	screen, finding.Rect = picture.Shrink(screen, scale), posed.Rect
-	if err := annotate.Outline(screen, c.Phone.Screen.Handset().Screen.Width, mapping, posed.Viewport.Band(), []keyboard.Finding{finding}); err != nil {
+	if err := annotate.Outline(screen, c.Phone.Screen.Handset().Screen.Width, mapping, posed.Viewport.Band(), []rules.Finding{finding}); err != nil {
 		return nil, err
 	}
 	return picture.PNG(screen)
@@ -94,7 +94,7 @@ func (p *pageCheck) layout(ctx context.Context) (add func(), err error) {
 	}
 	options := LayoutOptions{Ignore: p.job.Ignore, Scale: 2}
 	if p.job.Pictures {
-		options.Pictures = len(layout.Rules())
+		options.Pictures = len(rules.IDs(nil))
 	}
 	found, err := p.checker.Layout(ctx, options)
 	return func() { p.result.addLayout(found) }, err
@@ -113,5 +113,5 @@ func (p *Page) addLayout(l Layout) {
 
 // AsResult is the layout in the form of a field's check, for what shows both alike.
 func (l Layout) AsResult() Result {
-	return Result{Field: Field{Selector: "the layout"}, Findings: l.Findings, Names: l.Names, Pictures: l.Pictures}
+	return Result{Field: Field{Selector: "the layout"}, Findings: l.Findings, Names: l.Names, Pictures: l.Pictures, Timeline: l.Timeline}
 }

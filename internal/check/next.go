@@ -7,7 +7,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // goOnWithNext goes through the fields of a screen by the Next arrow above the keys. The keyboard is then up already, so
@@ -31,8 +31,7 @@ func (p *pageCheck) goOnWithNext(ctx context.Context, w way, checked []checkedFi
 
 // leadsTo reports whether Next should go from one field to the other. A field that drops the keyboard is known already.
 func (c checkedField) leadsTo(next checkedField) bool {
-	drops := func(found keyboard.Finding) bool { return found.Rule == "keyboard-dismissed" }
-	return c.prefix == next.prefix && !slices.ContainsFunc(slices.Concat(c.result.Findings, next.result.Findings), drops)
+	return c.prefix == next.prefix && c.result.Timeline.KeepsFocus() && next.result.Timeline.KeepsFocus()
 }
 
 // pressNext taps a field, and goes on for as long as Next leads to a later one. It gives the last that it reached.
@@ -71,11 +70,9 @@ func (p *pageCheck) pressNext(ctx context.Context, w way, checked []checkedField
 			break
 		}
 		at = reached
-		shot, err := c.glance(ctx, focus, AfterNext, p.job.Pictures, "field-hidden", "pushed-off-top")
-		if err == nil {
-			explained(shot.findings, "It comes when the field is reached by Next, with the keyboard up already.",
-				"Do on each focusin what the page does when the keyboard opens: Next fires no resize.")
-			err = p.include(&checked[at].result, shot)
+		shot, err := c.glance(ctx, focus, rules.AfterNext, p.job.Pictures)
+		if err == nil && shot != nil {
+			err = p.include(&checked[at].result, *shot)
 		}
 		if err != nil {
 			return at, err
@@ -109,28 +106,27 @@ func (p *pageCheck) lostAtNext(ctx context.Context, result *Result) error {
 	if p.job.Selector != "" || len(p.result.Unchecked) > 0 {
 		return nil
 	}
-	shot := Shot{moment: AfterNext, findings: []keyboard.Finding{{
-		Rule: "keyboard-dismissed", Level: keyboard.Error, Element: result.Field.Selector,
-		Message: "The page took the focus away as Next moved it to this field, so the keyboard closed.",
-		Fix:     "Keep the fields mounted when one of them loses the focus, and do not call blur() from a blur or focusout handler.",
-	}}}
 	viewport, _, err := p.checker.Tab.Keyboard.Await(ctx, false, p.Phone.Spec.Slide)
-	if err == nil && p.job.Pictures {
-		err = p.checker.shoot(ctx, &shot, viewport)
-	}
 	if err != nil || viewport.KeyboardUp() {
 		return err
+	}
+	shot := Shot{seen: rules.Step{Moment: rules.AfterNext, Scene: rules.Scene{Viewport: viewport, Focus: rules.FocusBlurred}}}
+	if p.job.Pictures {
+		if err := p.checker.shoot(ctx, &shot); err != nil {
+			return err
+		}
 	}
 	return p.include(result, shot)
 }
 
-// include adds to a field's result what is new in a later shot.
+// include adds a later step to a field's timeline, and judges the field again.
 func (p *pageCheck) include(result *Result, shot Shot) error {
-	shot = shot.about(result.Field.Selector)
-	fresh := slices.DeleteFunc(slices.Clone(shot.findings), func(found keyboard.Finding) bool { return slices.ContainsFunc(result.Findings, isSame(found)) })
-	result.judge(slices.Concat(result.Findings, fresh), p.job.Ignore)
-	fresh, _ = sift(fresh, p.job.Ignore)
-	pictures, err := Shots{shot}.Pictures(fresh, p.job.scale())
+	known := result.Findings
+	shot = shot.at(len(result.Timeline.Steps))
+	result.Timeline.Steps = append(result.Timeline.Steps, shot.seen)
+	result.judge(result.Timeline.Findings(), p.job.Ignore)
+	fresh := slices.DeleteFunc(slices.Clone(result.Findings), func(f rules.Finding) bool { return slices.ContainsFunc(known, f.Same) })
+	pictures, err := Shots{shot}.judged(result.Timeline).Pictures(fresh, p.job.scale())
 	result.Pictures = append(result.Pictures, pictures...)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -33,9 +34,9 @@ type Source struct {
 type Result struct {
 	Verdict Verdict `json:"verdict"`
 	Source
-	Findings []keyboard.Finding `json:"findings"`
-	Ignored  []string           `json:"ignored,omitempty"` // rules whose findings were silenced
-	Field    Field              `json:"field"`
+	Findings []rules.Finding `json:"findings"`
+	Ignored  []string        `json:"ignored,omitempty"` // rules whose findings were silenced
+	Field    Field           `json:"field"`
 	// OpenedBy is what exploring tapped, in turn, to reach the field.
 	OpenedBy []string `json:"opened_by,omitempty"`
 	// Names has the field and each finding's element, by selector.
@@ -53,6 +54,8 @@ type Result struct {
 	TextLeft    bool    `json:"text_left,omitempty"` // the page would not let the typing be taken back
 	Events      []Event `json:"events,omitempty"`
 
+	// Timeline is what the rules judged.
+	Timeline rules.Timeline `json:"-"`
 	// Pictures are in the order in which they were taken.
 	Pictures []Picture `json:"pictures,omitempty"`
 }
@@ -70,32 +73,17 @@ func (r Result) identify(selector string) Identity {
 	return identity
 }
 
-// Moment is a point in the check of a field.
-type Moment string
-
-// The moments at which a picture can be taken.
-const (
-	BeforeTap    Moment = "before"
-	OwnFocus     Moment = "own_focus" // as the page left a field that it focused by itself
-	KeyboardUp   Moment = "keyboard"
-	KeyboardLost Moment = "keyboard_lost" // the page has closed the keyboard
-	AfterWriting Moment = "written"       // several lines
-	AfterDrag    Moment = "dragged"
-	AfterNext    Moment = "next"
-	AfterClosing Moment = "after" // the keyboard has been dismissed
-)
-
 // Picture is the screen at one moment, with the findings of that moment outlined.
 type Picture struct {
-	Moment Moment   `json:"moment"`
-	Rules  []string `json:"rules,omitempty"` // of the findings that it shows
-	PNG    []byte   `json:"-"`
-	File   string   `json:"file,omitempty"` // where it was written
+	Moment rules.Moment `json:"moment"`
+	Rules  []string     `json:"rules,omitempty"` // of the findings that it shows
+	PNG    []byte       `json:"-"`
+	File   string       `json:"file,omitempty"` // where it was written
 }
 
 // KeyboardPicture is the index of the first picture with the keyboard up, or of its loss, and -1 if there is none.
 func (r Result) KeyboardPicture() int {
-	return slices.IndexFunc(r.Pictures, func(p Picture) bool { return p.Moment == KeyboardUp || p.Moment == KeyboardLost })
+	return slices.IndexFunc(r.Pictures, func(p Picture) bool { return p.Moment == rules.KeyboardUp || p.Moment == rules.KeyboardLost })
 }
 
 // Field describes the field that was checked. It never holds the field's value.
@@ -126,21 +114,21 @@ type Event struct {
 }
 
 // judge fills in the verdict from findings, less those that the page or the user silenced.
-func (r *Result) judge(findings []keyboard.Finding, ignore []string) {
-	slices.SortStableFunc(findings, func(a, b keyboard.Finding) int { return a.Level.Compare(b.Level) })
+func (r *Result) judge(findings []rules.Finding, ignore []string) {
+	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return a.Level.Compare(b.Level) })
 	var ignored []string
 	r.Findings, ignored = sift(findings, ignore)
 	r.Ignored = append(r.Ignored, slices.DeleteFunc(ignored, func(rule string) bool { return slices.Contains(r.Ignored, rule) })...)
 	r.Verdict = OK
 	for _, f := range r.Findings {
-		if f.Level.AtLeast(keyboard.Warning) {
+		if f.Level.AtLeast(rules.Warning) {
 			r.Verdict = Problems
 		}
 	}
 }
 
-func sift(findings []keyboard.Finding, ignore []string) (kept []keyboard.Finding, ignored []string) {
-	kept = []keyboard.Finding{}
+func sift(findings []rules.Finding, ignore []string) (kept []rules.Finding, ignored []string) {
+	kept = []rules.Finding{}
 	for _, f := range findings {
 		switch {
 		case !f.Silenced && !slices.Contains(ignore, f.Rule):

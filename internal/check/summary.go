@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -64,7 +65,7 @@ type Page struct {
 
 // Finding is a finding with the fields on which it was seen.
 type Finding struct {
-	keyboard.Finding
+	rules.Finding
 	Identity
 	Fields []string `json:"fields"`
 	// ID is the finding's address in the HTML report, and Cause the id of its entry in the run's causes.
@@ -119,7 +120,7 @@ func (m Finding) Elements() []string {
 
 // Covers reports whether f, seen on field, is this finding again. Faults of the fields themselves are the same when
 // they read the same; those of another element are the same whichever field brought them out.
-func (m Finding) Covers(f keyboard.Finding, field string) bool {
+func (m Finding) Covers(f rules.Finding, field string) bool {
 	if m.Rule != f.Rule || m.AboutField() != (f.Element == field) {
 		return false
 	}
@@ -130,7 +131,7 @@ func (m Finding) Covers(f keyboard.Finding, field string) bool {
 }
 
 // Fails reports whether the finding should fail a build.
-func (m Finding) Fails(failOn keyboard.Level) bool { return m.Level.AtLeast(failOn) && !m.Known }
+func (m Finding) Fails(failOn rules.Level) bool { return m.Level.AtLeast(failOn) && !m.Known }
 
 // Add records the check of one more field.
 func (p *Page) Add(r Result) {
@@ -182,13 +183,13 @@ func (p *Page) Conclude() {
 	p.Fields = append([]Result{}, p.Fields...)
 	p.Findings = append([]Finding{}, p.Findings...)
 	if p.Layout != nil {
-		p.Layout.Findings = append([]keyboard.Finding{}, p.Layout.Findings...)
+		p.Layout.Findings = append([]rules.Finding{}, p.Layout.Findings...)
 	}
 	slices.SortStableFunc(p.Findings, func(a, b Finding) int { return a.Level.Compare(b.Level) })
 	switch {
 	case p.Error == "" && p.spoilt():
 		p.Verdict = Incomplete // what was found may be the missing file's doing
-	case len(p.Findings) > 0 && p.Findings[0].Level.AtLeast(keyboard.Warning):
+	case len(p.Findings) > 0 && p.Findings[0].Level.AtLeast(rules.Warning):
 		p.Verdict = Problems
 	case !p.Whole():
 		p.Verdict = Incomplete
@@ -233,7 +234,7 @@ func (c *Coverage) add(p Page) {
 
 // ExitStatus is 2 if the run is unfinished or a page did not load whole, else 1 if a finding that is not in the
 // baseline reaches failOn, else 2 if a field could not be checked or the pages had none, else 0.
-func (r Run) ExitStatus(failOn keyboard.Level) int {
+func (r Run) ExitStatus(failOn rules.Level) int {
 	fails := func(p Page) bool {
 		return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Fails(failOn) })
 	}

@@ -4,38 +4,38 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
-func fieldWith(selector string, findings ...keyboard.Finding) Result {
+func fieldWith(selector string, findings ...rules.Finding) Result {
 	return Result{Field: Field{Selector: selector}, Findings: findings}
 }
 
 func TestAFindingIsMergedOnlyWithItsLike(t *testing.T) {
-	zoom := func(element, message string) keyboard.Finding {
-		return keyboard.Finding{Rule: "input-zoom", Level: keyboard.Warning, Element: element, Message: message}
+	zoom := func(element, message string) rules.Finding {
+		return rules.Finding{Rule: "input-zoom", Level: rules.Warning, Element: element, Message: message}
 	}
-	covered := func(level keyboard.Level, message string) keyboard.Finding {
-		return keyboard.Finding{Rule: "action-covered", Level: level, Element: "#save", Message: message}
+	covered := func(level rules.Level, message string) rules.Finding {
+		return rules.Finding{Rule: "action-covered", Level: level, Element: "#save", Message: message}
 	}
 	var p Page
-	p.Add(fieldWith("#a", zoom("#a", "14px"), covered(keyboard.Warning, "at 600")))
-	p.Add(fieldWith("#b", zoom("#b", "14px"), covered(keyboard.Error, "at 500")))
+	p.Add(fieldWith("#a", zoom("#a", "14px"), covered(rules.Warning, "at 600")))
+	p.Add(fieldWith("#b", zoom("#b", "14px"), covered(rules.Error, "at 500")))
 	p.Add(fieldWith("#c", zoom("#c", "12px")))
 	both := []string{"#a", "#b"}
 	if len(p.Findings) != 3 || !slices.Equal(p.Findings[0].Fields, both) || !slices.Equal(p.Findings[1].Fields, both) ||
-		p.Findings[1].Level != keyboard.Error {
+		p.Findings[1].Level != rules.Error {
 		t.Errorf("merged to %+v", p.Findings)
 	}
 }
 
 func TestVerdictAndExitStatus(t *testing.T) {
-	with := func(level keyboard.Level) Page {
+	with := func(level rules.Level) Page {
 		var p Page
-		p.Add(fieldWith("#a", keyboard.Finding{Level: level}))
+		p.Add(fieldWith("#a", rules.Finding{Level: level}))
 		return p
 	}
-	missed := with(keyboard.Note)
+	missed := with(rules.Note)
 	missed.Unchecked = []Omission{{}}
 	for i, c := range []struct {
 		pages            []Page
@@ -44,19 +44,19 @@ func TestVerdictAndExitStatus(t *testing.T) {
 	}{
 		{nil, NothingChecked, 0, 0},
 		{[]Page{{}}, NothingChecked, 2, 2},
-		{[]Page{{}, with(keyboard.Note)}, OK, 0, 0},
-		{[]Page{with(keyboard.Warning)}, Problems, 1, 0},
-		{[]Page{with(keyboard.Error), with(keyboard.Note)}, Problems, 1, 1},
+		{[]Page{{}, with(rules.Note)}, OK, 0, 0},
+		{[]Page{with(rules.Warning)}, Problems, 1, 0},
+		{[]Page{with(rules.Error), with(rules.Note)}, Problems, 1, 1},
 		{[]Page{missed}, Incomplete, 2, 2},
-		{[]Page{missed, with(keyboard.Warning)}, Problems, 1, 2},
-		{[]Page{{Error: "down"}, with(keyboard.Error)}, Problems, 2, 2},
+		{[]Page{missed, with(rules.Warning)}, Problems, 1, 2},
+		{[]Page{{Error: "down"}, with(rules.Error)}, Problems, 2, 2},
 	} {
 		run := Run{Verdict: NothingChecked}
 		for _, p := range c.pages {
 			run.Add(p)
 		}
-		if run.Verdict != c.verdict || run.ExitStatus(keyboard.Warning) != c.warning || run.ExitStatus(keyboard.Error) != c.onError {
-			t.Errorf("case %d: %s, %d, %d", i, run.Verdict, run.ExitStatus(keyboard.Warning), run.ExitStatus(keyboard.Error))
+		if run.Verdict != c.verdict || run.ExitStatus(rules.Warning) != c.warning || run.ExitStatus(rules.Error) != c.onError {
+			t.Errorf("case %d: %s, %d, %d", i, run.Verdict, run.ExitStatus(rules.Warning), run.ExitStatus(rules.Error))
 		}
 	}
 }

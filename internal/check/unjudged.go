@@ -1,5 +1,11 @@
 package check
 
+import (
+	"slices"
+
+	"github.com/iossafari/ios-safari/internal/rules"
+)
+
 // Unjudged lists the rules that a check without real touches cannot judge, by when their faults would have shown.
 type Unjudged struct {
 	OnKeys    []string `json:"on_the_keys"` // a script's keys pass autocorrection by, so these are only predicted
@@ -8,9 +14,9 @@ type Unjudged struct {
 }
 
 var withoutTouches = &Unjudged{
-	OnKeys:    []string{"text-altered"},
-	AfterDrag: []string{"action-covered", "bar-covered", "field-hidden", "gap-above-keyboard", "top-bar-lost"},
-	AfterNext: []string{"field-hidden", "keyboard-dismissed", "pushed-off-top"},
+	OnKeys:    rules.IDs(func(rule rules.Rule) bool { return rule.OnKeys }),
+	AfterDrag: slices.Sorted(slices.Values(rules.IDs(rules.AfterDrag.Judges))),
+	AfterNext: slices.Sorted(slices.Values(rules.IDs(rules.AfterNext.Judges))),
 }
 
 // touches reports whether the check has a real finger, to drag with and to press Next.

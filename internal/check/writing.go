@@ -9,7 +9,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 const (
@@ -28,47 +28,33 @@ const (
 	byWrapping
 )
 
-// writingRules watch the caret, the field's buttons and its bars.
-var writingRules = []string{"field-hidden", "pushed-off-top", "action-covered", "top-bar-lost", "gap-above-keyboard"}
-
-func (f *fieldCheck) multiline() bool {
-	return f.seen.Field.Type == "textarea" || f.seen.Field.Type == "contenteditable"
-}
-
-// usable reports whether a person would go on in the field: it has the keyboard, and can be seen.
-func (f *fieldCheck) usable() bool {
-	return f.now.Focus == keyboard.FocusHeld && f.now.Viewport.KeyboardUp() && !slices.ContainsFunc(f.findings(), func(found keyboard.Finding) bool {
-		return found.Rule == "field-hidden" || found.Rule == "pushed-off-top"
-	})
-}
-
 // write adds lines until the field stops growing, outgrows the screen, or something goes wrong.
-func (f *fieldCheck) write(ctx context.Context) error {
-	if !f.Thorough || !f.Probe || !f.multiline() || f.seen.Field.Proxy || !f.usable() || f.Value != "" && !f.TakeBack {
+func (e *editor) write(ctx context.Context) error {
+	field, keepsValue := e.timeline.Subject, e.Value != "" && !e.TakeBack
+	if !e.Thorough || !e.Probe || keepsValue || !field.Multiline() || field.Proxy || !e.timeline.CanGoOn() {
 		return nil
 	}
-	if allowed, err := f.mayEdit(ctx); !allowed {
+	if allowed, err := e.mayEdit(ctx); !allowed {
 		return err
 	}
-	maker, err := f.startWriting(ctx)
+	maker, err := e.startWriting(ctx)
 	if err != nil {
 		return err
 	}
 	for lines, count := 0, 1; lines < mostLines; {
-		before := f.now.Field
-		if err := f.addLines(ctx, maker, count); err != nil {
+		before := e.now().Field
+		if err := e.addLines(ctx, maker, count); err != nil {
 			return err
 		}
 		lines += count
-		found, err := f.lookFor(ctx, f.judgeWriting)
-		if err != nil {
+		if _, err := e.look(ctx, rules.AfterWriting); err != nil {
 			return err
 		}
-		if hasProblem(found) {
-			return f.note(ctx, AfterWriting, explained(found, "It comes with a longer text.", writingFix(found)))
+		if slices.ContainsFunc(e.news(), rules.Finding.IsProblem) {
+			return e.photographNews(ctx)
 		}
-		switch grew := advance(before, f.now.Field) > float64(count)*before.Caret.Height/2; {
-		case !f.usable(), f.now.Field.Rect.Height > f.now.Viewport.Layout.Height:
+		switch grew := advance(before, e.now().Field) > float64(count)*before.Caret.Height/2; {
+		case !e.timeline.CanGoOn(), e.now().Field.Rect.Height > e.now().Viewport.Layout.Height:
 			return nil
 		case grew:
 			count = linesAtOnce
@@ -81,11 +67,11 @@ func (f *fieldCheck) write(ctx context.Context) error {
 	return nil
 }
 
-func (f *fieldCheck) startWriting(ctx context.Context) (lineMaker, error) {
+func (e *editor) startWriting(ctx context.Context) (lineMaker, error) {
 	var empty bool
-	err := f.field.Frame.Call(ctx, js.StartWriting, nil, &empty)
-	f.wrote, f.TakeBack = true, true
-	switch field := f.seen.Field; {
+	err := e.field.Frame.Call(ctx, js.StartWriting, nil, &empty)
+	e.edited, e.TakeBack = true, true
+	switch field := e.timeline.Subject; {
 	case strings.EqualFold(field.EnterKeyHint, "send"):
 		return byWrapping, err
 	case !empty || field.Traits().Kind.IsPad():
@@ -94,53 +80,23 @@ func (f *fieldCheck) startWriting(ctx context.Context) (lineMaker, error) {
 	return byReturn, err
 }
 
-func (f *fieldCheck) addLines(ctx context.Context, maker lineMaker, count int) error {
+func (e *editor) addLines(ctx context.Context, maker lineMaker, count int) error {
 	if maker != byReturn {
-		return f.field.Frame.Call(ctx, js.AddLines, page.Args{"lines": count, "wrapped": maker == byWrapping}, nil)
+		return e.field.Frame.Call(ctx, js.AddLines, page.Args{"lines": count, "wrapped": maker == byWrapping}, nil)
 	}
-	if err := f.field.Frame.Call(ctx, js.CountBreaks, page.Args{"lines": count}, nil); err != nil {
+	if err := e.field.Frame.Call(ctx, js.CountBreaks, page.Args{"lines": count}, nil); err != nil {
 		return err
 	}
-	if _, err := f.Hands.Keys.Type(ctx, f.Tab, phone.Typing{Text: strings.Repeat("\n", count)}); err != nil {
+	if _, err := e.Hands.Keys.Type(ctx, e.Tab, phone.Typing{Text: strings.Repeat("\n", count)}); err != nil {
 		// A page may well take the return key for the end of the typing.
-		if focus, unknown := f.Tab.Keyboard.Focused(ctx); unknown != nil || focus != nil && focus.Element.Same(f.field) {
+		if focus, unknown := e.Tab.Keyboard.Focused(ctx); unknown != nil || focus != nil && focus.Element.Same(e.field) {
 			return fmt.Errorf("writing lines: %w", err)
 		}
 	}
 	return nil
 }
 
-func (f *fieldCheck) judgeWriting(scene keyboard.Scene) []keyboard.Finding {
-	if scene.Focus != keyboard.FocusHeld {
-		return nil
-	}
-	known := f.findings()
-	return slices.DeleteFunc(keyboard.Check(keyboard.Observation{Document: f.seen.Document, Field: f.seen.Field, Before: f.seen.Before, Up: scene}),
-		func(found keyboard.Finding) bool {
-			return !slices.Contains(writingRules, found.Rule) || slices.ContainsFunc(known, isSame(found))
-		})
-}
-
 // advance is how far the field has grown, or its caret has gone down in it.
-func advance(from, to keyboard.FieldBox) float64 {
+func advance(from, to rules.FieldBox) float64 {
 	return max(to.Rect.Height-from.Rect.Height, (to.Caret.Y-to.Rect.Y)-(from.Caret.Y-from.Rect.Y))
-}
-
-func writingFix(found []keyboard.Finding) string {
-	if found[0].Rule == "top-bar-lost" {
-		return ""
-	}
-	return "Cap the field's height by visualViewport.height, with overflow-y: auto. If the page scrolls to the caret itself, " +
-		"measure against visualViewport.height and not the window's height."
-}
-
-// explained adds to findings when they came about, and puts first a fix that is particular to that.
-func explained(findings []keyboard.Finding, when, fix string) []keyboard.Finding {
-	for i := range findings {
-		findings[i].Message += " " + when
-		if fix != "" {
-			findings[i].Fix = fix + " " + findings[i].Fix
-		}
-	}
-	return findings
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/visit"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 const checkPageName = "check_page"
@@ -63,7 +63,7 @@ func (p PageChecker) Do(ctx context.Context, job visit.Job) (outcome visit.Outco
 	// Gob turns an empty list into nil, which JSON would print as null.
 	for i := range outcome.Page.Fields {
 		field := &outcome.Page.Fields[i]
-		field.Findings = append([]keyboard.Finding{}, field.Findings...)
+		field.Findings = append([]rules.Finding{}, field.Findings...)
 	}
 	return outcome, err
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/internal/compat/usage"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 type compatResult struct {
@@ -36,6 +36,6 @@ func (c *call) auditCompat(ctx context.Context, tab *page.Tab, args auditArgs) (
 		report.Note = fmt.Sprintf("Only the %d gravest of %d findings are listed. Raise max_chars for the rest.", len(report.Findings), len(verdict.Findings))
 	}
 	result, err := jsonResult(report, nil)
-	result.Problems = slices.ContainsFunc(verdict.Findings, func(f usage.Finding) bool { return f.Level.AtLeast(keyboard.Warning) })
+	result.Problems = slices.ContainsFunc(verdict.Findings, func(f usage.Finding) bool { return f.Level.AtLeast(rules.Warning) })
 	return result, err
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 type layoutResult struct {
@@ -28,6 +28,6 @@ func (c *call) auditLayout(ctx context.Context, tab *page.Tab, args auditArgs) (
 		png, layout.Pictures = layout.Pictures[0].PNG, nil
 	}
 	result, err := jsonResult(layoutResult{c.keeper.Spec.Name, layout}, png)
-	result.Problems = slices.ContainsFunc(layout.Findings, func(f keyboard.Finding) bool { return f.Level.AtLeast(keyboard.Warning) })
+	result.Problems = slices.ContainsFunc(layout.Findings, func(f rules.Finding) bool { return f.Level.AtLeast(rules.Warning) })
 	return result, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/iphone"
 	"github.com/iossafari/ios-safari/internal/front/compare"
+	"github.com/iossafari/ios-safari/internal/rules"
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 	"github.com/iossafari/ios-safari/internal/tools"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -38,7 +39,7 @@ func TestTheCheckOnAnIPhoneAgreesWithSimOnTheRulesPages_Slow(t *testing.T) {
 	s.Set(habits{Recent: true})
 	s.ownerOpens(`<h1>Mine</h1>`)
 	checker, pages, site := s.checker(), RulePages(t), Serve(t, http.FileServer(http.Dir(".")))
-	for _, rule := range keyboard.Rules() {
+	for _, rule := range rules.IDs(rules.Keyboard.Has) {
 		for _, twin := range []string{"broken", "mended"} {
 			file := "pages/keyboard/" + rule + "." + twin + ".html"
 			job := check.Job{URL: site + "/" + file, Name: file, Method: check.Method{Probe: true}}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 
+	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -26,7 +27,7 @@ const (
 
 // Outline draws each finding's element and rule on a screenshot of a screen that is screenWidth points wide. What is
 // outside band, the visible part of the page in client coordinates, is dashed: it shows where the element would be.
-func Outline(screen *image.RGBA, screenWidth float64, m keyboard.Mapping, band keyboard.Rect, findings []keyboard.Finding) error {
+func Outline(screen *image.RGBA, screenWidth float64, m keyboard.Mapping, band keyboard.Rect, findings []rules.Finding) error {
 	c, err := newCanvas(screen, float64(screen.Rect.Dx())/screenWidth)
 	if err != nil {
 		return err
@@ -46,9 +47,9 @@ func Outline(screen *image.RGBA, screenWidth float64, m keyboard.Mapping, band k
 	return nil
 }
 
-func levelColour(level keyboard.Level) color.RGBA {
-	return map[keyboard.Level]color.RGBA{
-		keyboard.Error: {0xe0, 0x1b, 0x2d, 0xff}, keyboard.Warning: {0xd9, 0x6a, 0x00, 0xff}, keyboard.Note: {0x1d, 0x63, 0xd8, 0xff},
+func levelColour(level rules.Level) color.RGBA {
+	return map[rules.Level]color.RGBA{
+		rules.Error: {0xe0, 0x1b, 0x2d, 0xff}, rules.Warning: {0xd9, 0x6a, 0x00, 0xff}, rules.Note: {0x1d, 0x63, 0xd8, 0xff},
 	}[level]
 }
 

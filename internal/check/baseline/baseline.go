@@ -16,7 +16,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/textfile"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // version is that of the files written. Every later release must go on reading testdata/version-1.json.
@@ -130,7 +130,7 @@ func (b *Baseline) pathTo(file string) string {
 // problems calls visit for each element at fault. Notes fail nothing, and one that grows into a warning is new.
 func problems(p *check.Page, visit func(f *check.Finding, selector string, at fault)) {
 	for i := range p.Findings {
-		if f := &p.Findings[i]; f.Level.AtLeast(keyboard.Warning) {
+		if f := &p.Findings[i]; f.Level.AtLeast(rules.Warning) {
 			for _, selector := range f.Elements() {
 				visit(f, selector, fault{f.Rule, p.Identify(selector).Name})
 			}

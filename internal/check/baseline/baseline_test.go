@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 var builds int
@@ -21,7 +21,7 @@ func pageWith(url, rule string, names ...string) check.Page {
 		selector := fmt.Sprintf("#_r_%d_%d", builds, i)
 		p.Add(check.Result{
 			Field: check.Field{Selector: selector}, Names: map[string]check.Identity{selector: {Name: name}},
-			Findings: []keyboard.Finding{{Rule: rule, Level: keyboard.Warning, Element: selector, Message: fmt.Sprint(builds)}},
+			Findings: []rules.Finding{{Rule: rule, Level: rules.Warning, Element: selector, Message: fmt.Sprint(builds)}},
 		})
 	}
 	return p

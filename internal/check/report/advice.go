@@ -1,6 +1,9 @@
 package report
 
-import "github.com/iossafari/ios-safari/internal/check"
+import (
+	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/rules"
+)
 
 // Advice is a run in the reports' words, as data for the live view.
 type Advice struct {
@@ -34,8 +37,8 @@ func Advise(run check.Run) Advice {
 		}
 	}
 	for _, cause := range run.Causes {
-		about := ruleOf(cause.Rule)
-		shown := causeAdvice{Cause: cause, Title: about.Title, Why: about.Why, Code: snippetFor(run, cause).Text}
+		about := rules.Named(cause.Rule)
+		shown := causeAdvice{Cause: cause, Title: about.Title, Why: about.Why}
 		page, finding := sighted(run, cause.Seen[0])
 		field := witness(page, finding)
 		if moment := momentOf(field, finding.Rule); moment >= 0 {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // A figure is a picture where the HTML shows it.
@@ -27,11 +28,11 @@ type figure struct {
 
 func figureOf(p check.Picture) *figure {
 	name := filepath.Base(p.File)
-	caption := map[check.Moment]string{
-		check.BeforeTap: "Before the tap", check.OwnFocus: "As the page focused it", check.KeyboardUp: "Keyboard up",
-		check.KeyboardLost: "The page has closed the keyboard", check.AfterWriting: "After writing some lines",
-		check.AfterDrag: "After a drag", check.AfterNext: "After Next", check.AfterClosing: "After the keyboard closed",
-		check.AtRest: "As the page lies",
+	caption := map[rules.Moment]string{
+		rules.BeforeTap: "Before the tap", rules.OwnFocus: "As the page focused it", rules.KeyboardUp: "Keyboard up",
+		rules.KeyboardLost: "The page has closed the keyboard", rules.AfterWriting: "After writing some lines",
+		rules.AfterDrag: "After a drag", rules.AfterNext: "After Next", rules.AfterClosing: "After the keyboard closed",
+		rules.AtRest: "As the page lies",
 	}[p.Moment]
 	return &figure{cmp.Or(caption, string(p.Moment)), name, template.URL(name), p.File} //nolint:gosec // a name of ours
 }

@@ -3,8 +3,10 @@ package report
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,13 +14,13 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // Files are the reports that a run writes. A path that is empty is not written.
 type Files struct {
 	Folder, JUnit, Markdown string
-	FailOn                  keyboard.Level
+	FailOn                  rules.Level
 
 	album album
 }
@@ -118,7 +120,25 @@ func (f *Files) Write(run check.Run, ended bool) error {
 		}
 		failures = append(failures, err)
 	}
+	if path := os.Getenv("IOS_SAFARI_TIMELINES"); path != "" && ended {
+		failures = append(failures, writeTimelines(path, run))
+	}
 	return errors.Join(failures...)
+}
+
+// writeTimelines saves what the rules judged on each page, for `make timelines`.
+func writeTimelines(path string, run check.Run) error {
+	pages := make([][]rules.Timeline, len(run.Pages))
+	for i, page := range run.Pages {
+		for _, result := range page.Results() {
+			pages[i] = append(pages[i], result.Timeline)
+		}
+	}
+	data, err := json.Marshal(pages)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600) //nolint:gosec // the developer names it
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 var (
@@ -51,16 +51,15 @@ type htmlRun struct {
 	Causes   []htmlCause
 	Pages    []htmlPage // the worst first
 	Gaps     int
-	Levels   []keyboard.Level // of the causes
-	Rules    []rule           // of the causes
+	Levels   []rules.Level // of the causes
+	Rules    []rules.Rule  // of the causes
 }
 
 type htmlCause struct {
 	check.Cause
-	About    rule
+	About    rules.Rule
 	Open     bool
-	Others   int // elements beside the one that it is named for
-	Code     snippet
+	Others   int    // elements beside the one that it is named for
 	Shown    string // the page and the field in the figures
 	Figures  []*figure
 	Timeline string
@@ -111,7 +110,7 @@ func layOut(run check.Run) htmlRun {
 		shown := layOutCause(run, cause)
 		shown.Open = i < openCauses && !cause.Known
 		view.Causes = append(view.Causes, shown)
-		if !slices.ContainsFunc(view.Rules, func(r rule) bool { return r.ID == cause.Rule }) {
+		if !slices.ContainsFunc(view.Rules, func(r rules.Rule) bool { return r.ID == cause.Rule }) {
 			view.Rules = append(view.Rules, shown.About)
 		}
 	}
@@ -129,7 +128,7 @@ func layOut(run check.Run) htmlRun {
 		}
 		view.Pages, view.Gaps = append(view.Pages, shown), view.Gaps+len(shown.Gaps)
 	}
-	slices.SortFunc(view.Levels, keyboard.Level.Compare)
+	slices.SortFunc(view.Levels, rules.Level.Compare)
 	view.Levels = slices.Compact(view.Levels)
 	worstFirst := []check.Verdict{check.Problems, check.Incomplete, check.NothingChecked, check.OK}
 	slices.SortStableFunc(view.Pages, func(a, b htmlPage) int {
@@ -139,7 +138,7 @@ func layOut(run check.Run) htmlRun {
 }
 
 func layOutCause(run check.Run, cause check.Cause) htmlCause {
-	view := htmlCause{Cause: cause, About: ruleOf(cause.Rule), Code: snippetFor(run, cause), Others: len(elementNames(run, cause)) - 1}
+	view := htmlCause{Cause: cause, About: rules.Named(cause.Rule), Others: len(elementNames(run, cause)) - 1}
 	for i, seen := range cause.Seen {
 		page, f := sighted(run, seen)
 		field := witness(page, f)
@@ -169,7 +168,7 @@ func witness(page check.Page, merged check.Finding) check.Result {
 		return page.Layout.AsResult()
 	}
 	at := slices.IndexFunc(page.Fields, func(r check.Result) bool {
-		return slices.ContainsFunc(r.Findings, func(f keyboard.Finding) bool {
+		return slices.ContainsFunc(r.Findings, func(f rules.Finding) bool {
 			return f.Level == merged.Level && merged.Covers(f, r.Field.Selector)
 		})
 	})

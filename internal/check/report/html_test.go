@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/internal/testkit/chromium"
-	"github.com/iossafari/ios-safari/keyboard"
 )
 
 const shownRules = `$$('.cause').map((c) => c.dataset.rule).join(' ')`
@@ -31,7 +31,7 @@ func TestTheReportInABrowser(t *testing.T) {
 }
 
 func everyVerdictFits(t *testing.T, b *chromium.Browser) {
-	known := pageOf("http://x.test/", fault("input-zoom", keyboard.Error, "#field"))
+	known := pageOf("http://x.test/", fault("input-zoom", rules.Error, "#field"))
 	known.Findings[0].Known = true
 	for _, c := range []struct {
 		headline string
@@ -96,16 +96,14 @@ func picturesShowTheirMoment(t *testing.T, b *chromium.Browser) {
 	b.Expect(`$('#viewer img').decode().then(() => [$('#viewer').open, $('#viewer img').height > 1.4 * $('.cause img').height, $$('#viewer .key').length])`, "[true,true,1]")
 	b.Click("#viewer button")
 	b.Expect(`$('#viewer').open`, "false")
-	b.Click("[data-copy]")
-	b.Expect(`new Promise(function poll(done) { $('[data-copy]').textContent === 'Copy' ? setTimeout(poll, 10, done) : done(true) })`, "true")
-	b.Expect(`$('.cause[data-rule=input-zoom] pre').textContent.includes('#field {') && $('.cause a[href*="keyboard.md"]').hash`, `"#popup-covered"`)
+	b.Expect(`$('.cause a[href*="rules.md"]').hash`, `"#popup-covered"`)
 }
 
 func aHundredPagesStaySmall(t *testing.T, b *chromium.Browser) {
 	var pages []check.Page
 	for i := range 100 {
 		pages = append(pages, pageOf(fmt.Sprint("http://x.test/", i),
-			fault("top-bar-lost", keyboard.Warning, fmt.Sprint("#bar", i)), fault("action-covered", keyboard.Error, fmt.Sprint("#save", i))))
+			fault("top-bar-lost", rules.Warning, fmt.Sprint("#bar", i)), fault("action-covered", rules.Error, fmt.Sprint("#save", i))))
 	}
 	report := written(t, pages...)
 	if info, err := os.Stat(report); err != nil || info.Size() > 5_000_000 {

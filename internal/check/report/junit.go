@@ -8,12 +8,12 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/junit"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // JUnit is the run as CI systems read it: a suite for each page and a case for each field, which fails when a finding
 // that is not in the baseline reaches failOn.
-func JUnit(run check.Run, failOn keyboard.Level) ([]byte, error) {
+func JUnit(run check.Run, failOn rules.Level) ([]byte, error) {
 	all := junit.Report{Name: "ios-safari check"}
 	in := junit.Setting{Started: run.Started, Device: run.Device, Keyboard: run.Keyboard, Phone: run.Phone, Version: run.Version}
 	for _, page := range run.Pages {
@@ -26,7 +26,7 @@ func JUnit(run check.Run, failOn keyboard.Level) ([]byte, error) {
 	return all.XML()
 }
 
-func junitCases(page check.Page, failOn keyboard.Level) []junit.Case {
+func junitCases(page check.Page, failOn rules.Level) []junit.Case {
 	var cases []junit.Case
 	for _, field := range page.Results() {
 		cases = append(cases, fieldCase(page, field, failOn))
@@ -47,7 +47,7 @@ func errorCase(name, why string) junit.Case {
 	return junit.Case{Name: name, Error: &junit.Message{Message: why, Type: notChecked, Text: notChecked + ": " + why}}
 }
 
-func fieldCase(page check.Page, field check.Result, failOn keyboard.Level) junit.Case {
+func fieldCase(page check.Page, field check.Result, failOn rules.Level) junit.Case {
 	c := junit.Case{Name: page.Identify(field.Field.Selector).Name}
 	if n := len(field.Events); n > 0 {
 		c.Time = junit.Time(field.Events[n-1].MS * float64(time.Millisecond))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // A comment on GitHub holds 65,536 characters. Each part of the summary stops at its share of them.
@@ -30,7 +31,7 @@ func Markdown(run check.Run) []byte {
 	var rows, fixes, gaps []string
 	for _, cause := range run.Causes {
 		if !cause.Known {
-			rows, fixes = append(rows, causeRow(run, cause)), append(fixes, causeFix(run, cause))
+			rows, fixes = append(rows, causeRow(run, cause)), append(fixes, causeFix(cause))
 		}
 	}
 	for _, page := range run.Pages {
@@ -70,11 +71,11 @@ func causeRow(run check.Run, cause check.Cause) string {
 	if cause.Component != "" {
 		element += " in " + markdownCode(cause.Component)
 	}
-	return fmt.Sprintf("| %s | [%s](%s) | %s | %s |\n", cause.Level, cause.Rule, ruleOf(cause.Rule).Manual(), element, markdownList(cause.Pages, 3))
+	return fmt.Sprintf("| %s | [%s](%s) | %s | %s |\n", cause.Level, cause.Rule, rules.Named(cause.Rule).Manual(), element, markdownList(cause.Pages, 3))
 }
 
-func causeFix(run check.Run, cause check.Cause) string {
-	rule := ruleOf(cause.Rule)
+func causeFix(cause check.Cause) string {
+	rule := rules.Named(cause.Rule)
 	var text strings.Builder
 	fmt.Fprintf(&text, "<details><summary>%s</summary>\n\n%s: %s\n\n", rule.Title, markdownCode(cause.Name), markdownText(cause.Message))
 	for _, part := range markCode(cause.Fix) {
@@ -83,9 +84,6 @@ func causeFix(run check.Run, cause check.Cause) string {
 		} else {
 			text.WriteString(markdownText(part.Text))
 		}
-	}
-	if code := snippetFor(run, cause); code.Text != "" {
-		fmt.Fprintf(&text, "\n\n```%s\n%s\n```", code.Language, code.Text)
 	}
 	return text.String() + "\n\n</details>\n"
 }

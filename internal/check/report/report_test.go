@@ -3,16 +3,12 @@ package report
 import (
 	"encoding/xml"
 	"fmt"
-	"io/fs"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/evanw/esbuild/pkg/api"
-
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // hostilePage has a page's text in every place that a page can reach.
@@ -27,7 +23,7 @@ func hostilePage(more string) check.Page {
 		page.Add(check.Result{
 			Field:    check.Field{Selector: selector, Label: hostile},
 			Names:    map[string]check.Identity{hostile: {Name: hostile, Component: hostile}},
-			Findings: []keyboard.Finding{{Rule: "action-covered", Level: keyboard.Error, Element: hostile, Message: hostile, Fix: "Mend it."}},
+			Findings: []rules.Finding{{Rule: "action-covered", Level: rules.Error, Element: hostile, Message: hostile, Fix: "Mend it."}},
 		})
 	}
 	return page
@@ -55,8 +51,8 @@ func TestAPagesTextStaysText(t *testing.T) {
 	if text := textOf(t, run) + Line(page, 1, 1); strings.ContainsAny(text, "\x1b\a\u009b\u202e\r") {
 		t.Errorf("the terminal got %q", text)
 	}
-	expect(t, string(Markdown(run)), map[string]int{"<script": 0, "@ann": 0, "[a](b)": 0, "http://x.test": 0, "|": 15, "```": 2})
-	junit, err := JUnit(run, keyboard.Warning)
+	expect(t, string(Markdown(run)), map[string]int{"<script": 0, "@ann": 0, "[a](b)": 0, "http://x.test": 0, "|": 15})
+	junit, err := JUnit(run, rules.Warning)
 	must(t, err)
 	must(t, xml.Unmarshal(junit, new(struct{})))
 	if got := slug("../../" + page.URL); strings.ContainsAny(got, "./\x1b") {
@@ -91,7 +87,7 @@ func TestJUnitHasWhatItsReadersNeed(t *testing.T) {
 	pages[1].Findings[0].Known = true
 	run := runOf(pages...)
 	run.CutShort("interrupted", nil)
-	text, err := JUnit(run, keyboard.Warning)
+	text, err := JUnit(run, rules.Warning)
 	must(t, err)
 	expect(t, string(text), map[string]int{
 		`<testsuites name="ios-safari check" tests="9" failures="1" errors="3" time="6.000">`: 1,
@@ -102,38 +98,5 @@ func TestJUnitHasWhatItsReadersNeed(t *testing.T) {
 		if !strings.Contains(element, ` time="`) {
 			t.Errorf("%s has no time", element)
 		}
-	}
-}
-
-func TestEveryRuleHasCodeThatParses(t *testing.T) {
-	for _, id := range check.Rules() {
-		if r := ruleOf(id); r.Why == "" || len(r.fixes) == 0 {
-			t.Errorf("%s has no entry", id)
-		}
-	}
-	unused, err := fs.Glob(fixFiles, "fixes/*")
-	must(t, err)
-	for _, r := range rules {
-		for _, f := range r.fixes {
-			unused = slices.DeleteFunc(unused, func(name string) bool { return name == "fixes/"+f.file+".txt" })
-			finding := keyboard.Finding{Rule: r.ID, Level: keyboard.Error, Element: `nav[aria-label="Top"] > .bar`, Fix: f.words}
-			run := runOf(pageOf("x.test", finding))
-			code := snippetFor(run, run.Causes[0])
-			loader, isCode := map[string]api.Loader{"js": api.LoaderJS, "css": api.LoaderCSS}[code.Language]
-			parsed := api.Transform(code.Text, api.TransformOptions{Loader: loader})
-			if code.Text == "" || slots.MatchString(code.Text) || isCode && len(parsed.Errors)+len(parsed.Warnings) > 0 {
-				t.Errorf("%s: %+v, %+v", f.file, code, parsed.Errors)
-			}
-		}
-	}
-	if len(unused) > 0 {
-		t.Errorf("no rule has %s", unused)
-	}
-}
-
-func TestCodeToPasteHasNoGeneratedSelector(t *testing.T) {
-	for _, selector := range []string{"#_r_a_", `#\:r5\:`, "#mui-12", "div:nth-of-type(2)", "#pay >>> #card", `a[name="'"]`} {
-		run := runOf(pageOf("x.test", fault("top-bar-lost", keyboard.Error, selector)))
-		expect(t, snippetFor(run, run.Causes[0]).Text, map[string]int{"('.your-element')": 1})
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 func must(t *testing.T, err error) {
@@ -34,18 +34,18 @@ var screenshot = sync.OnceValue(func() []byte {
 	return png
 })
 
-func fault(rule string, level keyboard.Level, element string) keyboard.Finding {
-	return keyboard.Finding{Rule: rule, Level: level, Element: element, Message: "It has " + rule + ".", Fix: "Give it font-size: 16px."}
+func fault(rule string, level rules.Level, element string) rules.Finding {
+	return rules.Finding{Rule: rule, Level: level, Element: element, Message: "It has " + rule + ".", Fix: "Give it font-size: 16px."}
 }
 
 // pageOf has one field, #field.
-func pageOf(url string, findings ...keyboard.Finding) check.Page {
+func pageOf(url string, findings ...rules.Finding) check.Page {
 	page := check.Page{URL: url, Took: 1500 * time.Millisecond}
 	page.Add(check.Result{
 		Field: check.Field{Selector: "#field"}, Findings: findings, Events: []check.Event{{MS: 250, Type: "viewport resize"}},
 		Pictures: []check.Picture{
-			{Moment: check.BeforeTap, PNG: screenshot()}, {Moment: check.KeyboardUp, PNG: screenshot()},
-			{Moment: check.AfterClosing, Rules: []string{"layout-not-restored"}, PNG: screenshot()},
+			{Moment: rules.BeforeTap, PNG: screenshot()}, {Moment: rules.KeyboardUp, PNG: screenshot()},
+			{Moment: rules.AfterClosing, Rules: []string{"layout-not-restored"}, PNG: screenshot()},
 		},
 	})
 	return page
@@ -65,13 +65,13 @@ func runOf(pages ...check.Page) check.Run {
 // shop has every kind of page, with the worst in the middle.
 func shop(port int) []check.Page {
 	at := func(path string) string { return fmt.Sprintf("http://localhost:%d%s", port, path) }
-	zoom := fault("input-zoom", keyboard.Warning, "#field")
+	zoom := fault("input-zoom", rules.Warning, "#field")
 	missed := pageOf(at("/pay"))
 	missed.Unchecked = []check.Omission{{Element: "#card", Reason: "covered by #wall"}}
 	return []check.Page{
 		pageOf(at("/")),
-		pageOf(at("/signup"), zoom, fault("bar-covered", keyboard.Note, "#tabs")),
-		pageOf(at("/chat"), fault("popup-covered", keyboard.Error, "#replies"), zoom, fault("layout-not-restored", keyboard.Warning, "#app")),
+		pageOf(at("/signup"), zoom, fault("bar-covered", rules.Note, "#tabs")),
+		pageOf(at("/chat"), fault("popup-covered", rules.Error, "#replies"), zoom, fault("layout-not-restored", rules.Warning, "#app")),
 		missed,
 		{URL: at("/about"), Skipped: []check.Omission{{Element: "#trap", Reason: "hidden"}}},
 		{URL: at("/gone"), Error: "the server answered HTTP 404"},

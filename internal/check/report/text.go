@@ -14,7 +14,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // Terminal is how text may be laid out.
@@ -107,7 +107,7 @@ func (p *printer) sharedCause(run check.Run, cause check.Cause) {
 }
 
 func (p *printer) finding(f check.Finding) {
-	colour := map[keyboard.Level]string{keyboard.Error: red, keyboard.Warning: yellow, keyboard.Note: blue}[f.Level]
+	colour := map[rules.Level]string{rules.Error: red, rules.Warning: yellow, rules.Note: blue}[f.Level]
 	p.heading(colour, string(f.Level), p.paint(bold, f.Rule)+"  "+Plain(label(f.Element, f.Identity)))
 	p.paragraph(f.Message)
 	p.paragraph("Fix: " + f.Fix)

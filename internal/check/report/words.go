@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // Every report has one word for each way of leaving something out.
@@ -17,7 +17,7 @@ const (
 	passedOver = "passed over" // a link or a button that might have done harm, or was beyond the limit
 )
 
-var levels = []keyboard.Level{keyboard.Error, keyboard.Warning, keyboard.Note}
+var levels = []rules.Level{rules.Error, rules.Warning, rules.Note}
 
 func verdictWords(v check.Verdict) string {
 	return map[check.Verdict]string{
@@ -31,9 +31,9 @@ func headline(run check.Run) (string, check.Verdict) {
 		return verdictWords(run.Verdict), run.Verdict
 	}
 	switch {
-	case !run.Causes[0].Known && run.Causes[0].Level.AtLeast(keyboard.Warning):
+	case !run.Causes[0].Known && run.Causes[0].Level.AtLeast(rules.Warning):
 		return verdictWords(check.Problems), check.Problems
-	case run.ExitStatus(keyboard.Warning) == 0:
+	case run.ExitStatus(rules.Warning) == 0:
 		return "No new problems", check.OK
 	}
 	return verdictWords(check.Incomplete), check.Incomplete
@@ -62,7 +62,7 @@ func stamp(run check.Run) string {
 
 // found counts the findings of pages by level, apart from those in the baseline.
 func found(pages ...check.Page) string {
-	byLevel, known := map[keyboard.Level]int{}, 0
+	byLevel, known := map[rules.Level]int{}, 0
 	for _, page := range pages {
 		for _, f := range page.Findings {
 			if f.Known {

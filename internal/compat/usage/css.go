@@ -8,7 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/css"
 
 	"github.com/iossafari/ios-safari/internal/compat"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // polish matches the features whose loss leaves a page whole: finer typography, animation, scrollbars, hints and print.
@@ -47,9 +47,9 @@ type place struct {
 
 func (s *styles) report(places []place, target, effect string, hurts bool) {
 	for _, p := range places {
-		u := &use{feature: p.feature, source: s.source, offset: p.offset, level: keyboard.Note, effect: effect, target: target}
+		u := &use{feature: p.feature, source: s.source, offset: p.offset, level: rules.Note, effect: effect, target: target}
 		if hurts {
-			u.level = keyboard.Warning
+			u.level = rules.Warning
 		}
 		s.found = append(s.found, u)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/compat"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // listedPlaces is how many of a feature's uses a finding names.
@@ -15,7 +15,7 @@ const listedPlaces = 3
 
 // Finding is one feature that the page relies on and Safari lacks, or one source that could not be read.
 type Finding struct {
-	keyboard.Finding
+	rules.Finding
 	Feature string   `json:"feature,omitempty"`
 	Since   string   `json:"since,omitempty"` // the version that brought it, or "never"
 	Where   []string `json:"where"`
@@ -46,8 +46,8 @@ func Findings(surveys ...*Survey) []Finding {
 	}
 	for _, survey := range surveys {
 		for _, source := range survey.unread {
-			findings = append(findings, Finding{Where: []string{source.Name}, Finding: keyboard.Finding{
-				Rule: "not-read", Level: keyboard.Note, Element: source.element(),
+			findings = append(findings, Finding{Where: []string{source.Name}, Finding: rules.Finding{
+				Rule: "not-read", Level: rules.Note, Element: source.element(),
 				Message: fmt.Sprintf("%s was not read, so what it uses is not known: %s.", source.Name, source.Unread),
 				Fix:     "See that it loads and is valid, reload the page, and audit again.",
 			}})
@@ -80,7 +80,7 @@ func (u *use) finding(safari compat.Version) Finding {
 	if element == "" {
 		element = u.source.element()
 	}
-	return Finding{Feature: name, Since: u.feature.Since.String(), Finding: keyboard.Finding{
+	return Finding{Feature: name, Since: u.feature.Since.String(), Finding: rules.Finding{
 		Rule: rule, Level: u.level, Element: element, Message: message, Fix: fix,
 	}}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/iossafari/ios-safari/internal/compat"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // A script is a parsed Source.
@@ -118,7 +118,7 @@ func (p *program) readEvaluated(in *script, argument js.IExpr) {
 func (p *program) badSyntax(source *Source, name string, offset int) {
 	if feature, lacks := p.survey.safari.Lacks(compat.Syntax, name); lacks {
 		p.found = append(p.found, &use{
-			feature: feature, source: source, offset: offset, level: keyboard.Error, effect: "it is a syntax error, which stops the script",
+			feature: feature, source: source, offset: offset, level: rules.Error, effect: "it is a syntax error, which stops the script",
 		})
 	}
 }

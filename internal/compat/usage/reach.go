@@ -8,7 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/iossafari/ios-safari/internal/compat"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // A try block counts as a feature test of what its first statements use.
@@ -150,7 +150,7 @@ func (r reach) expression(e js.IExpr) js.IVisitor {
 	case *js.NewExpr:
 		r.need(e.X, false, false)
 		r.call(e.X, e.Args)
-		r.byName(compat.Constructor, r.pathOf(e.X), lastName(e.X), keyboard.Error, "it throws a TypeError")
+		r.byName(compat.Constructor, r.pathOf(e.X), lastName(e.X), rules.Error, "it throws a TypeError")
 	case *js.ClassDecl:
 		r.need(e.Extends, false, false)
 		if e.Name != nil {
@@ -318,38 +318,38 @@ func (r reach) call(callee js.IExpr, args *js.Args) {
 	first, _ := text(argument(args, 0))
 	switch string(lastName(callee)) {
 	case "addEventListener":
-		level := keyboard.Note // libraries listen for many events in case they come
+		level := rules.Note // libraries listen for many events in case they come
 		if string(first) == "scrollend" {
-			level = keyboard.Warning
+			level = rules.Warning
 		}
 		r.byName(compat.Event, string(first), first, level, "the listener is never called")
 	case "RegExp":
 		flags, _ := text(argument(args, 1))
 		for _, name := range newSyntaxIn(strings.ReplaceAll(string(first), `\\`, `\`), string(flags)) {
-			r.byName(compat.Syntax, name, lastName(callee), keyboard.Error, "it throws a SyntaxError")
+			r.byName(compat.Syntax, name, lastName(callee), rules.Error, "it throws a SyntaxError")
 		}
 	}
 }
 
-func (r reach) byName(kind compat.Kind, name string, at []byte, level keyboard.Level, effect string) {
+func (r reach) byName(kind compat.Kind, name string, at []byte, level rules.Level, effect string) {
 	if feature, lacks := r.survey.safari.Lacks(kind, name); lacks && !r.filled[name] {
 		r.record(&test{feature: feature, name: at}, level, effect)
 	}
 }
 
-func (r reach) blame(t *test, effect string) { r.record(t, keyboard.Error, effect) }
+func (r reach) blame(t *test, effect string) { r.record(t, rules.Error, effect) }
 
-func (r reach) record(t *test, level keyboard.Level, effect string) {
+func (r reach) record(t *test, level rules.Level, effect string) {
 	switch {
 	case r.guard != nil:
 		r.guard.traced, t.traced = true, true
-	case r.try > 0 && r.try <= probingStatements && level == keyboard.Error, gated.MatchString(t.feature.Name):
+	case r.try > 0 && r.try <= probingStatements && level == rules.Error, gated.MatchString(t.feature.Name):
 		t.traced = true
 	default:
 		t.traced = true
 		u := &use{feature: t.feature, level: level, effect: effect}
 		u.source, u.offset = r.locate(t.name)
-		if r.try > 0 && level == keyboard.Error {
+		if r.try > 0 && level == rules.Error {
 			u.excused("A catch around it takes the error, and the rest of its try block is skipped")
 		}
 		r.sighted = append(r.sighted, sitedUse{u, r.site})

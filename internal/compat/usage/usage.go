@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/iossafari/ios-safari/internal/compat"
-	"github.com/iossafari/ios-safari/keyboard"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // Language is what a Source is written in.
@@ -75,7 +75,7 @@ type use struct {
 	feature compat.Feature
 	source  *Source
 	offset  int
-	level   keyboard.Level
+	level   rules.Level
 	effect  string // what happens there
 	excuse  string // why it is only a note
 	target  string // for a style rule, a selector for what it could apply to
@@ -83,8 +83,8 @@ type use struct {
 }
 
 func (u *use) excused(reason string) {
-	if u.level != keyboard.Note {
-		u.level, u.excuse = keyboard.Note, reason
+	if u.level != rules.Note {
+		u.level, u.excuse = rules.Note, reason
 	}
 }
 
@@ -141,7 +141,7 @@ func (s *Survey) Applied(matches map[string]string) {
 		element, asked := matches[u.target]
 		return asked && element == ""
 	}
-	s.uses = slices.DeleteFunc(s.uses, func(u *use) bool { return unused(u) && u.level == keyboard.Note })
+	s.uses = slices.DeleteFunc(s.uses, func(u *use) bool { return unused(u) && u.level == rules.Note })
 	for _, u := range s.uses {
 		if u.element = matches[u.target]; unused(u) {
 			u.excused("No element of the page has that style at present")

@@ -14,8 +14,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/record"
+	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/internal/tools"
-	"github.com/iossafari/ios-safari/keyboard"
 )
 
 // Script is a file of steps that has no mistake which can be found without a phone.
@@ -120,13 +120,13 @@ func judge(step tools.TakenStep) (verdict, string) {
 		return passed, ""
 	}
 	var result struct {
-		Findings  []keyboard.Finding
+		Findings  []rules.Finding
 		Unchecked []check.Omission
 	}
 	_ = json.Unmarshal(step.Result, &result) // one of another shape has neither
 	var lines []string
 	for _, f := range result.Findings {
-		if f.Level.AtLeast(keyboard.Warning) {
+		if f.Level.AtLeast(rules.Warning) {
 			lines = append(lines, fmt.Sprintf("%s %s, %s: %s", f.Level, f.Rule, f.Element, f.Message), "  Fix: "+f.Fix)
 		}
 	}

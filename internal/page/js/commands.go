@@ -103,7 +103,6 @@ var (
 	StartWriting   = declare("check/writing.js", "startWriting")
 	CountBreaks    = declare("check/writing.js", "countBreaks")
 	AddLines       = declare("check/writing.js", "addLines")
-	IsPanLocked    = declare("check/moving.js", "isPanLocked")
 	GripPoint      = declare("check/moving.js", "gripPoint")
 	BeforeNext     = declare("check/moving.js", "beforeNext")
 	AfterNext      = declare("check/moving.js", "afterNext")

@@ -80,7 +80,7 @@ func FindingsOf(p check.Page) []string {
 	for _, f := range p.Findings {
 		found = append(found, string(f.Level)+" "+f.Rule+" "+f.Element)
 	}
-	if p.Error != "" || len(p.Unchecked) > 0 || len(p.Fields) == 0 {
+	if p.Error != "" || len(p.Unchecked) > 0 || p.Verdict == check.NothingChecked {
 		unchecked, _ := json.Marshal(p.Unchecked)
 		found = append(found, "not checked: "+p.Error+string(unchecked))
 	}

@@ -6,7 +6,7 @@ import { isScroller, staysPut } from './pinning.js';
 import { firstSelectorOf, underWay } from './state.js';
 
 /**
- * The element as keyboard.Box.
+ * The element as rules.Box.
  * @param {Element} element
  */
 export function sceneBox(element) {

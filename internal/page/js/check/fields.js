@@ -209,7 +209,7 @@ function hasMakeshiftButton(field) {
 }
 
 /**
- * The field as keyboard.Subject.
+ * The field as rules.Subject.
  * @param {Element} field
  */
 export function subjectOf(field) {

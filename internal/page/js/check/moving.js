@@ -2,9 +2,8 @@
 
 import { isTextField } from '../dom/fields.js';
 import { isFrameElement } from '../dom/frames.js';
-import { band, centerOf, hitTest } from '../dom/geometry.js';
+import { band, hitTest } from '../dom/geometry.js';
 import { activeElement, nearest } from '../dom/tree.js';
-import { inertPoint } from '../input/focus.js';
 import { until } from '../runtime/waiting.js';
 import { settleAround } from './busy.js';
 import { isScroller } from './pinning.js';
@@ -12,33 +11,24 @@ import { currentCheck, startChecking, stopChecking, underWay } from './state.js'
 /** @import { CheckTiming } from './busy.js' */
 
 /**
- * Whether the page stops a drag, or takes back what one would scroll.
- * @param {CheckTiming} timing
+ * Where a finger can take hold of the page itself: on no control, and if possible in no scroller, which would take the drag.
+ * @param {{down: number, through: boolean}} drag with `through`, scrollers in the way are first sent to their ends
  */
-export async function isPanLocked(timing) {
-  const { x, y } = inertPoint() ?? centerOf(band());
-  const under = hitTest(x, y);
-  if (nearest(under, (box) => /none|^pan-x$/.test(getComputedStyle(box).touchAction))) return true;
-  const touches = [{ target: under, clientX: x, clientY: y, pageX: x, pageY: y + window.scrollY }];
-  const move = Object.assign(new Event('touchmove', { bubbles: true, cancelable: true, composed: true }), { touches, changedTouches: touches });
-  if (under && !under.dispatchEvent(move)) return true;
-  const from = window.scrollY;
-  window.scrollBy({ top: 8, behavior: 'instant' });
-  await settleAround(null, currentCheck().pending, timing);
-  const locked = window.scrollY <= from;
-  window.scrollTo({ top: from, behavior: 'instant' });
-  return locked;
-}
-
-/** Where a finger can take hold of the page itself: on no control, and if possible in no scroller, which would take the drag. */
-export function gripPoint() {
+export function gripPoint({ down, through }) {
   const { width, height } = band();
   const points = [];
   for (let y = height - 6; y > height / 3; y -= 16) points.push({ x: 4, y }, { x: width / 2, y });
   /** @param {Element} box */
   const isControl = (box) => isTextField(box) || isFrameElement(box) || box.matches('a, button, input, select, label, [role=slider], [draggable=true]');
   const free = points.filter(({ x, y }) => !nearest(hitTest(x, y), isControl));
-  return free.find(({ x, y }) => !nearest(hitTest(x, y), isScroller)) ?? free[0] ?? null;
+  const grip = free.find(({ x, y }) => !nearest(hitTest(x, y), isScroller)) ?? free[0];
+  if (!grip || !through) return grip ?? null;
+  nearest(hitTest(grip.x, grip.y), (box) => {
+    if (!isScroller(box)) return;
+    currentCheck().scrolls.unshift([box, box.scrollLeft, box.scrollTop]);
+    box.scrollTo({ top: down < 0 ? box.scrollHeight : 0, behavior: 'instant' });
+  });
+  return grip;
 }
 
 /** @param {{lifeMs: number}} args */

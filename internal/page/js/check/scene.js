@@ -1,4 +1,4 @@
-// The page at one moment, as keyboard.Scene. This only measures: the rules are in Go.
+// The page at one moment, as rules.Scene. This only measures: the rules are in Go.
 
 import { band, centerOf, hitTest, intersection, largeHeight, rectOf, viewport } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';

@@ -123,7 +123,7 @@ function readBefore({ keepFocus }) {
   check.unexposed = new Set([...check.floated].filter((element) => isPinnedItself(element) && !isExposed(element)));
   watchCheck(check);
   const opening = underWay.opening?.field === field ? { opener: underWay.opening.opener, scene: underWay.opening.scene } : null;
-  if (opening && underWay.opening) underWay.opening.field = undefined;
+  if (opening && underWay.opening && !keepFocus) underWay.opening.field = undefined;
   const scene = readScene(field, check.surfaces);
   const surfaces = [...check.surfaces];
   const layout = encode(surfaces.map(rectOf));
@@ -218,15 +218,15 @@ function restoreScrolls(followed) {
 }
 
 /**
- * How far the page behind the modal has moved now that the modal is closed; 0 if it is still open.
+ * The scene once the modal is closed, with how far the page behind it has moved: 0 if the modal is still open.
  * @param {CheckTiming & {stay: boolean}} timing `stay` leaves it there, for a picture
  */
 export async function afterClosing(timing) {
   const check = currentCheck();
   await settleAround(null, check.pending, timing);
-  const shift = isOnShow(check.field) ? 0 : backgroundTop() - check.background;
+  const backgroundShift = isOnShow(check.field) ? 0 : backgroundTop() - check.background;
   if (timing.stay) stopChecking();
   else restoreScrolls();
   underWay.opening = null;
-  return shift;
+  return { viewport: viewport(), readings: { backgroundShift } };
 }

@@ -99,7 +99,7 @@ export function scrollPositions(field) {
 }
 
 /**
- * Where the focus is, as keyboard.Focus.
+ * Where the focus is, as rules.Focus.
  * @param {Element} field
  */
 export function focusOn(field) {

@@ -69,7 +69,7 @@ export function viewportMeta() {
 }
 
 /**
- * The page as keyboard.Document.
+ * The page as rules.Document.
  * @param {Element} field
  */
 export function declaredByPage(field) {

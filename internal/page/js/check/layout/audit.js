@@ -1,6 +1,6 @@
 // The page's layout on this screen. This only measures: the findings are worded in Go.
 
-import { band, pixelsOf, rectOf, viewport } from '../../dom/geometry.js';
+import { band, largeHeight, pixelsOf, rectOf, viewport } from '../../dom/geometry.js';
 import { idOf } from '../../dom/ids.js';
 import { selectorOf } from '../../dom/selector.js';
 import { sceneBox } from '../box.js';
@@ -15,28 +15,28 @@ import { widerThanScreen } from './width.js';
 
 const mostFaultsOfARule = 5;
 
-/** @param {Fault} fault */
-function describeFault({ culprit, victims, ...details }) {
-  return {
+/** @param {Fault[]} faults */
+function describeFaults(faults) {
+  return faults.slice(0, mostFaultsOfARule).map(({ culprit, victims, ...details }) => ({
     ...details,
     box: sceneBox(culprit),
     controls: victims.length,
     captions: victims.slice(0, 3).map((control) => captionOf(control) || selectorOf(control)),
     shows: idOf(victims[0] ?? culprit),
-  };
+  }));
 }
 
 export function auditLayout() {
   const insets = readInsets();
   const controls = visibleControls();
-  const rules = [belowToolbar(controls), underNotch(controls, insets), widerThanScreen()];
-  return {
-    viewport: viewport(),
-    viewportMeta: viewportMeta(),
+  const readings = {
     hasInsets: Object.values(insets).some(Boolean),
     barsCollapsed: pixelsOf('100dvh') - pixelsOf('100svh') > 8,
-    faults: rules.flatMap((faults) => faults.slice(0, mostFaultsOfARule)).map(describeFault),
+    belowToolbar: describeFaults(belowToolbar(controls)),
+    underNotch: describeFaults(underNotch(controls, insets)),
+    widerThanScreen: describeFaults(widerThanScreen()),
   };
+  return { document: { viewportMeta: viewportMeta() }, scene: { viewport: viewport(), readings } };
 }
 
 /** @type {[Element | Window, number, number][]} */
@@ -44,12 +44,14 @@ let scrollsBeforePicture = [];
 
 /**
  * Scrolls to an element for its picture, if it is far off, and tells where it is then.
- * @param {{scroll: boolean}} args
+ * @param {unknown} _
  * @param {Element} element
  */
-export function poseForPicture({ scroll }, element) {
+export function poseForPicture(_, element) {
   const { y, height } = rectOf(element);
-  scrollsBeforePicture = scroll && (y > band().height || y + height < 0) ? scrollPositions(element) : [];
+  // What is just behind Safari's bar is pictured there.
+  const isFarOff = y > largeHeight() || y + height < 0;
+  scrollsBeforePicture = isFarOff ? scrollPositions(element) : [];
   if (scrollsBeforePicture.length) window.scrollBy({ top: y - band().height / 3, behavior: 'instant' });
   return { rect: rectOf(element), viewport: viewport() };
 }

@@ -6,15 +6,14 @@
  * @property {string[]} [sides]
  */
 
-/** @typedef {Details & {rule: string, culprit: Element, victims: Element[]}} Fault */
+/** @typedef {Details & {culprit: Element, victims: Element[]}} Fault */
 
 /**
- * @param {string} rule
  * @param {Element} culprit
  * @param {{element: Element}[]} controls
  * @param {Details} details
  * @returns {Fault}
  */
-export function faultOf(rule, culprit, controls, details) {
-  return { rule, culprit, victims: controls.map(({ element }) => element), ...details };
+export function faultOf(culprit, controls, details) {
+  return { culprit, victims: controls.map(({ element }) => element), ...details };
 }

@@ -54,6 +54,6 @@ export function underNotch(controls, insets) {
     nearest(element, (box) => /fixed|sticky/.test(getComputedStyle(box).position)) ??
     nearest(element, (box) => box.matches('header, footer, nav, main, body'));
   return byCulprit(controls.filter((control) => held.get(control)?.length), blame).map(([culprit, inside]) =>
-    faultOf('under-notch', culprit, inside, { sides: sides.filter((side) => inside.some((control) => held.get(control)?.includes(side))) }),
+    faultOf(culprit, inside, { sides: sides.filter((side) => inside.some((control) => held.get(control)?.includes(side))) }),
   );
 }

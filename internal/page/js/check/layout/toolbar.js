@@ -43,8 +43,8 @@ export function belowToolbar(controls) {
     return /** @type {Element | null} */ (culprit);
   };
   return [
-    ...byCulprit(stuck, blame).map(([culprit, hidden]) => faultOf('below-toolbar', culprit, hidden, { by: large - small })),
-    ...byCulprit(awkward, blame).filter(([culprit]) => isApp(culprit)).map(([culprit, hidden]) => faultOf('below-toolbar', culprit, hidden, { by: large - small, scrolls: true })),
+    ...byCulprit(stuck, blame).map(([culprit, hidden]) => faultOf(culprit, hidden, { by: large - small })),
+    ...byCulprit(awkward, blame).filter(([culprit]) => isApp(culprit)).map(([culprit, hidden]) => faultOf(culprit, hidden, { by: large - small, scrolls: true })),
   ];
 }
 

@@ -27,7 +27,7 @@ export function widerThanScreen() {
     if (style.display === 'none' || style.position === 'fixed') return;
     const box = rectOf(element);
     const shown = unclippedPart(box, element);
-    if (shown && overhang(shown) >= 2) return void faults.push(faultOf('wider-than-screen', element, [], { by: Math.min(overhang(shown), excess) }));
+    if (shown && overhang(shown) >= 2) return void faults.push(faultOf(element, [], { by: Math.min(overhang(shown), excess) }));
     let text = 0;
     for (const child of drawnChildren(element)) {
       if (child instanceof Element) visit(child);
@@ -37,11 +37,11 @@ export function widerThanScreen() {
         text = Math.max(text, line ? overhang(line) : 0);
       }
     }
-    if (text >= 2) faults.push(faultOf('wider-than-screen', element, [], { by: Math.min(text, excess), text: true }));
+    if (text >= 2) faults.push(faultOf(element, [], { by: Math.min(text, excess), text: true }));
   };
   visit(document.body);
   // Generated content has no box that could be asked.
-  if (!faults.length) return [faultOf('wider-than-screen', document.body, [], { by: excess })];
+  if (!faults.length) return [faultOf(document.body, [], { by: excess })];
 
   // Elements of one tag and class have one rule of style.
   const kinds = new Set();
