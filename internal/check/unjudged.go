@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
 
@@ -20,4 +21,4 @@ var withoutTouches = &Unjudged{
 }
 
 // touches reports whether the check has a real finger, to drag with and to press Next.
-func (c Checker) touches() bool { return !c.Phone.Spec.ThroughPage }
+func (c Checker) touches() bool { return !c.Phone.Spec.Can(device.Scripting) }

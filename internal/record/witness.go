@@ -14,6 +14,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
@@ -128,7 +129,7 @@ func (t *Take) After(ctx context.Context, ph *phone.Phone) {
 func (t *Take) Confirm(ctx context.Context, ph *phone.Phone) {
 	ctx, cancel := Briefly(ctx, ph)
 	defer cancel()
-	if touched := t.Seen.Touched; touched != nil && !ph.Spec.ThroughPage && !touched.Element.Touched(ctx) {
+	if touched := t.Seen.Touched; touched != nil && !ph.Spec.Can(device.Scripting) && !touched.Element.Touched(ctx) {
 		t.Seen.Touched = nil
 	}
 }

@@ -17,7 +17,7 @@ func TestTheSimulatorStartsAsColdAsIOS(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client := inspector.NewClient(link)
+	client := inspector.NewClient(inspector.RelayTransport(link))
 	defer client.Close()
 	showsSafari := func() bool {
 		screen, err := simulator.Grab(t.Context())

@@ -85,7 +85,7 @@ func (p *person) down(ctx context.Context, in input) error {
 	switch {
 	case ph == nil:
 		return device.ErrNotRunning
-	case ph.Spec.ThroughPage:
+	case ph.Spec.Can(device.Scripting):
 		return p.touchThroughPage(ctx, ph, in)
 	}
 	switch key := keyAt(ctx, ph, in.point(ph)); key {
