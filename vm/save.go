@@ -48,7 +48,8 @@ func (v *VM) save(ctx context.Context, dir string) error {
 		if err != nil {
 			return err
 		}
-		if m.Contents, err = fingerprints(draft); err != nil {
+		m.Contents, err = fingerprints(draft)
+		if err != nil {
 			return err
 		}
 		return writeJSON(filepath.Join(draft, manifestFile), m)

@@ -119,7 +119,8 @@ func (r *record) complete(ctx context.Context, q *qemu, bringUp func(*qemu) erro
 	r.Guest.Machine = strings.TrimSuffix(class, "-machine") + r.Guest.Machine[len(alias):]
 	if r.Guest.Port != 0 {
 		var err error
-		if r.Addr, err = q.forwardedAddr(ctx); err != nil {
+		r.Addr, err = q.forwardedAddr(ctx)
+		if err != nil {
 			return err
 		}
 	}

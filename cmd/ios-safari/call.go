@@ -100,7 +100,8 @@ func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image
 	if result.Untested {
 		line.Error, status = cmd.Name()+" could not be run to its end", exitCouldNotRun
 	}
-	switch line.Image = image; {
+	line.Image = image
+	switch {
 	case result.PNG == nil:
 		line.Image = ""
 	case image == "":

@@ -46,7 +46,8 @@ func phonesCommand(flags *phoneFlags) *cobra.Command {
 			return err
 		}
 		list := phoneList{Running: runningPhones(cmd.Context(), settings.State)}
-		if list.IPhones, err = iphone.List(cmd.Context(), usbmux.Daemon(settings.Usbmuxd)); err != nil {
+		list.IPhones, err = iphone.List(cmd.Context(), usbmux.Daemon(settings.Usbmuxd))
+		if err != nil {
 			list.Problem = err.Error()
 		}
 		if *asJSON {

@@ -41,7 +41,8 @@ func addToolsFlag(cmd *cobra.Command) *toolSet {
 }
 
 func (s *toolSet) Set(value string) error {
-	if *s = toolSet(strings.ToLower(value)); *s != "all" && *s != "core" {
+	*s = toolSet(strings.ToLower(value))
+	if *s != "all" && *s != "core" {
 		return errors.New("it takes all or core")
 	}
 	return nil

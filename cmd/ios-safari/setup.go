@@ -29,10 +29,12 @@ func setupCommand(flags *phoneFlags) *cobra.Command {
 	set := addToolsFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("skill", "tools")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if opts.Command, err = lastingPath(); err != nil {
+		opts.Command, err = lastingPath()
+		if err != nil {
 			return err
 		}
-		if opts.Flags, err = flags.arguments(); err != nil {
+		opts.Flags, err = flags.arguments()
+		if err != nil {
 			return err
 		}
 		if settings, err := flags.settings(); err == nil && os.Getenv("XDG_STATE_HOME") != "" {

@@ -62,7 +62,8 @@ func checkSizes00(data []byte) error {
 		if count == countFollows {
 			count = min(number(object[2:][:1<<(object[1]&0x0F)]), math.MaxUint32)
 		}
-		if contents += count; kind >= markerArray {
+		contents += count
+		if kind >= markerArray {
 			references += count
 		}
 	}
@@ -93,7 +94,8 @@ func (l *lazyValue) expand(b *budget, depth int) (v any, err error) {
 	if entries := map[string]lazyValue(nil); l.decodeInto(&entries) == nil {
 		dict := make(map[string]any, len(entries))
 		for key, entry := range entries {
-			if dict[key], err = entry.expand(b, depth+1); err != nil {
+			dict[key], err = entry.expand(b, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -102,7 +104,8 @@ func (l *lazyValue) expand(b *budget, depth int) (v any, err error) {
 	if items := []lazyValue(nil); l.decodeInto(&items) == nil {
 		array := make([]any, len(items))
 		for i, item := range items {
-			if array[i], err = item.expand(b, depth+1); err != nil {
+			array[i], err = item.expand(b, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -99,7 +99,8 @@ func (f *Frame) survey(ctx context.Context, safari compat.Version, top resourceT
 	}
 	matches := map[string]string{}
 	for _, match := range found {
-		if matches[match.Selector] = ""; match.Element != "" {
+		matches[match.Selector] = ""
+		if match.Element != "" {
 			matches[match.Selector] = place.Prefix + match.Element
 		}
 	}

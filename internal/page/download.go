@@ -60,7 +60,8 @@ func (tab *Tab) OnDownload(tell func(Wanted)) {
 			e.tab = tab
 			tell(e.Wanted)
 		case event.Method == "Network.requestWillBeSent" && isDocument():
-			if posted = (requestKey{}); e.Request.Method != http.MethodGet {
+			posted = (requestKey{})
+			if e.Request.Method != http.MethodGet {
 				posted = requestKey{event.Target, e.RequestID}
 			}
 		case event.Method == "Network.responseReceived" && isDocument() && e.Response.Status == http.StatusOK:

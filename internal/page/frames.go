@@ -158,7 +158,8 @@ func (f *Frame) enter(ctx context.Context, document string, child childFrame) (*
 	window, strangers := f.tab.windowOf(child.Token)
 	if window == nil && len(strangers) > 0 {
 		f.tab.identify(ctx, strangers, js.Identify)
-		if window, _ = f.tab.windowOf(child.Token); window == nil {
+		window, _ = f.tab.windowOf(child.Token)
+		if window == nil {
 			// Frames older than our attachment have only now got the scripts.
 			f.tab.identify(ctx, strangers, js.Reintroduce)
 			if err := owner.Call(ctx, js.FrameInside, nil, &child); err != nil {

@@ -197,7 +197,8 @@ func (i *Interceptor) note(event inspector.Event) {
 	request.tab, request.key, request.IsDocument = i.tab, key, i.documents[key]
 	request.IsTop = key == requestKey{loads.current.target, loads.current.request}
 	request.IsAsked = request.IsTop && i.expected != "" && address.Same(i.expected, request.URL)
-	if request.PageURL = loads.shown.url; loads.current.committed {
+	request.PageURL = loads.shown.url
+	if loads.current.committed {
 		request.PageURL = loads.current.url
 	}
 	delete(i.documents, key)

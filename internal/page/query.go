@@ -61,7 +61,8 @@ type locator struct {
 }
 
 func (tab *Tab) locator(ctx context.Context, frame *Frame) (l locator, err error) {
-	if l.Placement, err = frame.Placement(ctx); err != nil {
+	l.Placement, err = frame.Placement(ctx)
+	if err != nil {
 		return l, err
 	}
 	l.viewport, err = tab.Viewport(ctx)

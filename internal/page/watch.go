@@ -36,7 +36,8 @@ func (tab *Tab) followedFrames(ctx context.Context) (frames []*Frame, partial bo
 // Watch notes how every frame of the page is now. Its Changes count as the look.
 func (rd Reader) Watch(ctx context.Context, look Look) (w *Watch, err error) {
 	w = &Watch{Hidden: rd.tab.Hidden(), tab: rd.tab, look: look}
-	if w.frames, w.partial, err = rd.tab.followedFrames(ctx); err != nil {
+	w.frames, w.partial, err = rd.tab.followedFrames(ctx)
+	if err != nil {
 		return nil, err
 	}
 	return w, w.eachFrame(func(_ int, frame *Frame) error {
@@ -68,7 +69,8 @@ func (w *Watch) Changes(ctx context.Context) (diff.Diff, error) {
 		if frame != w.tab.main && errors.Is(err, ErrNavigated) {
 			parts[i] = diff.Diff{Settled: true, Changes: []diff.Change{{Kind: diff.Navigation, Role: "iframe"}}}
 			// An iframe that has been taken out has no selector, and its parent reports that.
-			if parts[i].Changes[0].Name, err = frame.owner.Selector(ctx); err != nil {
+			parts[i].Changes[0].Name, err = frame.owner.Selector(ctx)
+			if err != nil {
 				parts[i].Changes = nil
 			}
 			return nil

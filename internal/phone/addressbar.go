@@ -78,7 +78,8 @@ type screenChange struct{ before, after *image.RGBA }
 
 func (k Keys) tapAndSettle(ctx context.Context, at keyboard.Point, what string) (change screenChange, err error) {
 	screen := k.phone.Screen
-	if change.before, err = screen.Screenshot(ctx); err != nil {
+	change.before, err = screen.Screenshot(ctx)
+	if err != nil {
 		return change, err
 	}
 	if err := k.finger.Tap(ctx, at); err != nil {

@@ -30,7 +30,8 @@ func (f Finger) Land(ctx context.Context, at keyboard.Point, onKey bool) (*Conta
 
 // Move drags the finger to a point.
 func (c *Contact) Move(ctx context.Context, to keyboard.Point) error {
-	if c.To = to; c.tracker == nil {
+	c.To = to
+	if c.tracker == nil {
 		return nil
 	}
 	return c.tracker.Track(ctx, to, true)

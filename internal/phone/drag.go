@@ -107,7 +107,8 @@ func (m Move) plan(ctx context.Context, tab *page.Tab, target page.Target) (*pag
 		if err == nil && aim.Viewport.Band().Contains(end) {
 			return aim, end, nil
 		}
-		if aim.Release(); err != nil {
+		aim.Release()
+		if err != nil {
 			return nil, end, err
 		}
 	}

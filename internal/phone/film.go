@@ -26,7 +26,8 @@ func (s *Screen) Film(ctx context.Context) iter.Seq2[*image.RGBA, error] {
 	return func(yield func(*image.RGBA, error) bool) {
 		for frame, err := range filmer.Film(ctx) {
 			var marked bool
-			if s.markers.update(func() { marked = s.markers.lingers != nil }); marked && err == nil {
+			s.markers.update(func() { marked = s.markers.lingers != nil })
+			if marked && err == nil {
 				frame, err = s.afterMarker(ctx)
 			}
 			if !yield(frame, err) || err != nil {
@@ -67,7 +68,8 @@ func (s *Screen) polledFilm(ctx context.Context) iter.Seq2[*image.RGBA, error] {
 			// A phone that is seen through its page has no picture between two documents.
 			passing := err != nil && last != nil && cmp.Or(ctx.Err(), s.phone.Err()) == nil
 			if !passing && (err != nil || !picture.Changed(last, frame).Empty()) {
-				if last, rest = frame, 0; !yield(frame, err) || err != nil {
+				last, rest = frame, 0
+				if !yield(frame, err) || err != nil {
 					return
 				}
 			}

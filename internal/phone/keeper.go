@@ -129,7 +129,8 @@ func (k *Keeper) joinStart(starting Starting) (*start, error) {
 	k.Journal.Note(journal.Shift{})
 	go func() {
 		defer close(s.done)
-		if _, s.err = k.Start(ctx, k.onDemand); ctx.Err() != nil {
+		_, s.err = k.Start(ctx, k.onDemand)
+		if ctx.Err() != nil {
 			s.err = context.Cause(ctx)
 		}
 		k.mu.Lock()

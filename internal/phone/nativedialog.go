@@ -28,7 +28,8 @@ func (f Finger) CloseNativeDialogs(ctx context.Context, tab *page.Tab) {
 	}
 	var tapped *image.RGBA
 	for range maxNativeDialogs {
-		if ph.Tabs.CatchUp(ctx, tab); tab.HasAnswered() || ph.Tabs.hadScripts(tab) {
+		ph.Tabs.CatchUp(ctx, tab)
+		if tab.HasAnswered() || ph.Tabs.hadScripts(tab) {
 			return
 		}
 		screen, err := ph.Screen.Screenshot(ctx)

@@ -73,7 +73,8 @@ func (t *Tabs) dial(ctx context.Context) (*link, error) {
 		return nil, err
 	}
 	l := newLink(t, connection)
-	if t.link.Store(l); t.phone.Err() != nil {
+	t.link.Store(l)
+	if t.phone.Err() != nil {
 		t.Disconnect()
 	}
 	return l, t.phone.Err()

@@ -153,10 +153,12 @@ func (t *typing) run(ctx context.Context) error {
 		t.result.Characters++
 	}
 	// A line break at the end is often meant to submit, which leaves nothing in the field.
-	if t.result.Value = t.holds.Value; !t.holds.Intact && !strings.HasSuffix(t.Text, "\n") {
+	t.result.Value = t.holds.Value
+	if !t.holds.Intact && !strings.HasSuffix(t.Text, "\n") {
 		t.result.Note = "The page saw every key, but the field does not hold the text as typed: the page or the keyboard changed or moved it."
 	}
-	if t.result.Submitted = t.Submit; t.Submit {
+	t.result.Submitted = t.Submit
+	if t.Submit {
 		return t.press(ctx, "\n")
 	}
 	return nil
@@ -204,7 +206,8 @@ func (t *typing) press(ctx context.Context, key string) error {
 			wrong += utf8.RuneCountInString(seen.Text)
 		}
 		t.result.Corrected++
-		if gave = append(gave, seen.Text); silences == maxSilences {
+		gave = append(gave, seen.Text)
+		if silences == maxSilences {
 			break
 		}
 	}

@@ -36,7 +36,8 @@ func (ph *Phone) WaitFor(ctx context.Context, tab *page.Tab, wanted Condition, l
 		if err != nil || seen == "" {
 			return true, err
 		}
-		if unmet = seen; time.Now().After(end) {
+		unmet = seen
+		if time.Now().After(end) {
 			return false, context.DeadlineExceeded
 		}
 		return false, nil

@@ -95,7 +95,8 @@ func (t *Take) clientPoint(ctx context.Context, ph *phone.Phone, tab *page.Tab) 
 		return at, json.Unmarshal(t.Args, &at) == nil
 	}
 	// Only steps are worth the calibration that this may take.
-	if at, touches = t.screenPoint(ph.Screen.Handset()); !touches || t.recording.wantsPictures() {
+	at, touches = t.screenPoint(ph.Screen.Handset())
+	if !touches || t.recording.wantsPictures() {
 		return at, false
 	}
 	viewport, err := tab.Viewport(ctx)

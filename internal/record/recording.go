@@ -200,7 +200,8 @@ func (r *recording) add(t *Take, entry journal.Call, result string) {
 		return
 	}
 	added, err := r.calls.add(t, entry, result)
-	if r.update(func(s *Summary) { s.Steps += added }); err != nil {
+	r.update(func(s *Summary) { s.Steps += added })
+	if err != nil {
 		r.end(err)
 	}
 }

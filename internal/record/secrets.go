@@ -124,7 +124,8 @@ func (w *Witness) Variable(label, field string) string { return w.variableFor(la
 func (w *Witness) variableFor(label, identity string) string {
 	const longest = 30
 	name := notInName.ReplaceAllString(strings.ToUpper(label), "_")
-	if name = strings.Trim(name[:min(len(name), longest)], "_"); shellVariable.MatchString(name) {
+	name = strings.Trim(name[:min(len(name), longest)], "_")
+	if shellVariable.MatchString(name) {
 		name = strings.TrimSuffix("TYPED_"+name, "_")
 	}
 	r := w.current.Load()

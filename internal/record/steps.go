@@ -146,7 +146,8 @@ func (f *stepFile) stepOf(t *Take, result string) *Step {
 		args[name] = eachText(args[name], name, func(key, value string) any { return f.variable(t, t.Tool+" "+key, value) })
 	}
 	if id, given := args["diff_id"].(string); given {
-		if id = strings.TrimSpace(id); !strings.EqualFold(id, f.lastDiff) && !strings.EqualFold(id, diff.Last) {
+		id = strings.TrimSpace(id)
+		if !strings.EqualFold(id, f.lastDiff) && !strings.EqualFold(id, diff.Last) {
 			return nil
 		}
 		args["diff_id"] = diff.Last

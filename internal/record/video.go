@@ -64,7 +64,8 @@ func (r *recording) startVideo(ph *phone.Phone) (run func() error, err error) {
 	case <-r.life.Done():
 		return nil, context.Cause(r.life)
 	}
-	if v.size, r.began = v.screen.Rect, time.Now(); isGIF(r.summary.Path) {
+	v.size, r.began = v.screen.Rect, time.Now()
+	if isGIF(r.summary.Path) {
 		v.encoder, err = startGIF(r.summary.Path, v.size.Size())
 	} else {
 		v.encoder, err = startFFmpeg(r.summary.Path, v.size.Size())
@@ -94,7 +95,8 @@ func (v *video) film(frames <-chan *image.RGBA) {
 		happened := v.phone.Journal.Changed()
 		marked := len(v.touches) > 0
 		// The keyboard would show which key a person has touched.
-		if v.followTouches(); (stale || marked || len(v.touches) > 0) && !v.phone.Journal.Concealing() {
+		v.followTouches()
+		if (stale || marked || len(v.touches) > 0) && !v.phone.Journal.Concealing() {
 			if err := v.writeFrame(); err != nil {
 				r.end(err)
 			}

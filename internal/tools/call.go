@@ -76,7 +76,8 @@ func (c *call) perform(ctx context.Context, handler func(context.Context) (any, 
 		c.use(current)
 	}
 	if c.lease == nil && !c.tool.outOfTurn {
-		if c.lease, err = c.awaitTurn(ctx); err != nil {
+		c.lease, err = c.awaitTurn(ctx)
+		if err != nil {
 			return nil, err
 		}
 		defer c.lease.Release()
@@ -114,7 +115,8 @@ func (c *call) needPhone(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.use(ph); !started {
+	c.use(ph)
+	if !started {
 		return nil
 	}
 	ctx, cancel := deadline.Within(ctx, max(ph.Spec.Launch, c.timeout))

@@ -136,7 +136,8 @@ func (a emulateArgs) appliedTo(ctx context.Context, e page.Emulation, tab *page.
 	e.ColorScheme, e.ReducedMotion = cmp.Or(a.ColorScheme, e.ColorScheme), cmp.Or(a.ReducedMotion, e.ReducedMotion)
 	e.Offline = *cmp.Or(a.Offline, &e.Offline)
 	if a.Geolocation != nil {
-		if e.Geolocation, err = parsePlace(*a.Geolocation); err != nil {
+		e.Geolocation, err = parsePlace(*a.Geolocation)
+		if err != nil {
 			return e, err
 		}
 	}
@@ -166,10 +167,12 @@ func (a emulateArgs) appliedTo(ctx context.Context, e page.Emulation, tab *page.
 		if setting.given == nil {
 			continue
 		}
-		if *setting.kept = strings.TrimSpace(*setting.given); *setting.kept == "" {
+		*setting.kept = strings.TrimSpace(*setting.given)
+		if *setting.kept == "" {
 			continue
 		}
-		if *setting.kept, err = setting.read(*setting.kept); err != nil {
+		*setting.kept, err = setting.read(*setting.kept)
+		if err != nil {
 			return e, fmt.Errorf("%s: %w", setting.name, err)
 		}
 	}

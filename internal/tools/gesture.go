@@ -84,7 +84,8 @@ func gestureOnPage(ctx context.Context, c *call, args gestureArgs) (any, error) 
 			return nil, err
 		}
 		viewport, err := c.phone.Screen.AwaitViewport(ctx, tab, func(keyboard.Viewport) bool { return true })
-		if result.Scale, result.Viewport = viewport.Visual.Scale, viewport.Visual; errors.Is(err, page.ErrNavigated) {
+		result.Scale, result.Viewport = viewport.Visual.Scale, viewport.Visual
+		if errors.Is(err, page.ErrNavigated) {
 			err = nil // the diff tells of it
 		}
 		return result, err

@@ -55,10 +55,12 @@ func (c *call) keyboardState(ctx context.Context, tab *page.Tab) (keyboardState,
 		Device: spec.Name, Keyboard: spec.Keyboard, Viewport: viewport,
 		KeyboardVisible: viewport.KeyboardUp(), KeyboardHeight: viewport.KeyboardHeight(),
 	}
-	if state.Layers, err = check.ReadLayers(ctx, tab, viewport); err != nil {
+	state.Layers, err = check.ReadLayers(ctx, tab, viewport)
+	if err != nil {
 		return state, err
 	}
-	if state.Active, err = tab.Keyboard.Focused(ctx); state.Active != nil {
+	state.Active, err = tab.Keyboard.Focused(ctx)
+	if state.Active != nil {
 		box, band := state.Active.Rect, viewport.Band()
 		state.ActiveVisible = box.Intersect(band).Height >= min(box.Height, band.Height)/2 && box.Height > 0
 		state.CoveredByKeyboard = !state.ActiveVisible && viewport.BehindKeyboard(box)

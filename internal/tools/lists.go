@@ -50,7 +50,8 @@ func newestThatFit[E any](c *call, entries []E, limit int) ([]json.RawMessage, e
 		if err != nil {
 			return nil, err
 		}
-		if room -= len(data) + 1; room < 0 {
+		room -= len(data) + 1
+		if room < 0 {
 			break
 		}
 		fitting = append(fitting, data)

@@ -96,7 +96,8 @@ func compareShots(earlier *image.RGBA, taken shot, result screenshotResult) (Res
 		shown = found.Picture.Rect
 	}
 	shown = shown.Intersect(image.Rect(0, 0, 2*maxInlineSide, 2*maxInlineSide).Add(shown.Min))
-	if result.Note += "What differs is red. "; shown != found.Picture.Rect {
+	result.Note += "What differs is red. "
+	if shown != found.Picture.Rect {
 		result.Note += fmt.Sprintf("The picture is of the part %v. ", shown)
 	}
 	part, _ := found.Picture.SubImage(shown).(*image.RGBA)

@@ -100,7 +100,8 @@ func (c *call) newRoute(args routeArgs) (route traffic.Route, err error) {
 	if args.Body != nil {
 		route.Body = []byte(*args.Body)
 	} else if args.File != "" {
-		if route.Body, err = readMock(c.path(args.File)); err != nil {
+		route.Body, err = readMock(c.path(args.File))
+		if err != nil {
 			return route, err
 		}
 	}

@@ -76,7 +76,8 @@ type screenshotResult struct {
 
 // with is the result with a picture, which may be nil.
 func (r screenshotResult) with(shown *image.RGBA) (Result, error) {
-	if r.Note = strings.TrimSpace(r.Note); shown == nil {
+	r.Note = strings.TrimSpace(r.Note)
+	if shown == nil {
 		return jsonResult(r, nil)
 	}
 	png, err := picture.PNG(shown)
@@ -99,7 +100,8 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (_ any, err e
 	}
 	// These need the page to stay as it is for more than one look.
 	if c.lease == nil && (args.Annotate || args.prints()) {
-		if c.lease, err = c.keeper.Lease(ctx, c.progress); err != nil {
+		c.lease, err = c.keeper.Lease(ctx, c.progress)
+		if err != nil {
 			return nil, err
 		}
 		defer c.lease.Release()
@@ -108,7 +110,8 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (_ any, err e
 		return c.printPage(ctx, c.path(args.Path))
 	}
 	if args.Compare != "" {
-		if args.earlier, err = readEarlier(c.path(args.Compare)); err != nil {
+		args.earlier, err = readEarlier(c.path(args.Compare))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +122,8 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (_ any, err e
 	inline := taken.RGBA
 	if args.Path != "" {
 		png, err := picture.PNG(taken.RGBA)
-		if result.Path, inline = c.path(args.Path), nil; err == nil {
+		result.Path, inline = c.path(args.Path), nil
+		if err == nil {
 			err = outfile.PNG.Write(result.Path, png)
 		}
 		if err != nil {
@@ -145,7 +149,8 @@ func (c *call) shoot(ctx context.Context, args screenshotArgs) (shot, screenshot
 	if result.Scale != args.Scale && args.earlier == nil {
 		result.Note += fmt.Sprintf("The scale is %d, to stay within %d pixels a side; a file at path has no such limit. ", result.Scale, maxInlineSide)
 	}
-	if result.Width, result.Height = taken.Rect.Dx(), taken.Rect.Dy(); args.Annotate {
+	result.Width, result.Height = taken.Rect.Dx(), taken.Rect.Dy()
+	if args.Annotate {
 		err = c.drawRefs(ctx, args, taken, &result)
 	}
 	return taken, result, err

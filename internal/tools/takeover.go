@@ -62,7 +62,8 @@ func (c *call) yieldToPerson(ctx context.Context) (end func(error) error, err er
 	abort := c.abort
 	stop := context.AfterFunc(unpaused, func() { abort(phone.ErrPaused) })
 	return func(err error) error {
-		if stop(); err != nil && errors.Is(context.Cause(ctx), phone.ErrPaused) {
+		stop()
+		if err != nil && errors.Is(context.Cause(ctx), phone.ErrPaused) {
 			return fmt.Errorf("the call was cut short, and may have had a part of its effect: %w", phone.ErrPaused)
 		}
 		return err

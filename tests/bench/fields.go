@@ -111,7 +111,8 @@ func printRuns(ctx context.Context, ours server, site string) error {
 		var took [2]time.Duration
 		for i, flag := range []string{c.first, c.second} {
 			var err error
-			if took[i], _, err = timeCheck(ctx, ours, append([]string{flag}, c.pages...)...); err != nil {
+			took[i], _, err = timeCheck(ctx, ours, append([]string{flag}, c.pages...)...)
+			if err != nil {
 				return err
 			}
 		}

@@ -159,7 +159,8 @@ func snapshotsOf(ctx context.Context, s server, addresses []string, calls ...too
 		}
 		texts := make([]string, len(calls))
 		for i, call := range calls {
-			if texts[i], err = r.call(ctx, call); err != nil {
+			texts[i], err = r.call(ctx, call)
+			if err != nil {
 				return nil, err
 			}
 		}

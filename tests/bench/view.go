@@ -73,7 +73,8 @@ func (r *running) printWatchedCalls(ctx context.Context, site string) error {
 			return err
 		}
 		err = timeAll(1)
-		if v.close(); err != nil {
+		v.close()
+		if err != nil {
 			return err
 		}
 	}

@@ -90,7 +90,8 @@ func choose() ([]page, error) {
 		return nil, err
 	}
 	pages, err := readExpected()
-	if pages = slices.DeleteFunc(pages, func(p page) bool { return !pattern.MatchString(p.title()) }); len(pages) == 0 {
+	pages = slices.DeleteFunc(pages, func(p page) bool { return !pattern.MatchString(p.title()) })
+	if len(pages) == 0 {
 		return nil, cmp.Or(err, errors.New("no page matches"))
 	}
 	return pages, nil

@@ -51,7 +51,8 @@ func startSite(ctx context.Context, pages []page, dir string) (s site, err error
 		served[name] = true
 	}
 	if served["gitea"] {
-		if s.gitea, err = gitea.Start(ctx, ".ci/tool", dir); err != nil {
+		s.gitea, err = gitea.Start(ctx, ".ci/tool", dir)
+		if err != nil {
 			return s, err
 		}
 	}

@@ -50,7 +50,8 @@ func rewrite(l launch, saveable bool) (vm.Guest, error) {
 		if !strings.HasPrefix(args[0], "-") {
 			return vm.Guest{}, fmt.Errorf("%q belongs to no option", args[0])
 		}
-		if args = args[1:]; len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		args = args[1:]
+		if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 			value, args = args[0], args[1:]
 		}
 		list := parseProperties(value, l.paths)
@@ -135,7 +136,8 @@ func (r *rewriter) memory(value string) error {
 		return errors.New("expected a size such as 7G")
 	}
 	size, err := strconv.ParseInt(groups[1], 10, 64)
-	if r.guest.Memory = size << 20; groups[2] == "G" {
+	r.guest.Memory = size << 20
+	if groups[2] == "G" {
 		r.guest.Memory <<= 10
 	}
 	return err

@@ -71,7 +71,8 @@ func Open(dir string) (Tree, error) {
 	}
 	for _, files := range []string{newerFiles, olderFiles} {
 		for _, script := range []string{fetchScript, unpackScript} {
-			if t.files, t.fetcher = files, files+"/"+script; t.has(t.fetcher) {
+			t.files, t.fetcher = files, files+"/"+script
+			if t.has(t.fetcher) {
 				return t, nil
 			}
 		}

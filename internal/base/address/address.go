@@ -42,7 +42,8 @@ func Complete(typed string) (string, error) {
 		return scheme + strings.TrimPrefix(typed, "//"), nil
 	}
 	scheme, rest, _ := strings.Cut(typed, ":")
-	switch scheme = strings.ToLower(scheme); scheme {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "about":
 	case "http", "https":
 		if strings.Trim(rest, "/") == "" {

@@ -31,7 +31,8 @@ func Parse(typed string) (List, error) {
 	}
 	for i, name := range names {
 		var err error
-		if names[i], err = parseOne(name); err != nil {
+		names[i], err = parseOne(name)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -84,7 +84,8 @@ func (r *Report) Add(name string, in Setting, took time.Duration, cases []Case) 
 	for _, c := range cases {
 		// Jenkins takes what is before the last dot for a package, and follows a case from build to build by its name.
 		c.Class = strings.ReplaceAll(name, ".", "_")
-		if named[c.Name]++; named[c.Name] > 1 {
+		named[c.Name]++
+		if named[c.Name] > 1 {
 			c.Name = fmt.Sprintf("%s (%d)", c.Name, named[c.Name])
 		}
 		if c.Skipped != nil {

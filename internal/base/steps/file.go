@@ -79,7 +79,8 @@ func (r *Reader) UseBase(base Node) error {
 	if err != nil {
 		return err
 	}
-	if r.Base, err = url.Parse(complete); err != nil || r.Base.Host == "" {
+	r.Base, err = url.Parse(complete)
+	if err != nil || r.Base.Host == "" {
 		return base.Errorf("base takes an address such as http://localhost:3000, not %q", complete)
 	}
 	return nil
@@ -108,7 +109,8 @@ func (r Reader) stepsOf(item Node) ([]Step, error) {
 		step, err := r.step(item)
 		return []Step{step}, err
 	}
-	if r.depth++; r.depth > maxNesting {
+	r.depth++
+	if r.depth > maxNesting {
 		return nil, item.Errorf("files name files more than %d deep: does %s lead back to itself?", maxNesting, path)
 	}
 	if !filepath.IsAbs(path) {

@@ -66,7 +66,8 @@ func (r Reader) Steps(list Node) ([]Step, error) {
 		if err != nil {
 			return nil, r.Secrets.Error(err)
 		}
-		if steps = append(steps, more...); len(steps) > maxSteps {
+		steps = append(steps, more...)
+		if len(steps) > maxSteps {
 			return nil, item.Errorf("there are more than %d steps", maxSteps)
 		}
 	}
@@ -96,7 +97,8 @@ func (r Reader) step(item Node) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	if step.Args, err = json.Marshal(args); err == nil {
+	step.Args, err = json.Marshal(args)
+	if err == nil {
 		err = tool.Check(step.Args)
 	}
 	if err != nil {
@@ -185,7 +187,8 @@ func (r Reader) expandWithin(node Node, value any) (_ any, err error) {
 		}
 	case map[string]any:
 		for key := range value {
-			if value[key], err = r.expandWithin(node, value[key]); err != nil {
+			value[key], err = r.expandWithin(node, value[key])
+			if err != nil {
 				break
 			}
 		}

@@ -75,7 +75,8 @@ func Read(path string) (State, error) {
 		}
 	}
 	for i, stored := range s.Origins {
-		if s.Origins[i].Origin = address.Origin(stored.Origin); s.Origins[i].Origin == "" {
+		s.Origins[i].Origin = address.Origin(stored.Origin)
+		if s.Origins[i].Origin == "" {
 			return s, fmt.Errorf("%s: origin %d must be an address such as http://localhost:3000, not %q", path, i+1, stored.Origin)
 		}
 	}

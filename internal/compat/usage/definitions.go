@@ -105,7 +105,8 @@ func (c collector) syntax(node js.INode) {
 
 func (p *program) keyOf(e js.IExpr) (key, bool) {
 	if v, ok := e.(*js.Var); ok {
-		if v = declared(v); v.Decl == js.NoDecl || p.globals[v] {
+		v = declared(v)
+		if v.Decl == js.NoDecl || p.globals[v] {
 			return string(v.Data), true
 		}
 		return v, true

@@ -39,7 +39,8 @@ func Findings(surveys ...*Survey) []Finding {
 			at[name], findings = len(findings), append(findings, u.finding(surveys[0].safari))
 		}
 		if f := &findings[at[name]]; f.Level == u.level {
-			if f.Uses++; len(f.Where) < listedPlaces {
+			f.Uses++
+			if len(f.Where) < listedPlaces {
 				f.Where = slices.Compact(append(f.Where, u.source.where(u.offset)))
 			}
 		}

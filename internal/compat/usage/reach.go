@@ -238,7 +238,8 @@ func (r reach) within(name key) reach {
 }
 
 func (r reach) function(name *js.Var, parameters *js.Params, body *js.BlockStmt) {
-	if r.try = 0; name != nil {
+	r.try = 0
+	if name != nil {
 		k, _ := r.keyOf(name)
 		r = r.within(k)
 	}

@@ -39,11 +39,13 @@ func supports(safari compat.Version, condition terms) (holds answer, tested []pl
 		case t.kind == css.LeftParenthesisToken:
 			part, places = supports(safari, t.inside)
 		case t.name() == "selector":
-			if places = lackingInSelector(safari, t.inside); places != nil {
+			places = lackingInSelector(safari, t.inside)
+			if places != nil {
 				part = no
 			}
 		}
-		switch tested = append(tested, places...); joiner {
+		tested = append(tested, places...)
+		switch joiner {
 		case "not":
 			holds = -part
 		case "and":

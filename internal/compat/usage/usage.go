@@ -143,7 +143,8 @@ func (s *Survey) Applied(matches map[string]string) {
 	}
 	s.uses = slices.DeleteFunc(s.uses, func(u *use) bool { return unused(u) && u.level == rules.Note })
 	for _, u := range s.uses {
-		if u.element = matches[u.target]; unused(u) {
+		u.element = matches[u.target]
+		if unused(u) {
 			u.excused("No element of the page has that style at present")
 		}
 	}

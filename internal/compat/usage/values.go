@@ -74,7 +74,8 @@ func (p *program) remember(subject any, compute func() value) value {
 }
 
 func (p *program) valueOf(e js.IExpr) value {
-	if e = bare(e); e == nil {
+	e = bare(e)
+	if e == nil {
 		return value{}
 	}
 	return p.remember(e, func() value { return p.evaluate(e) })

@@ -37,7 +37,8 @@ func List(ctx context.Context, daemon usbmux.Daemon) ([]Phone, error) {
 	phones := []Phone{}
 	for _, d := range devices {
 		v, err := enter(ctx, daemon, d)
-		if v.close(); err != nil {
+		v.close()
+		if err != nil {
 			v.Problem = err.Error()
 		}
 		phones = append(phones, v.Phone)
@@ -125,7 +126,8 @@ func (v *visit) startSession(ctx context.Context, daemon usbmux.Daemon) error {
 	case err != nil:
 		return err
 	}
-	if v.record, err = lockdown.ParseRecord(stored); err != nil {
+	v.record, err = lockdown.ParseRecord(stored)
+	if err != nil {
 		return err
 	}
 	if err := v.lockdown.StartSession(ctx, v.record); err != nil {

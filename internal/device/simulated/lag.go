@@ -25,7 +25,8 @@ func parseLag(setting string) (l lag, err error) {
 		return l, nil
 	}
 	link, screen, _ := strings.Cut(setting, ",")
-	if l.link, err = time.ParseDuration(strings.TrimSpace(link)); err == nil {
+	l.link, err = time.ParseDuration(strings.TrimSpace(link))
+	if err == nil {
 		l.screen, err = time.ParseDuration(strings.TrimSpace(screen))
 	}
 	if err != nil {

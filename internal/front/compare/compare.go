@@ -50,7 +50,8 @@ func Run(ctx context.Context, phone tools.PageChecker, simulator Simulator, rule
 		return r, err
 	}
 	defer func() { _ = stop() }()
-	if r.Device, err = survey(ctx, phone, site, rules); err != nil {
+	r.Device, err = survey(ctx, phone, site, rules)
+	if err != nil {
 		return r, err
 	}
 	screen := keyboard.Size{Width: r.Device.Readings[atRest+": screen.width"], Height: r.Device.Readings[atRest+": screen.height"]}

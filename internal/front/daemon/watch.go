@@ -101,13 +101,15 @@ func (s *server) watch(c *conversation, req request) {
 		defer s.calls.Done()
 	}
 	s.mu.Unlock()
-	if c.send(answer); answer.Result == nil {
+	c.send(answer)
+	if answer.Result == nil {
 		return
 	}
 	stream := &Stream{line: c.line}
 	const farewell = time.Second // a viewer that is stuck must not keep the daemon from exiting
 	defer context.AfterFunc(s.ended, func() { time.AfterFunc(farewell, func() { stream.Close() }) })()
-	if phone.Watch(s.ended, stream); s.ended.Err() != nil {
+	phone.Watch(s.ended, stream)
+	if s.ended.Err() != nil {
 		_ = stream.send(packet{Exited: context.Cause(s.ended).Error()}, farewell) // or the viewer takes it for lost
 	}
 }

@@ -61,7 +61,8 @@ func (c *camera) film(ctx context.Context, moved chan<- struct{}) {
 		}
 		began := time.Now()
 		if changed := picture.Changed(last, frame); !changed.Empty() {
-			if last = frame; !c.sendPatch(ctx, frame, changed, moved) {
+			last = frame
+			if !c.sendPatch(ctx, frame, changed, moved) {
 				return
 			}
 		}

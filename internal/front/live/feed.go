@@ -83,7 +83,8 @@ func (f *feed) tell(ph *phone.Phone) {
 		recent := time.Since(event.Time) < time.Second
 		switch what := event.What.(type) {
 		case journal.Call:
-			if calls[what.ID] = what; what.Outcome == journal.Running {
+			calls[what.ID] = what
+			if what.Outcome == journal.Running {
 				f.running[what.ID] = true
 			} else {
 				delete(f.running, what.ID)
@@ -105,7 +106,8 @@ func (f *feed) tell(ph *phone.Phone) {
 		told.Calls = append(told.Calls, witness.ShowCall(calls[id]))
 	}
 	f.events, f.logs = next, logs.Next
-	if f.busy.Store(len(f.running) > 0); len(told.Calls)+len(told.Lines)+len(told.Touches) > 0 {
+	f.busy.Store(len(f.running) > 0)
+	if len(told.Calls)+len(told.Lines)+len(told.Touches) > 0 {
 		f.send(told.encode())
 	}
 }

@@ -128,7 +128,8 @@ func (p *person) onTab(ctx context.Context, in input) error {
 }
 
 func (p *person) progress(message string) {
-	if p.held = true; message == phone.WaitingForTurn {
+	p.held = true
+	if message == phone.WaitingForTurn {
 		message = "Waiting for a client's call to end. Pause takes the phone at once."
 	}
 	p.notify(message)

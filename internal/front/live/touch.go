@@ -143,7 +143,8 @@ func (p *person) followPicker(ctx context.Context, turn tools.Turn) {
 	ctx, cancel := record.Briefly(ctx, turn.Phone)
 	defer cancel()
 	if touched := told.Seen.Touched; touched != nil {
-		if p.picker = nil; touched.Picker != "" {
+		p.picker = nil
+		if touched.Picker != "" {
 			value, _ := touched.Element.Value(ctx) // then any value is a change
 			p.picker, told.Step = &picker{touched, value}, &record.Step{}
 		}

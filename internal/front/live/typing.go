@@ -68,7 +68,8 @@ func (p *person) typeIn(ctx context.Context, in input) error {
 		defer func() { typed.Text = e.typed }()
 		for more := true; more; in, more = p.nextKey(ctx, turn.Phone) {
 			err := p.strike(ctx, turn, in)
-			if p.hide(ctx, turn.Phone, name); err != nil {
+			p.hide(ctx, turn.Phone, name)
+			if err != nil {
 				return cmp.Or(context.Cause(ctx), fmt.Errorf("a key did not reach %s", e.Selector)) // err may quote the key
 			}
 		}

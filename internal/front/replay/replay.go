@@ -83,7 +83,8 @@ func (s Script) Run(ctx context.Context, caller tools.Caller, trace string, prog
 	if ctx.Err() != nil {
 		o.trouble = errors.New("the run was interrupted")
 	}
-	if o.took = time.Since(began); o.trace.Recording {
+	o.took = time.Since(began)
+	if o.trace.Recording {
 		var err error
 		o.trace, err = callRecord(context.WithoutCancel(ctx), caller, map[string]string{"action": "stop"})
 		o.trouble = errors.Join(o.trouble, err)

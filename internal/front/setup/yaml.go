@@ -53,7 +53,8 @@ func replacePair(text string, key, value *yaml.Node, lines string) ([]splice, er
 	}
 	var above strings.Builder
 	for comment := range strings.Lines(strings.Join(comments, "\n")) {
-		if comment = strings.TrimSpace(comment); comment != "" {
+		comment = strings.TrimSpace(comment)
+		if comment != "" {
 			above.WriteString(indentOf(key) + comment + "\n")
 		}
 	}

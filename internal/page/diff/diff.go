@@ -66,7 +66,8 @@ func (d Diff) Brief(id string) Brief {
 	}
 	listed := map[string]int{}
 	for _, change := range d.sorted() {
-		if listed[change.Kind]++; listed[change.Kind] <= listedOfKind[change.Kind] {
+		listed[change.Kind]++
+		if listed[change.Kind] <= listedOfKind[change.Kind] {
 			brief.Changes = append(brief.Changes, change)
 		} else {
 			brief.Unlisted[change.Kind]++

@@ -67,7 +67,8 @@ var prepared struct {
 func Prepare(cacheDir string) {
 	prepared.Do(func() {
 		var err error
-		if prepared.library, err = bundle.Kept(cacheDir, "page", func() (library, error) { return build(declared) }); err != nil {
+		prepared.library, err = bundle.Kept(cacheDir, "page", func() (library, error) { return build(declared) })
+		if err != nil {
 			panic(err) // the sources are embedded, and a test builds them
 		}
 	})

@@ -67,7 +67,8 @@ func New(dir string, inbox device.Inbox, timing device.Timing) *Collector {
 func (c *Collector) Want(w page.Wanted) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.wants++; c.wants <= maxWanted {
+	c.wants++
+	if c.wants <= maxWanted {
 		c.wanted = append(c.wanted, wanted{w, time.Now()})
 	}
 }

@@ -21,7 +21,8 @@ func safeName(suggested string) (stem, extension string) {
 		return '_'
 	}, suggested[strings.LastIndexAny(suggested, `/\`)+1:])
 	name = strings.TrimRight(strings.TrimLeft(name, "._- "), ". ")
-	if extension = filepath.Ext(name); len(extension) > maxExtensionBytes {
+	extension = filepath.Ext(name)
+	if len(extension) > maxExtensionBytes {
 		extension = ""
 	}
 	stem = strings.TrimSuffix(name, extension)

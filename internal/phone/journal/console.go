@@ -128,7 +128,8 @@ func (r *Recorder) repeat(total int) {
 }
 
 func (m *Message) setCount(count int) {
-	if m.Count = count; count == 1 {
+	m.Count = count
+	if count == 1 {
 		m.Count = 0
 	}
 }

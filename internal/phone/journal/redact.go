@@ -114,7 +114,8 @@ func (j *Journal) RedactBody(body Body) Body {
 		j.Secrets.AddFrom(text)
 		masked = redactFields(text, inJSON)
 	}
-	switch masked = j.Mask(masked); {
+	masked = j.Mask(masked)
+	switch {
 	case masked == text:
 		return body
 	case body.Base64:

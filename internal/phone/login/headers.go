@@ -30,7 +30,8 @@ func ParseHeaders(lines []string) (http.Header, error) {
 	headers := http.Header{}
 	for i, line := range lines {
 		name, value, found := strings.Cut(line, ":")
-		switch name, value = strings.TrimSpace(name), strings.TrimSpace(value); {
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		switch {
 		case !found || !httpguts.ValidHeaderFieldName(name):
 			return nil, fmt.Errorf("header %d is not written as 'Name: value'", i+1)
 		case value == "":

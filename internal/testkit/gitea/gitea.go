@@ -68,7 +68,8 @@ func Start(ctx context.Context, tool, dir string) (*Server, error) {
 		}
 	}
 	s := &Server{URL: fmt.Sprintf("http://127.0.0.1:%d", port)}
-	if s.Process, err = proc.Start("Gitea", command("web"), io.Discard); err != nil {
+	s.Process, err = proc.Start("Gitea", command("web"), io.Discard)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.fill(ctx); err != nil {

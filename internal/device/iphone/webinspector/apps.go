@@ -64,7 +64,8 @@ func (a *apps) take(message plists.Dict) (update *inspector.Update, arrived bool
 	case "_rpc_applicationConnected:", "_rpc_applicationUpdated:":
 		arrived = a.add(argument)
 	case "_rpc_applicationDisconnected:":
-		if delete(a.peers, name); peer != 0 {
+		delete(a.peers, name)
+		if peer != 0 {
 			update = &inspector.Update{Peer: peer, Gone: true}
 		}
 	case "_rpc_applicationSentListing:":
