@@ -1,6 +1,7 @@
 // An origin's storage, in the shape of Playwright's storageState. What writes a whole one runs in an empty page of ours.
 
 import { Refusal } from '../runtime/refusal.js';
+import { decode, encode, isPlain } from './encoding.js';
 
 /**
  * @typedef {{name: string, value: string}} Item
@@ -100,6 +101,22 @@ function savedKey({ name, keyPath }) {
   return Array.isArray(keyPath) ? { name, keyPathArray: keyPath } : { name, keyPath: keyPath ?? undefined };
 }
 
+/** @param {IDBValidKey | undefined} key @param {unknown} value @returns {Promise<Row>} */
+async function savedRow(key, value) {
+  return {
+    ...(key === undefined || isPlain(key) ? { key } : { keyEncoded: await encode(key) }),
+    ...(isPlain(value) ? { value } : { valueEncoded: await encode(value) }),
+  };
+}
+
+/** @param {Row} row */
+function loadedRow(row) {
+  return {
+    key: 'keyEncoded' in row ? /** @type {IDBValidKey} */ (decode(row.keyEncoded)) : row.key,
+    value: 'valueEncoded' in row ? decode(row.valueEncoded) : row.value,
+  };
+}
+
 /** @param {string} name @returns {Promise<Database>} */
 async function readDatabase(name) {
   const database = await outcome(indexedDB.open(name));
@@ -112,7 +129,7 @@ async function readDatabase(name) {
       ...savedKey(store),
       autoIncrement: store.autoIncrement,
       indexes: indexes.map((index) => ({ ...savedKey(index), unique: index.unique, multiEntry: index.multiEntry })),
-      records: values.map((value, at) => ({ key: store.keyPath === null ? keys[at] : undefined, value })),
+      records: await Promise.all(values.map((value, at) => savedRow(store.keyPath === null ? keys[at] : undefined, value))),
     });
   }
   database.close();
@@ -122,17 +139,36 @@ async function readDatabase(name) {
 
 /** @param {Database} saved */
 async function writeDatabase({ name, version, stores }) {
-  if (stores.some((store) => store.records.some((row) => 'valueEncoded' in row || 'keyEncoded' in row))) {
-    throw new Refusal(`the IndexedDB database ${name} has values that are not plain JSON; log in with the steps of --config instead`);
-  }
+  const loaded = stores.map((saved) => ({ ...saved, records: saved.records.map(loadedRow) }));
   const opening = indexedDB.open(name, version);
   opening.addEventListener('upgradeneeded', () => {
-    for (const saved of stores) {
+    for (const saved of loaded) {
       const options = { autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath };
       const store = opening.result.createObjectStore(saved.name, options);
       for (const index of saved.indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
-      for (const { key, value } of saved.records) store.put(value, key);
     }
   });
-  (await outcome(opening))?.close();
+  const database = await outcome(opening);
+  try {
+    for (const saved of database ? loaded : []) {
+      const store = database.transaction(saved.name, 'readwrite').objectStore(saved.name);
+      for (const { key, value } of saved.records) store.put(value, key);
+      await completion(store.transaction);
+    }
+  } finally {
+    database?.close();
+  }
+}
+
+/** @param {IDBTransaction} transaction */
+function completion(transaction) {
+  return new Promise((resolve, reject) => {
+    transaction.addEventListener('complete', resolve);
+    // WebKit never aborts a transaction whose Blob it cannot store.
+    for (const type of ['error', 'abort']) {
+      transaction.addEventListener(type, ({ target }) => {
+        reject(new Refusal(`IndexedDB refused: ${/** @type {IDBRequest | IDBTransaction} */ (target).error?.message}`));
+      });
+    }
+  });
 }
