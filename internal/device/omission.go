@@ -38,3 +38,7 @@ func (o *Omission) Error() string {
 }
 
 func (o *Omission) Unwrap() error { return o.Cause }
+
+// KeepAwake is advice for whenever an iPhone may have locked itself. Events that a script sends are not expected to
+// hold off Auto-Lock, whose shortest time is 30 seconds.
+const KeepAwake = "While you use it here, set Settings > Display & Brightness > Auto-Lock to Never"

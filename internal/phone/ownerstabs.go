@@ -24,7 +24,7 @@ const scriptsStay = 30 * time.Second
 
 var errNoneAwake = &device.Omission{
 	Step: device.StepTab, Seen: "Safari's tabs are asleep, and none says that it is on screen",
-	Cure: "Unlock the iPhone, bring Safari to the front with a page showing, and close any dialog on it",
+	Cure: "Unlock the iPhone, bring Safari to the front with a page showing, and close any dialog on it. " + device.KeepAwake,
 }
 
 var errAsleep = &device.Omission{
@@ -53,7 +53,7 @@ func (l ownersTabs) awaitCovering(ctx context.Context, tabs int) bool {
 func (ownersTabs) noTab() error {
 	return &device.Omission{
 		Step: device.StepTab, Seen: "no tab is open in Safari, or the iPhone is locked",
-		Cure: "Unlock it, and open any web page in Safari. The start page does not count",
+		Cure: "Unlock it, and open any web page in Safari. The start page does not count. " + device.KeepAwake,
 	}
 }
 

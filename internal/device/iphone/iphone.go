@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"sync/atomic"
 	"time"
 
@@ -18,9 +19,12 @@ import (
 	"github.com/iossafari/ios-safari/internal/device/iphone/webinspector"
 )
 
-// gateLimit is the wait for the inspector's first answer. A phone lets a connection in only about ten seconds after the
+// gateLimit is the wait for the inspector's TLS handshake. A phone lets a connection in only about ten seconds after the
 // one before it began, and another program may be in the queue too.
 const gateLimit = 25 * time.Second
+
+// greetingLimit is the wait for an answer once the phone has let the connection in.
+const greetingLimit = 8 * time.Second
 
 var errHungUp = errors.New("the connection was cut")
 
@@ -106,7 +110,7 @@ func (p *pluggedIn) Connect(ctx context.Context) (device.Link, error) {
 	transport, err := p.openInspector(ctx)
 	if errors.Is(err, errHungUp) && deadline.Pause(ctx, time.Second) == nil {
 		if transport, err = p.openInspector(ctx); errors.Is(err, errHungUp) {
-			err = inspectorOff()
+			err = inspectorOff("hung up on the inspector twice")
 		}
 	}
 	if err != nil {
@@ -115,7 +119,26 @@ func (p *pluggedIn) Connect(ctx context.Context) (device.Link, error) {
 	return device.Link{Transport: transport, OneWay: true}, nil
 }
 
-func (p *pluggedIn) openInspector(ctx context.Context) (transport *webinspector.Transport, err error) {
+// openInspector tells two silences apart as pymobiledevice3 does: the gate stalls the TLS handshake, and a phone with
+// Web Inspector off says nothing after it.
+func (p *pluggedIn) openInspector(ctx context.Context) (*webinspector.Transport, error) {
+	conn, err := p.passGate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	greeting, cancel := deadline.Within(ctx, greetingLimit)
+	defer cancel()
+	transport, err := webinspector.Open(greeting, conn, p.broke)
+	switch {
+	case err == nil:
+		return transport, nil
+	case greeting.Err() != nil:
+		return nil, inspectorOff("let the inspector in and then said nothing")
+	}
+	return nil, fmt.Errorf("%w: %w", errHungUp, err)
+}
+
+func (p *pluggedIn) passGate(ctx context.Context) (net.Conn, error) {
 	ctx, cancel := deadline.Within(ctx, gateLimit)
 	defer cancel()
 	v, err := reach(ctx, p.daemon, p.udid)
@@ -128,17 +151,12 @@ func (p *pluggedIn) openInspector(ctx context.Context) (transport *webinspector.
 		return nil, explain(err, p.udid)
 	}
 	conn, err := p.daemon.Connect(ctx, v.device, service.Port)
-	if err != nil {
-		return nil, explain(err, p.udid)
+	if err != nil || !service.Secure {
+		return conn, explain(err, p.udid)
 	}
-	if service.Secure {
-		conn, err = v.record.Secure(ctx, conn)
-	}
+	secure, err := v.record.Secure(ctx, conn)
 	if err == nil {
-		transport, err = webinspector.Open(ctx, conn, p.broke)
-	}
-	if err == nil {
-		return transport, nil
+		return secure, nil
 	}
 	_ = conn.Close() // it has failed already
 	if ctx.Err() != nil {

@@ -64,12 +64,14 @@ func TestEachMissingStepHasItsOwnMessageAndCure(t *testing.T) {
 		"two phones":        {func(b *bench) { b.Plug(standinphone.New(otherUDID, "iPhone99,1", "27")) }, device.StepCable, otherUDID + ". Choose one with --udid"},
 		"another":           {func(b *bench) { b.settings.UDID = otherUDID }, device.StepCable, "is not on a cable, which has " + udid},
 		"locked":            {func(b *bench) { b.phone.Set(habits{Locked: true}) }, device.StepUnlock, "Unlock it"},
-		"locked and paired": {func(b *bench) { b.phone.Set(habits{Locked: true}) }, device.StepUnlock, "Unlock it"},
+		"locked and paired": {func(b *bench) { b.phone.Set(habits{Locked: true}) }, device.StepUnlock, "Auto-Lock to Never"},
 		"not trusted":       {func(b *bench) { b.Store(udid, nil) }, device.StepTrust, "tap Trust"},
 		"trust reset":       {func(b *bench) { b.phone.ResetTrust() }, device.StepPairing, "run: idevicepair -u " + udid + " pair"},
 		"other keys":        {func(b *bench) { b.Store(udid, b.phone.RecordWithOtherKeys()) }, device.StepPairing, "TLS"},
 		"a cut record":      {func(b *bench) { b.Store(udid, b.phone.RecordWithOtherKeys()[:3000]) }, device.StepPairing, "damaged"},
 		"inspector off":     {func(b *bench) { b.phone.Set(habits{InspectorOff: true}) }, device.StepInspector, "Advanced > Web Inspector"},
+		"inspector mute":    {func(b *bench) { b.phone.Set(habits{InspectorMute: true}) }, device.StepInspector, "Advanced > Web Inspector"},
+		"no service":        {func(b *bench) { b.phone.Set(habits{TunnelOnly: true}) }, device.StepInspector, `answered "InvalidService"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

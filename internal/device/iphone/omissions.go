@@ -10,6 +10,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/iphone/lockdown"
 	"github.com/iossafari/ios-safari/internal/device/iphone/usbmux"
+	"github.com/iossafari/ios-safari/internal/device/iphone/webinspector"
 )
 
 func noDaemon(daemon usbmux.Daemon, cause error) error {
@@ -53,9 +54,9 @@ func severalPhones(devices []usbmux.Device) error {
 	}
 }
 
-func inspectorOff() error {
+func inspectorOff(did string) error {
 	return &device.Omission{
-		Step: device.StepInspector, Seen: "the iPhone hung up on the inspector twice, as it does while Web Inspector is off",
+		Step: device.StepInspector, Seen: "the iPhone " + did + ", as it does while Web Inspector is off",
 		Cure: "Turn on Settings > Apps > Safari > Advanced > Web Inspector (before iOS 18, Settings > Safari). If it is on, the phone may still be starting",
 	}
 }
@@ -67,7 +68,14 @@ func explain(err error, udid string) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, lockdown.Locked):
-		return &device.Omission{Step: device.StepUnlock, Seen: "the iPhone is locked", Cure: "Unlock it with its passcode, and keep it unlocked"}
+		return &device.Omission{Step: device.StepUnlock, Seen: "the iPhone is locked", Cure: "Unlock it with its passcode. " + device.KeepAwake}
+	case errors.Is(err, lockdown.NoSuchService):
+		// Appium holds that this service is gone from iOS 18, though go-ios and pymobiledevice3 still use it there.
+		return &device.Omission{
+			Step: device.StepInspector, Seen: "the iPhone refuses to start the inspector's service, " + webinspector.Service, Cause: err,
+			Cure: "Its iOS may offer the inspector only through a tunnel, which this program cannot use. Plugging it in again " +
+				"will not help. Please report its version of iOS, and use --device sim meanwhile",
+		}
 	case errors.Is(err, lockdown.TrustDenied):
 		return &device.Omission{
 			Step: device.StepTrust, Seen: "\"Don't Trust\" was tapped on the iPhone", Cure: "Unplug it, plug it in again, and tap Trust",

@@ -94,8 +94,8 @@ func (p *Phone) startService(name string, inSession bool) (plists.Dict, lockdown
 		return nil, "NoRunningSession"
 	case p.habits.Locked:
 		return nil, lockdown.Locked
-	case name != webinspector.Service:
-		return nil, "InvalidService"
+	case name != webinspector.Service || p.habits.TunnelOnly:
+		return nil, lockdown.NoSuchService
 	}
 	p.lastPort++
 	p.services[p.lastPort] = true

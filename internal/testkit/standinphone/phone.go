@@ -24,12 +24,17 @@ const (
 
 // Habits are how a phone stands and behaves. The zero value is an unlocked phone of iOS 16 that is ready for use.
 type Habits struct {
-	Locked       bool // it pairs with nobody, and starts no service
-	Trust        Trust
-	InspectorOff bool
-	Booting      int           // it hangs up on so many connections to the inspector first
-	Gate         time.Duration // a connection to the inspector hangs until so long after the one before it began
+	Locked        bool // it pairs with nobody, and starts no service
+	Trust         Trust
+	InspectorOff  bool // it hangs up on the inspector after TLS
+	InspectorMute bool // Web Inspector is off as pymobiledevice3 meets it: silence after TLS
+	TunnelOnly    bool // lockdown does not know the inspector's service, as Appium holds of iOS 18
+	// AutoLock is how long the screen stays on from now, whatever scripts do. Then the phone is Locked, and its tabs sleep.
+	AutoLock time.Duration
+	Booting  int           // it hangs up on so many connections to the inspector first
+	Gate     time.Duration // a connection to the inspector hangs until so long after the one before it began
 	// Recent gives the protocol of iOS 26.4: no Page.navigate, two events fewer, and a target for the frame.
+	// Its WebKit also ends a tab that is told to set a cookie while one of its frames is of another site.
 	Recent bool
 	// NeedsFinger is for a Safari that raises no keyboard for a script, even under a user gesture.
 	NeedsFinger bool
@@ -48,6 +53,7 @@ type Phone struct {
 	lastPort         uint16
 	lastBegan        time.Time // of a connection to the inspector
 	connections      int
+	locking          *time.Timer
 	safari           safari
 }
 
@@ -68,6 +74,20 @@ func (p *Phone) Set(habits Habits) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.habits = habits
+	p.safari.locked = false
+	p.safari.wakeFront()
+	if p.locking != nil {
+		p.locking.Stop()
+	}
+	if habits.AutoLock > 0 {
+		p.locking = time.AfterFunc(habits.AutoLock, p.lockScreen)
+	}
+}
+
+func (p *Phone) lockScreen() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.habits.Locked, p.safari.locked = true, true
 }
 
 // ResetTrust makes the phone forget the computer, which keeps its pair record.

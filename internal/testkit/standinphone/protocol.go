@@ -15,7 +15,11 @@ type message struct {
 	Params struct {
 		TargetID, Message, Expression string
 		TargetInfo                    struct{ TargetID, Type string }
+		FrameID                       string
+		Frame                         frame
+		Cookie                        struct{ Domain string }
 	}
+	Result struct{ FrameTree *frameTree }
 }
 
 // unwrap gives a message, and the one that it carries to or from a target, if any.

@@ -24,6 +24,8 @@ type safari struct {
 	closedAt  map[uint32]time.Time
 	asked     map[uint32][]string
 	abandoned int
+	locked    bool             // the screen is off
+	crashed   []inspector.Page // WebKit still has them, and the phone lists them no more
 }
 
 // holder is the one attachment that a page can have.
@@ -32,6 +34,7 @@ type holder struct {
 	sender  string
 	page    inspector.Page
 	chunks  []byte
+	frames  frames
 	waiting [][]byte // commands that came while the tab slept
 }
 
@@ -59,6 +62,13 @@ func (p *Phone) Abandoned() int {
 	return p.safari.abandoned
 }
 
+// Crashes counts the tabs that a command has ended.
+func (p *Phone) Crashes() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.safari.crashed)
+}
+
 // Wake tells the phone that its owner has brought the tab of an address to the front. A new tab is there by itself.
 func (p *Phone) Wake(url string) {
 	p.mu.Lock()
@@ -72,7 +82,7 @@ func (p *Phone) Wake(url string) {
 }
 
 func (s *safari) sleeps(page uint32) bool {
-	return len(s.tabs) == 0 || s.tabs[len(s.tabs)-1].ID != page
+	return s.locked || len(s.tabs) == 0 || s.tabs[len(s.tabs)-1].ID != page
 }
 
 func (s *safari) wakeFront() {
@@ -101,7 +111,7 @@ func (s *safari) tellListing(f *frontend) {
 func (s *safari) setUp(f *frontend, page uint32, sender string) {
 	at := slices.IndexFunc(s.tabs, func(tab inspector.Page) bool { return tab.ID == page })
 	if at >= 0 && s.holders[page] == nil && time.Since(s.closedAt[page]) > closingTime {
-		h := &holder{frontend: f, sender: sender, page: s.tabs[at]}
+		h := &holder{frontend: f, sender: sender, page: s.tabs[at], frames: frames{}}
 		h.page.Holder, s.holders[page] = s.webkit.Connection(), h
 		_ = s.webkit.Attach(context.Background(), h.page, sender)
 	}
@@ -130,6 +140,10 @@ func (s *safari) command(f *frontend, page uint32, data []byte, habits Habits) {
 	switch answers, refused := refusalOf(outer, inner, habits); {
 	case refused:
 		h.deliver(answers...)
+	case habits.Recent && h.frames.refuseCookie(inner):
+		s.crashed = append(s.crashed, h.page)
+		s.close(f, page)
+		s.relist(s.tabs)
 	case inner.Method != "" && s.sleeps(page):
 		h.waiting = append(h.waiting, data)
 	default:
@@ -158,6 +172,7 @@ func (p *Phone) hearWebKit(webkit inspector.Transport) {
 // relist keeps the order of the tabs that were there, and puts new ones in front.
 func (s *safari) relist(pages []inspector.Page) {
 	before := s.tabs
+	pages = slices.DeleteFunc(slices.Clone(pages), func(page inspector.Page) bool { return slices.ContainsFunc(s.crashed, page.Same) })
 	place := func(page inspector.Page) int {
 		if at := slices.IndexFunc(before, page.Same); at >= 0 {
 			return at
@@ -182,6 +197,7 @@ func (s *safari) pass(update inspector.Update, habits Habits) {
 			continue
 		}
 		if h.chunks = append(h.chunks, update.Message...); !update.More {
+			h.frames.follow(h.chunks)
 			h.deliver(asTold(h.chunks, habits)...)
 			h.chunks = nil
 		}

@@ -68,7 +68,9 @@ func (p *Phone) serveInspector(plain net.Conn) {
 			return
 		}
 		p.mu.Lock()
-		p.take(f, message.Text("__selector"), message.Dict("__argument"))
+		if !p.habits.InspectorMute {
+			p.take(f, message.Text("__selector"), message.Dict("__argument"))
+		}
 		p.mu.Unlock()
 	}
 }

@@ -22,10 +22,11 @@ type Refusal string
 
 // The refusals that a user can do something about.
 const (
-	Locked      Refusal = "PasswordProtected"
-	TrustAsked  Refusal = "PairingDialogResponsePending"
-	TrustDenied Refusal = "UserDeniedPairing"
-	UnknownHost Refusal = "InvalidHostID"
+	Locked        Refusal = "PasswordProtected"
+	TrustAsked    Refusal = "PairingDialogResponsePending"
+	TrustDenied   Refusal = "UserDeniedPairing"
+	UnknownHost   Refusal = "InvalidHostID"
+	NoSuchService Refusal = "InvalidService"
 )
 
 func (r Refusal) Error() string { return fmt.Sprintf("the phone answered %.80q", string(r)) }
