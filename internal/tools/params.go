@@ -94,9 +94,11 @@ func schemaType(t reflect.Type) string {
 func (t Tool) Schema() json.RawMessage {
 	type items struct {
 		Type string `json:"type"`
+		openObject
 	}
 	type property struct {
-		Type        string          `json:"type"`
+		Type string `json:"type"`
+		openObject
 		Items       items           `json:"items,omitzero"`
 		Description string          `json:"description,omitempty"`
 		Enum        []string        `json:"enum,omitempty"`
@@ -112,7 +114,8 @@ func (t Tool) Schema() json.RawMessage {
 		Required   []string            `json:"required,omitempty"`
 	}{Type: "object", Properties: map[string]property{}}
 	for _, p := range t.Params {
-		described := property{Type: p.Type, Items: items{p.ItemType}, Description: p.Help, Enum: p.Enum, Default: p.Default}
+		described := property{Type: p.Type, Description: p.Help, Enum: p.Enum, Default: p.Default}
+		described.openObject, described.Items = openIfObject(p.Type), items{p.ItemType, openIfObject(p.ItemType)}
 		if p.Type == "array" {
 			described.MinItems, described.MaxItems = p.Min, p.Max
 		} else {
@@ -126,6 +129,18 @@ func (t Tool) Schema() json.RawMessage {
 	// Only a default tag that is not JSON could fail, and the table's test would show it.
 	data, _ := compactJSON(schema)
 	return data
+}
+
+// openObject is for an object that takes any keys. Strict clients refuse the schema of an object that has no properties.
+type openObject struct {
+	Properties *struct{} `json:"properties,omitempty"`
+}
+
+func openIfObject(schemaType string) openObject {
+	if schemaType != "object" {
+		return openObject{}
+	}
+	return openObject{&struct{}{}}
 }
 
 // decodeArgs checks raw against params, fills in the defaults, and decodes the outcome into args.

@@ -240,7 +240,7 @@ func TestTheListOfToolsStaysSmall(t *testing.T) {
 	for _, set := range []struct {
 		offered         []tools.Tool
 		maxTools, bytes int
-	}{{tools.All(), 64, 34_000}, {tools.Core(), 20, 12_000}} {
+	}{{tools.All(), 64, 34_000}, {tools.Core(), 20, 12_200}} {
 		inBothEras(t, set.offered, func(w *wire) {
 			w.send(1, "tools/list", object{})
 			list := w.expect(`"keyboard_state"`)
@@ -250,6 +250,26 @@ func TestTheListOfToolsStaysSmall(t *testing.T) {
 				w.Errorf("the limits are %d tools and %d bytes", set.maxTools, set.bytes)
 			}
 		})
+	}
+}
+
+func TestEveryObjectInASchemaHasProperties(t *testing.T) {
+	var walk func(tool string, node any)
+	walk = func(tool string, node any) {
+		schema, _ := node.(map[string]any)
+		if schema["type"] == "object" && schema["properties"] == nil {
+			t.Errorf("strict clients refuse %s for %v", tool, schema)
+		}
+		for _, inner := range schema {
+			walk(tool, inner)
+		}
+	}
+	for _, tool := range tools.All() {
+		var schema any
+		if err := json.Unmarshal(tool.Schema(), &schema); err != nil {
+			t.Fatal(err)
+		}
+		walk(tool.Name, schema)
 	}
 }
 
