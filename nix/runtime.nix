@@ -10,11 +10,15 @@
   curl,
   dejavu_fonts,
   glib-networking,
+  gst_all_1,
+  inter,
   liberation_ttf,
   libglvnd,
   lz4,
   mesa,
   nodejs,
+  noto-fonts,
+  noto-fonts-cjk-sans,
   noto-fonts-color-emoji,
   python3,
   qemu,
@@ -52,21 +56,34 @@ let
   ];
   fontDirectories = [
     dejavu_fonts
+    inter
     liberation_ttf
+    noto-fonts
+    noto-fonts-cjk-sans
     noto-fonts-color-emoji
+  ];
+  # Without any of these, a page that has media crashes.
+  plugins = with gst_all_1; [
+    gstreamer
+    gst-plugins-base
+    gst-plugins-good
+    gst-plugins-bad
+    gst-libav
   ];
 in
 {
   inherit programs;
   exports = ''
     export PATH="${lib.makeBinPath programs}:$PATH"
-    export LD_LIBRARY_PATH="${lib.makeLibraryPath libraries}''${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+    # The program gives these, without the prefix, to the simulator alone. They would break the user's browser and ffmpeg.
+    export IOS_SAFARI_SIM_LD_LIBRARY_PATH="${lib.makeLibraryPath libraries}"
+    export IOS_SAFARI_SIM_GST_PLUGIN_SYSTEM_PATH_1_0="${lib.makeSearchPathOutput "lib" "lib/gstreamer-1.0" plugins}"
     # The simulator composites with Mesa's software driver, whatever the system's own OpenGL is.
-    export LIBGL_DRIVERS_PATH="${mesa}/lib/dri"
-    export __EGL_VENDOR_LIBRARY_DIRS="${mesa}/share/glvnd/egl_vendor.d"
+    export IOS_SAFARI_SIM_LIBGL_DRIVERS_PATH="${mesa}/lib/dri"
+    export IOS_SAFARI_SIM___EGL_VENDOR_LIBRARY_DIRS="${mesa}/share/glvnd/egl_vendor.d"
     # WebKit has no https without this module.
-    export GIO_EXTRA_MODULES="${glib-networking}/lib/gio/modules"
-    export FONTCONFIG_FILE="${makeFontsConf { inherit fontDirectories; }}"
+    export IOS_SAFARI_SIM_GIO_EXTRA_MODULES="${glib-networking}/lib/gio/modules"
+    export IOS_SAFARI_SIM_FONTCONFIG_FILE="${makeFontsConf { inherit fontDirectories; }}"
     export QEMU_EFI="''${QEMU_EFI:-${qemu}/share/qemu/edk2-aarch64-code.fd}"
     export QEMU_VARS="''${QEMU_VARS:-${qemu}/share/qemu/edk2-arm-vars.fd}"
   '';

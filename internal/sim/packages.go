@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/xvfb"
 )
 
 // Package is a system package that the simulated phone needs.
@@ -63,7 +65,7 @@ func checkPackages() error {
 
 // hasLibrary looks where the loader would, since loading WebKit into the host would cost it tens of megabytes.
 func hasLibrary(name string) bool {
-	dirs := append(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")),
+	dirs := append(filepath.SplitList(cmp.Or(os.Getenv(xvfb.OwnPrefix+"LD_LIBRARY_PATH"), os.Getenv("LD_LIBRARY_PATH"))),
 		"/usr/lib/*-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/lib")
 	return slices.ContainsFunc(dirs, func(dir string) bool {
 		found, _ := filepath.Glob(filepath.Join(dir, name))

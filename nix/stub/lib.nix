@@ -15,6 +15,7 @@ in
   fileContents = path: builtins.replaceStrings [ "\n" ] [ "" ] (builtins.readFile path);
   makeBinPath = searchPath "bin";
   makeLibraryPath = searchPath "lib";
+  makeSearchPathOutput = _: searchPath;
   licenses.mit = "MIT";
   platforms.linux = [
     "x86_64-linux"

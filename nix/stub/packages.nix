@@ -23,11 +23,14 @@ let
       "go_1_26"
       "golangci-lint"
       "installShellFiles"
+      "inter"
       "liberation_ttf"
       "libglvnd"
       "lz4"
       "mesa"
       "nodejs"
+      "noto-fonts"
+      "noto-fonts-cjk-sans"
       "noto-fonts-color-emoji"
       "python3"
       "qemu"
@@ -40,6 +43,13 @@ let
     // {
       inherit lib;
       stdenv = named [ "cc" ];
+      gst_all_1 = named [
+        "gst-libav"
+        "gst-plugins-bad"
+        "gst-plugins-base"
+        "gst-plugins-good"
+        "gstreamer"
+      ];
       llvmPackages = named [
         "clang-unwrapped"
         "lld"
