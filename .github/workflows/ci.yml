@@ -34,7 +34,7 @@ jobs:
       - run: .ci/run
       - name: Build the packages of both architectures
         run: make dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: packages
           path: dist/

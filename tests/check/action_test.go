@@ -11,6 +11,24 @@ import (
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 )
 
+// A job in a container has no sudo, and the checkout may lie below the user's own go.work.
+func TestTheActionInstallsWithNoSudoBelowAWorkspace_Slow(t *testing.T) {
+	dir := t.TempDir()
+	workspace := SaveFile(t, "go.work", "go 1.26\n")
+	if err := os.Symlink("/bin/false", filepath.Join(dir, "sudo")); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command("../.github/actions/check/install")
+	cmd.Env = append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH"), "GOWORK="+workspace, "RUNNER_TEMP="+dir, "GITHUB_PATH="+dir+"/path")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v:\n%s", err, out)
+	}
+	FileText(t, dir+"/path").Has(dir + "/ios-safari")
+	if out, err := exec.Command(dir+"/ios-safari/ios-safari", "version").CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, out)
+	}
+}
+
 // TestTheActionsCheckStep runs the step as a runner would: with the action's own defaults and variables.
 func TestTheActionsCheckStep_Slow(t *testing.T) {
 	const folder = "../.github/actions/check"

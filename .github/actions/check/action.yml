@@ -1,5 +1,5 @@
 name: iOS keyboard check
-description: Find what the iOS keyboard breaks on your pages, on a simulated phone. For Ubuntu runners.
+description: Find what the iOS keyboard breaks on your pages, on a simulated phone. For Ubuntu runners and Debian or Ubuntu containers.
 
 inputs:
   pages:
@@ -51,7 +51,7 @@ runs:
         INPUT_OUT: ${{ inputs.out }}
       run: '"$GITHUB_ACTION_PATH/run"'
     - if: always() && inputs.artifact != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.artifact }}
         path: ${{ inputs.out }}
