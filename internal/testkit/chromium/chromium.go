@@ -26,6 +26,7 @@ type Browser struct {
 	receive *bufio.Reader
 	session string
 	calls   int
+	folders map[string]string // the servers of local files, by their folders
 	// Complaints are the errors that pages threw or logged, a refusal by their own policy included.
 	Complaints []string
 }
@@ -57,7 +58,7 @@ func Start(t Test) *Browser {
 		_ = send.Close() // which ends it
 		_, _, _ = cmd.Wait(), receive.Close(), os.RemoveAll(profile)
 	})
-	b := &Browser{T: t, send: send, receive: bufio.NewReader(receive)}
+	b := &Browser{T: t, send: send, receive: bufio.NewReader(receive), folders: map[string]string{}}
 	var tab struct{ TargetID, SessionID string }
 	b.Call("Target.createTarget", map[string]any{"url": "about:blank"}, &tab)
 	b.Call("Target.attachToTarget", map[string]any{"targetId": tab.TargetID, "flatten": true}, &tab)
@@ -108,7 +109,7 @@ func (b *Browser) Open(address string, width int) {
 	b.T.Helper()
 	b.Call("Emulation.setDeviceMetricsOverride", map[string]any{"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false}, nil)
 	b.Call("Page.navigate", map[string]any{"url": "about:blank"}, nil)
-	b.Call("Page.navigate", map[string]any{"url": address}, nil)
+	b.Call("Page.navigate", map[string]any{"url": b.served(address)}, nil)
 	b.Value(`new Promise((done) => document.readyState === 'complete' ? done() : addEventListener('pageshow', done))`)
 }
 
