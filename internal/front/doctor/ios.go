@@ -19,9 +19,11 @@ import (
 const (
 	iosMemoryMB = 3000 // with less, HackiOS's script refuses to start
 	iosCPUs     = 4
+	// No branch need hold it any more, and only a full id can be fetched by itself.
+	knownRevision = "921f03209540a1ccb4d2fdb605b85d10cdcef7b6"
 	// The repository has since been restructured, so its newest revision may have none of the layouts that we know.
-	cloneTree = `git clone https://github.com/oosexgang/hackios-xnu-kernel.git hackios && git -C hackios checkout 921f032 && ` +
-		`export HACKIOS_DIR="$PWD/hackios"`
+	cloneTree = `git clone https://github.com/oosexgang/hackios-xnu-kernel.git hackios && ` +
+		`git -C hackios fetch origin ` + knownRevision + ` && git -C hackios checkout FETCH_HEAD && export HACKIOS_DIR="$PWD/hackios"`
 )
 
 func iosChecks(ctx context.Context, settings device.Settings, status device.Status) []Check {
