@@ -38,7 +38,8 @@ func doctorCommand(phone *phoneFlags) *cobra.Command {
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the report as JSON")
 	cmd.Flags().BoolVar(&f.live, "live", false, "also start the phone and test it: attach, evaluate, navigate, tap, calibrate, keyboard")
 	cmd.Flags().Float64Var(&f.timeout, "timeout", 0, "with --live, the most `seconds` for each step after the boot")
-	cmd.Flags().BoolVar(&f.compare, "compare", false, "run the rules' pages and the viewport readings on the device and on sim, and list where they disagree")
+	cmd.Flags().BoolVar(&f.compare, "compare", false,
+		"run the rules' pages and the viewport readings on the device and on sim, and list where they disagree")
 	cmd.Flags().StringSliceVar(&f.rules, "rules", nil, "with --compare, only the pages of these `rules`")
 	cmd.Flags().StringVar(&f.out, "out", "", "with --compare, the `file` to write instead of "+comparisonPath)
 	cmd.MarkFlagsMutuallyExclusive("compare", "live")
@@ -123,6 +124,8 @@ func (f doctorFlags) selfTest(ctx context.Context, phone *phoneFlags, settings d
 	}
 	progress := newCheckLog(&secret.Masker{}, false).status
 	defer progress("")
-	trial := doctor.Trial{Phone: caller, Settings: settings, Spec: spec, StepLimit: time.Duration(f.timeout * float64(time.Second)), Progress: progress}
+	trial := doctor.Trial{
+		Phone: caller, Settings: settings, Spec: spec, StepLimit: time.Duration(f.timeout * float64(time.Second)), Progress: progress,
+	}
 	return errors.Join(report.RunSelfTest(ctx, trial), caller.Close())
 }

@@ -31,7 +31,8 @@ type phoneFlag struct {
 
 func flagsOf(s *device.Settings) []phoneFlag {
 	return []phoneFlag{
-		{&s.Device, "device", "IOS_SAFARI_DEVICE", "ios, iphone, sim or sim-vm; ios with --hackios, --relay or --qmp, iphone with --udid, else sim"},
+		{&s.Device, "device", "IOS_SAFARI_DEVICE",
+			"ios, iphone, sim or sim-vm; ios with --hackios, --relay or --qmp, iphone with --udid, else sim"},
 		{&s.HackiOS, "hackios", "HACKIOS_DIR", "the HackiOS tree"},
 		{&s.State, "state", "IOS_SAFARI_STATE", "the folder for logs, sockets, images and snapshots"},
 		{&s.Name, "name", "IOS_SAFARI_NAME", "which phone, when several run side by side"},
@@ -39,8 +40,10 @@ func flagsOf(s *device.Settings) []phoneFlag {
 		{&s.Orientation, "orientation", "IOS_SAFARI_ORIENTATION", "portrait or landscape: how the simulator is held at its start"},
 		{(*string)(&s.Insecure), "insecure", "IOS_SAFARI_INSECURE", "the simulator accepts a certificate that it cannot verify"},
 		{(*string)(&s.Standalone), "standalone", "IOS_SAFARI_STANDALONE", "the simulator shows pages as a home-screen app, with no bars"},
-		{&s.Safari, "safari", "IOS_SAFARI_SAFARI", "16.5, 17, 18 or 26: the simulator has that version's user agent, and lacks what it lacked"},
-		{(*string)(&s.AllowHosts), "allow-hosts", "IOS_SAFARI_ALLOW_HOSTS", "the phone loads from these hosts only, such as localhost,*.example.com"},
+		{&s.Safari, "safari", "IOS_SAFARI_SAFARI",
+			"16.5, 17, 18 or 26: the simulator has that version's user agent, and lacks what it lacked"},
+		{(*string)(&s.AllowHosts), "allow-hosts", "IOS_SAFARI_ALLOW_HOSTS",
+			"the phone loads from these hosts only, such as localhost,*.example.com"},
 		{&s.Profile, "profile", "IOS_SAFARI_PROFILE", "a folder in which the simulator keeps cookies and storage"},
 		{&s.Snapshot, "snapshot", "IOS_SAFARI_SNAPSHOT", "the snapshot to restore when a tool needs a VM and none runs"},
 		{&s.Relay, "relay", "IOS_SAFARI_RELAY", "HOST:PORT of the relay of a guest that something else started"},

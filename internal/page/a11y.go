@@ -59,7 +59,8 @@ type axePart struct {
 // Accessibility runs axe-core, whose source is given, on the page or on a selector's matches, iframes included.
 func (rd Reader) Accessibility(ctx context.Context, source, selector string, tags []string, limit time.Duration) (Accessibility, error) {
 	var verdict Accessibility
-	run := &axeRun{source: source, name: fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))), tags: tags, limit: limit, parts: []json.RawMessage{}}
+	name := fmt.Sprintf("%.8x", sha256.Sum256([]byte(source)))
+	run := &axeRun{source: source, name: name, tags: tags, limit: limit, parts: []json.RawMessage{}}
 	root := Element{Frame: rd.tab.main}
 	if selector != "" {
 		var err error
@@ -70,7 +71,8 @@ func (rd Reader) Accessibility(ctx context.Context, source, selector string, tag
 	if err := run.visit(ctx, root, Args{"selector": selector}); err != nil {
 		return verdict, err
 	}
-	if err := root.Frame.Patient(limit).Call(ctx, js.FinishAxe, Args{"tags": tags, "parts": run.parts, "maxNodes": maxNodesPerRule}, &verdict); err != nil {
+	args := Args{"tags": tags, "parts": run.parts, "maxNodes": maxNodesPerRule}
+	if err := root.Frame.Patient(limit).Call(ctx, js.FinishAxe, args, &verdict); err != nil {
 		return verdict, err
 	}
 	place, err := root.Frame.Placement(ctx)

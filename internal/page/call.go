@@ -137,7 +137,8 @@ func (f *Frame) await(ctx context.Context, promise inspector.Value) (inspector.V
 	defer context.AfterFunc(f.lifetime().alive, func() { cancel(ErrNavigated) })()
 	if count := f.tab.promises.Add(1); count%promisesPerGroup == 0 && count > promisesPerGroup {
 		// Failing to release costs a few bytes until the next navigation.
-		_ = f.tab.session.Notify(ctx, "Runtime.releaseObjectGroup", inspector.Params{"objectGroup": promiseGroup(count - 2*promisesPerGroup)})
+		_ = f.tab.session.Notify(ctx, "Runtime.releaseObjectGroup",
+			inspector.Params{"objectGroup": promiseGroup(count - 2*promisesPerGroup)})
 	}
 	return f.tab.session.Await(ctx, promise)
 }

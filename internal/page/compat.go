@@ -66,7 +66,9 @@ func (tab *Tab) Compatibility(ctx context.Context, safari compat.Version) (Compa
 	}
 	for _, owner := range unreadable {
 		selector := owner.lazySelector(ctx)
-		unread := usage.Source{Name: "The frame " + selector(), Element: selector, Unread: "it has not loaded, or its sandbox forbids scripts"}
+		unread := usage.Source{
+			Name: "The frame " + selector(), Element: selector, Unread: "it has not loaded, or its sandbox forbids scripts",
+		}
 		surveys = append(surveys, usage.Read(safari, []usage.Source{unread}))
 	}
 	verdict.Findings = usage.Findings(surveys...)
@@ -137,7 +139,8 @@ func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usa
 	}
 	for _, r := range loaded.Resources {
 		failed[r.URL] = r.Failed || r.Canceled
-		if language := map[string]usage.Language{"Script": usage.Script, "StyleSheet": usage.StyleSheet}[r.Type]; language != "" && !named[r.URL] {
+		language := map[string]usage.Language{"Script": usage.Script, "StyleSheet": usage.StyleSheet}[r.Type]
+		if language != "" && !named[r.URL] {
 			pieces = append(pieces, codePiece{Language: language, URL: r.URL})
 		}
 	}

@@ -117,7 +117,8 @@ func (w Wanted) Fetch(ctx context.Context) (*Fetched, error) {
 		Failure, Disposition string
 		Size                 int
 	}
-	if err := frame.Call(ctx, js.FetchDownload, Args{"key": w.Key, "url": w.URL, "most": maxFetchedBytes}, &state); err != nil || !state.Over {
+	args := Args{"key": w.Key, "url": w.URL, "most": maxFetchedBytes}
+	if err := frame.Call(ctx, js.FetchDownload, args, &state); err != nil || !state.Over {
 		return nil, err
 	}
 	if state.Failure != "" {

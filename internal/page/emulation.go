@@ -125,7 +125,9 @@ func (tab *Tab) ConfirmPreferences(ctx context.Context, e Emulation) error {
 // CloseSocket closes a WebSocket, by WebKit's id for its request.
 func (tab *Tab) CloseSocket(ctx context.Context, request string) error {
 	var resolved struct{ Object struct{ ObjectID string } }
-	if err := tab.Command(ctx, "Network.resolveWebSocket", inspector.Params{"requestId": request, "objectGroup": "console"}, &resolved, 0); err != nil {
+	err := tab.Command(ctx, "Network.resolveWebSocket",
+		inspector.Params{"requestId": request, "objectGroup": "console"}, &resolved, 0)
+	if err != nil {
 		return err
 	}
 	return tab.Command(ctx, "Runtime.callFunctionOn",

@@ -223,9 +223,13 @@ func (i *Interceptor) deal(request Held, before func(context.Context, Held), rul
 	}
 	request.settle(func(ctx context.Context) error {
 		if !maps.Equal(own, request.Headers) {
-			return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptWithRequest", inspector.Params{"requestId": request.key.id, "headers": request.Headers})
+			return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptWithRequest", inspector.Params{
+				"requestId": request.key.id, "headers": request.Headers,
+			})
 		}
-		return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptContinue", inspector.Params{"requestId": request.key.id, "stage": "request"})
+		return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptContinue", inspector.Params{
+			"requestId": request.key.id, "stage": "request",
+		})
 	})
 }
 
@@ -272,7 +276,9 @@ func (i *Interceptor) takeAnswer(key requestKey) (body []byte, answered bool) {
 // Fail ends the request as a broken connection would.
 func (h Held) Fail() {
 	h.settle(func(ctx context.Context) error {
-		return h.tab.session.NotifyTarget(ctx, h.key.target, "Network.interceptRequestWithError", inspector.Params{"requestId": h.key.id, "errorType": "General"})
+		return h.tab.session.NotifyTarget(ctx, h.key.target, "Network.interceptRequestWithError", inspector.Params{
+			"requestId": h.key.id, "errorType": "General",
+		})
 	})
 }
 

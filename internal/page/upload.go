@@ -38,7 +38,8 @@ func (tab *Tab) Upload(ctx context.Context, t Target, files []File, tap func(Tar
 		}
 	}
 	if field == "" {
-		return "", fmt.Errorf("%s was tapped, but no file chooser opened: name the file field, its label or the button that opens it", t.Selector)
+		return "", fmt.Errorf("%s was tapped, but no file chooser opened: name the file field, "+
+			"its label or the button that opens it", t.Selector)
 	}
 	for i, file := range files {
 		for part := range slices.Chunk(file.Content, transferChunk) {

@@ -40,10 +40,13 @@ func (k Keys) TypeAddress(ctx context.Context, tab *page.Tab, visit Visit, delay
 	}
 	mark := tab.LoadMark()
 	nav, err := ph.Browser.Load(tab, func() (page.Navigation, error) {
-		return tab.Navigator.Patient(visit.Patience).Follow(ctx, ph.Spec.React, func(ctx context.Context) error { return k.touchKeys(ctx, typist.Plan("\n"), 0) })
+		return tab.Navigator.Patient(visit.Patience).Follow(ctx, ph.Spec.React, func(ctx context.Context) error {
+			return k.touchKeys(ctx, typist.Plan("\n"), 0)
+		})
 	})
 	if asked := cmp.Or(tab.Navigator.FirstRequestAfter(mark), nav.URL); asked != "" && !address.Same(asked, url) {
-		return nav, fmt.Errorf("the keys touched for %.200s took Safari to %.200s. Try a longer delay_s, or open it without typing", url, asked)
+		return nav, fmt.Errorf("the keys touched for %.200s took Safari to %.200s. Try a longer delay_s, "+
+			"or open it without typing", url, asked)
 	}
 	return nav, err
 }

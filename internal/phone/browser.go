@@ -54,7 +54,8 @@ func (b Browser) Navigate(ctx context.Context, tab *page.Tab, visit Visit) (page
 	// The protocol cannot hold a redirect, so its page is left as soon as it is known.
 	obstacle := b.phone.Tabs.settings.Obstacle
 	if why := obstacle(nav.URL); err == nil && why != "" && obstacle(visit.URL) == "" {
-		return nav, errors.Join(fmt.Errorf("a redirect that could not be stopped led to %.200s, which was closed: %s", nav.URL, why), tab.Navigator.Blank(ctx))
+		strayed := fmt.Errorf("a redirect that could not be stopped led to %.200s, which was closed: %s", nav.URL, why)
+		return nav, errors.Join(strayed, tab.Navigator.Blank(ctx))
 	}
 	return nav, err
 }
@@ -84,7 +85,8 @@ func documentFault(failed []journal.Request, document string) error {
 		switch _, id := request.Handle(); {
 		case id == "" || id != document || request.Redirect != "":
 		case request.AsksForPassword():
-			return fmt.Errorf("%.200s asks for a password (HTTP 401): give it in the address, as in http://user:password@host/, or as emulate's credentials", request.URL)
+			return fmt.Errorf("%.200s asks for a password (HTTP 401): give it in the address, as in http://user:password@host/, "+
+				"or as emulate's credentials", request.URL)
 		case request.Failed:
 			return fmt.Errorf("only a part of %.200s arrived: %s", request.URL, request.Error)
 		}

@@ -112,7 +112,8 @@ func (s *Screen) showMarker(ctx context.Context, tab *page.Tab) (first, last pag
 		return found, err
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("a marker drawn in the page never showed (%w). The tab may not be in front, or the display off: take a screenshot", err)
+		err = fmt.Errorf("a marker drawn in the page never showed (%w). The tab may not be in front, or the display off: "+
+			"take a screenshot", err)
 	}
 	return first, last, keyboard.Mapping{Scale: 1 / float64(s.Handset().PixelRatio)}.Rect(seen), err
 }

@@ -30,7 +30,8 @@ type Move struct {
 
 // LongPress rests a finger on a target.
 func (f Finger) LongPress(ctx context.Context, tab *page.Tab, target page.Target, hold time.Duration) (Tap, error) {
-	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return aimAt(ctx, tab, target) }, func(ctx context.Context, at keyboard.Point) error {
+	takeAim := func() (*page.Aim, error) { return aimAt(ctx, tab, target) }
+	return f.touchAimed(ctx, tab, takeAim, func(ctx context.Context, at keyboard.Point) error {
 		return f.Drag(ctx, at, at, hold)
 	})
 }
@@ -112,7 +113,8 @@ func (m Move) plan(ctx context.Context, tab *page.Tab, target page.Target) (*pag
 			return nil, end, err
 		}
 	}
-	return nil, keyboard.Point{}, fmt.Errorf("%s is not on screen together with where the finger starts: drag part of the way, with direction", m.To.Selector)
+	return nil, keyboard.Point{}, fmt.Errorf("%s is not on screen together with where the finger starts: "+
+		"drag part of the way, with direction", m.To.Selector)
 }
 
 func (m Move) grip(ctx context.Context, tab *page.Tab, target page.Target) (*page.Aim, error) {
@@ -129,5 +131,7 @@ func (m Move) grip(ctx context.Context, tab *page.Tab, target page.Target) (*pag
 	}
 	band := viewport.Band()
 	middle := band.Center()
-	return tab.Aimer.AimAt(ctx, keyboard.Point{X: middle.X - sweep.X*band.Width*swipeShare/2, Y: middle.Y - sweep.Y*band.Height*swipeShare/2})
+	return tab.Aimer.AimAt(ctx, keyboard.Point{
+		X: middle.X - sweep.X*band.Width*swipeShare/2, Y: middle.Y - sweep.Y*band.Height*swipeShare/2,
+	})
 }

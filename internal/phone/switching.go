@@ -59,7 +59,8 @@ func (l *link) addressOfOnly(ctx context.Context, tab *page.Tab) (url string, re
 		return "", nil, err
 	}
 	if !strings.HasPrefix(here.URL, "http") {
-		return "", nil, fmt.Errorf("only a tab on an http or https address can be brought to the front, and that one shows %.40s: navigate it first", here.URL)
+		return "", nil, fmt.Errorf("only a tab on an http or https address can be brought to the front, "+
+			"and that one shows %.40s: navigate it first", here.URL)
 	}
 	listedTwin := func(p inspector.Page) bool { return p.URL == here.URL && !p.Same(tab.Listed()) }
 	newTwin := func(other *page.Tab) bool { return other != tab && other.Navigator.LoadedURL() == here.URL }

@@ -9,7 +9,8 @@ import (
 )
 
 // ErrPaused is in the error of a client's action while a person has the phone.
-var ErrPaused = errors.New("a person has the phone, so actions are refused until they resume it in the live view or with `ios-safari resume`. " +
+var ErrPaused = errors.New("a person has the phone, " +
+	"so actions are refused until they resume it in the live view or with `ios-safari resume`. " +
 	"Reads and screenshots still work")
 
 // takeover is whether a person has paused the phone's clients. The zero value is not paused.

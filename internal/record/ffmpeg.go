@@ -52,7 +52,8 @@ func startFFmpeg(path string, size image.Point) (*ffmpegEncoder, error) {
 	if err := format.kind.Write(path, nil); err != nil {
 		return nil, err
 	}
-	input := fmt.Sprintf("-loglevel error -y -probesize 32 -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %d -i - ", size.X, size.Y, time.Second/frameTime)
+	input := fmt.Sprintf("-loglevel error -y -probesize 32 -f rawvideo -pixel_format rgba -video_size %dx%d -framerate %d -i - ",
+		size.X, size.Y, time.Second/frameTime)
 	output := "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -flush_packets 1 " + format.options
 	e := &ffmpegEncoder{cmd: exec.Command("ffmpeg", slices.Concat(strings.Fields(input+output), []string{"file:" + path})...), path: path}
 	frames, writer, err := os.Pipe()

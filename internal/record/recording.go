@@ -42,7 +42,8 @@ func KindOf(path string) (Kind, error) {
 	case ".yaml", ".yml":
 		return Steps, nil
 	}
-	return "", fmt.Errorf("the ending of %s does not say what to record: give .gif, .webm or .mp4 for a video, .html for a trace, or .yaml for the steps", path)
+	return "", fmt.Errorf("the ending of %s does not say what to record: give .gif, .webm or .mp4 for a video, "+
+		".html for a trace, or .yaml for the steps", path)
 }
 
 // Summary tells of a recording.
@@ -92,8 +93,11 @@ func (w *Witness) Start(path string, ph *phone.Phone) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	r := &recording{began: time.Now(), closed: make(chan struct{}), summary: Summary{Kind: kind, Path: path}, variables: map[string]string{}}
-	limited, cancel := context.WithTimeoutCause(context.Background(), maxLength, fmt.Errorf("a recording lasts at most %.0f minutes", maxLength.Minutes()))
+	r := &recording{
+		began: time.Now(), closed: make(chan struct{}), summary: Summary{Kind: kind, Path: path}, variables: map[string]string{},
+	}
+	limited, cancel := context.WithTimeoutCause(context.Background(), maxLength,
+		fmt.Errorf("a recording lasts at most %.0f minutes", maxLength.Minutes()))
 	r.life, r.end = context.WithCancelCause(limited)
 	run := r.awaitEnd
 	switch kind {

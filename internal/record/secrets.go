@@ -115,7 +115,8 @@ func (t *Take) shownResult(outcome journal.Outcome, result string) string {
 var notInName = regexp.MustCompile(`[^A-Z0-9]+`)
 
 // A shell has these already, and a step must not type their values.
-var shellVariable = regexp.MustCompile(`^(\d|$|(USER|USERNAME|LOGNAME|NAME|HOME|HOST|HOSTNAME|PATH|PWD|MAIL|LANG|LANGUAGE|SHELL|TERM|EDITOR|DISPLAY|CI|UID)$)`)
+var shellVariable = regexp.MustCompile(
+	`^(\d|$|(USER|USERNAME|LOGNAME|NAME|HOME|HOST|HOSTNAME|PATH|PWD|MAIL|LANG|LANGUAGE|SHELL|TERM|EDITOR|DISPLAY|CI|UID)$)`)
 
 // Variable names what a person types into the field of this label. Another field of the same label gets another name.
 func (w *Witness) Variable(label, field string) string { return w.variableFor(label, field) }

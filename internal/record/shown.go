@@ -68,7 +68,9 @@ func (w *Witness) ShowLogs(logs journal.Logs) (lines []ShownLine) {
 		}
 	}
 	for _, r := range logs.Requests {
-		line := ShownLine{ID: r.Added(), Request: true, Level: "log", Text: r.Method + " " + r.URL, Detail: cmp.Or(r.Error, "no answer yet")}
+		line := ShownLine{
+			ID: r.Added(), Request: true, Level: "log", Text: r.Method + " " + r.URL, Detail: cmp.Or(r.Error, "no answer yet"),
+		}
 		if r.Status != 0 && !r.Failed {
 			line.Detail = fmt.Sprint("HTTP ", r.Status)
 		}

@@ -19,7 +19,8 @@ func auditTool() Tool {
 		Name: "audit", Effect: Reads, writes: true,
 		Description: "a11y: accessibility by axe-core. vitals: load timings. react: the component tree with props and state. " +
 			"renders: how often each React component rendered, and why. " +
-			"compat: JavaScript and CSS that an older Safari lacks. layout: controls behind Safari's bar or the notch, and what is too wide.",
+			"compat: JavaScript and CSS that an older Safari lacks. layout: controls behind Safari's bar or the notch, " +
+			"and what is too wide.",
 		Details: "The first a11y audit fetches axe-core with npm. From a shell, violations give exit status 1. " +
 			"vitals names what this WebKit cannot measure. react and renders need no flag or extension.",
 	}, tabHandler(audit))

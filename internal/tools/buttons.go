@@ -18,7 +18,9 @@ func buttonTools() []Tool {
 	buttons := []device.Capability{device.Buttons}
 	return []Tool{
 		define(Tool{Name: "key", Effect: Acts, needs: buttons, Description: "Press a hardware button (ios)."}, pressKey),
-		define(Tool{Name: "home_screen", Effect: Acts, needs: buttons, Description: "Leave the app for the home screen (ios)."}, homeScreen),
+		define(Tool{
+			Name: "home_screen", Effect: Acts, needs: buttons, Description: "Leave the app for the home screen (ios).",
+		}, homeScreen),
 		define(Tool{Name: "wake", Effect: Adjusts, needs: buttons, Description: "Turn the display on if it is black (ios)."}, wake),
 	}
 }

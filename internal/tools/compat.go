@@ -33,7 +33,8 @@ func (c *call) auditCompat(ctx context.Context, tab *page.Tab, args auditArgs) (
 	report := compatResult{Compatibility: verdict}
 	for len(report.Findings) > 1 && !c.fits(report) {
 		report.Findings = report.Findings[:len(report.Findings)*9/10]
-		report.Note = fmt.Sprintf("Only the %d gravest of %d findings are listed. Raise max_chars for the rest.", len(report.Findings), len(verdict.Findings))
+		report.Note = fmt.Sprintf("Only the %d gravest of %d findings are listed. Raise max_chars for the rest.",
+			len(report.Findings), len(verdict.Findings))
 	}
 	result, err := jsonResult(report, nil)
 	result.Problems = slices.ContainsFunc(verdict.Findings, func(f usage.Finding) bool { return f.Level.AtLeast(rules.Warning) })

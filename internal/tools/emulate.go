@@ -200,7 +200,8 @@ func parsePlace(typed string) (place *page.Place, err error) {
 	}
 	within := func(value, most float64) bool { return -most <= value && value <= most }
 	if err != nil || len(degrees) != 2 || !within(degrees[0], 90) || !within(degrees[1], 180) {
-		return nil, fmt.Errorf("geolocation takes a latitude from -90 to 90 and a longitude from -180 to 180, as in 52.52,13.40, not %.80q", typed)
+		return nil, fmt.Errorf("geolocation takes a latitude from -90 to 90 and a longitude from -180 to 180, "+
+			"as in 52.52,13.40, not %.80q", typed)
 	}
 	return &page.Place{Latitude: degrees[0], Longitude: degrees[1]}, nil
 }

@@ -87,7 +87,8 @@ func list[E any](c *call, entries []E, limit, dropped int) (any, error) {
 		shown = shown[1:]
 	}
 	if len(entries) > limit {
-		c.remarks = append(c.remarks, fmt.Sprintf("These are the newest %d of %d entries: use a filter, or raise limit.", len(shown), len(entries)))
+		c.remarks = append(c.remarks, fmt.Sprintf("These are the newest %d of %d entries: use a filter, or raise limit.",
+			len(shown), len(entries)))
 	}
 	if reasons == nil || len(shown) == limit {
 		c.remarks = append(c.remarks, reasons...)

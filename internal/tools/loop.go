@@ -18,7 +18,8 @@ func loopTools() []Tool {
 		snapshotTool(),
 		define(Tool{
 			Name: "assert", Effect: Reads, Core: true,
-			Description: "Check an action's diff by id, unlisted changes included, or the live page (exists, text, url; retried until timeout).",
+			Description: "Check an action's diff by id, unlisted changes included, or the live page (exists, text, url; " +
+				"retried until timeout).",
 		}, assert),
 	}
 }

@@ -132,7 +132,9 @@ type reloadArgs struct {
 }
 
 func reload(ctx context.Context, c *call, tab *page.Tab, args reloadArgs) (any, error) {
-	return c.phone.Browser.Load(tab, func() (page.Navigation, error) { return tab.Navigator.Patient(c.timeout).Reload(ctx, args.IgnoreCache) })
+	return c.phone.Browser.Load(tab, func() (page.Navigation, error) {
+		return tab.Navigator.Patient(c.timeout).Reload(ctx, args.IgnoreCache)
+	})
 }
 
 type backArgs struct {
@@ -181,7 +183,8 @@ func (c *call) backByTouch(ctx context.Context, tab *page.Tab, args backArgs) (p
 		return c.hands.Finger.Drag(ctx, from, to, cmp.Or(time.Duration(args.Ms)*time.Millisecond, over))
 	})
 	if errors.Is(err, page.ErrNotStarted) {
-		err = fmt.Errorf("%w after the %s: there may be nothing to go back to, or the keyboard may be in the way. Try the method history", err, args.Method)
+		err = fmt.Errorf("%w after the %s: there may be nothing to go back to, or the keyboard may be in the way. "+
+			"Try the method history", err, args.Method)
 	}
 	return nav, err
 }

@@ -85,7 +85,8 @@ func compareShots(earlier *image.RGBA, taken shot, result screenshotResult) (Res
 	found := picture.Compare(earlier, taken.RGBA, taken.clockRows)
 	size := found.Picture.Rect.Size()
 	// Rounding up keeps a single pixel from reading as 0.
-	result.comparison = &comparison{Same: found.Pixels == 0, DifferentPixels: found.Pixels, Percent: math.Ceil(1e4*float64(found.Pixels)/float64(size.X*size.Y)) / 100}
+	percent := math.Ceil(1e4*float64(found.Pixels)/float64(size.X*size.Y)) / 100
+	result.comparison = &comparison{Same: found.Pixels == 0, DifferentPixels: found.Pixels, Percent: percent}
 	if result.Same {
 		return result.with(nil)
 	}

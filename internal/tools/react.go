@@ -46,7 +46,8 @@ func (c *call) auditRenders(ctx context.Context, tab *page.Tab, args auditArgs) 
 	tooMany := func() bool { return args.MaxChars == 0 && len(report.Components) > usualComponents }
 	for len(report.Components) > 0 && (tooMany() || !c.fits(report)) {
 		report.Components = all[:len(report.Components)-max(1, len(report.Components)/50)]
-		report.Note = fmt.Sprintf("%d components that rendered less are left out: give a selector, or max_chars.", len(all)-len(report.Components))
+		report.Note = fmt.Sprintf("%d components that rendered less are left out: give a selector, or max_chars.",
+			len(all)-len(report.Components))
 	}
 	return report, nil
 }

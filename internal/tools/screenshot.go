@@ -147,7 +147,8 @@ func (c *call) shoot(ctx context.Context, args screenshotArgs) (shot, screenshot
 		return taken, result, err
 	}
 	if result.Scale != args.Scale && args.earlier == nil {
-		result.Note += fmt.Sprintf("The scale is %d, to stay within %d pixels a side; a file at path has no such limit. ", result.Scale, maxInlineSide)
+		result.Note += fmt.Sprintf("The scale is %d, to stay within %d pixels a side; a file at path has no such limit. ",
+			result.Scale, maxInlineSide)
 	}
 	result.Width, result.Height = taken.Rect.Dx(), taken.Rect.Dy()
 	if args.Annotate {

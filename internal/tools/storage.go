@@ -80,7 +80,9 @@ func storage(ctx context.Context, c *call, args storageArgs) (any, error) {
 			Value *string
 		}
 	}
-	err = tab.Main().Call(ctx, js.UseStorageArea, page.Args{"area": args.Area, "action": args.Action, "key": args.Key, "value": args.Value}, &after)
+	err = tab.Main().Call(ctx, js.UseStorageArea, page.Args{
+		"area": args.Area, "action": args.Action, "key": args.Key, "value": args.Value,
+	}, &after)
 	result := map[string]any{"origin": origin, "area": args.Area}
 	switch {
 	case err != nil:

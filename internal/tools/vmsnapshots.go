@@ -19,7 +19,9 @@ func vmSnapshotTools() []Tool {
 			Description: "Save the VM, open pages and all, in place of any snapshot of that name.",
 			Details:     "The guest is paused meanwhile. A save that fails leaves the VM running and the older snapshot whole.",
 		}, vmSave),
-		define(Tool{Name: "vm_snapshots", Effect: Reads, outOfTurn: true, phone: managesPhone, Description: "List the saved VMs."}, vmSnapshots),
+		define(Tool{
+			Name: "vm_snapshots", Effect: Reads, outOfTurn: true, phone: managesPhone, Description: "List the saved VMs.",
+		}, vmSnapshots),
 		define(Tool{Name: "vm_delete", Effect: Discards, phone: managesPhone, Description: "Delete a saved VM snapshot."}, vmDelete),
 	}
 }

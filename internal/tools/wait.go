@@ -52,7 +52,8 @@ func (c *call) awaitCondition(ctx context.Context, args waitArgs) error {
 		return err
 	}
 	if args.Idle && tab.Adopted() {
-		c.remarks = append(c.remarks, "The page is older than the inspector's attachment, so requests that it began before that are unknown.")
+		c.remarks = append(c.remarks,
+			"The page is older than the inspector's attachment, so requests that it began before that are unknown.")
 	}
 	if args.Page == nil {
 		tab = nil

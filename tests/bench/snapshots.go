@@ -31,7 +31,8 @@ var keep = flag.String("keep", "", "leave both programs' snapshots in this `fold
 // outlineLine is a line of either program's snapshot. Playwright's is YAML, which puts some lines in single quotes.
 var outlineLine = regexp.MustCompile(`(?m)^( *)(?:- ('?))?([\w/-]+)(?: ("(?:[^"\\]|\\.)*"))?(.*?)(?:: (.*))?$`)
 
-var controlRole = regexp.MustCompile(`^(button|link|checkbox|radio|switch|textbox|searchbox|combobox|listbox|slider|spinbutton|tab|menuitem.*)$`)
+var controlRole = regexp.MustCompile(
+	`^(button|link|checkbox|radio|switch|textbox|searchbox|combobox|listbox|slider|spinbutton|tab|menuitem.*)$`)
 
 // iconGlyph is a character of an icon font, which Playwright leaves in a name.
 var iconGlyph = regexp.MustCompile(`\p{Co}`)
@@ -96,7 +97,8 @@ func serveCorpus(ctx context.Context, dir string) (addresses []string, stop func
 	if out, err := exec.CommandContext(ctx, "go", "build", "-o", program, "./tests/corpus").CombinedOutput(); err != nil {
 		return nil, nil, fmt.Errorf("building tests/corpus: %w\n%s", err, out)
 	}
-	cmd := exec.CommandContext(ctx, program, "-serve", "-only", "^("+strings.ReplaceAll(regexp.QuoteMeta(strings.Join(screens, " ")), " ", "|")+")$")
+	cmd := exec.CommandContext(ctx, program, "-serve", "-only",
+		"^("+strings.ReplaceAll(regexp.QuoteMeta(strings.Join(screens, " ")), " ", "|")+")$")
 	cmd.Stderr = os.Stderr
 	printed, err := cmd.StdoutPipe()
 	if err == nil {
@@ -186,9 +188,11 @@ func compareSnapshots(ctx context.Context, us, playwright server, dir string) er
 	var differences []string
 	var sums [6]int
 	printRow := func(name string, n [6]int) {
-		fmt.Printf("| %s | %d | %d | %d | %d | %d (%d%%) | %d (%d%%) |\n", name, n[0], n[1], n[2], n[3], n[4], 100*n[4]/n[3], n[5], 100*n[5]/n[3])
+		fmt.Printf("| %s | %d | %d | %d | %d | %d (%d%%) | %d (%d%%) |\n",
+			name, n[0], n[1], n[2], n[3], n[4], 100*n[4]/n[3], n[5], 100*n[5]/n[3])
 	}
-	fmt.Println("\n| Screen | Playwright's controls | Missing | Named otherwise | Playwright's bytes | Ours, `all` | Ours, default |\n|---|---|---|---|---|---|---|")
+	fmt.Println("\n| Screen | Playwright's controls | Missing | Named otherwise | Playwright's bytes | Ours, `all` | Ours, " +
+		"default |\n|---|---|---|---|---|---|---|")
 	for i, screen := range screens {
 		whole, usual, peer := ours[i][0], ours[i][1], theirs[i][0]
 		renamed, missing := match(controlsOf(whole), controlsOf(peer))

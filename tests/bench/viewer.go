@@ -39,7 +39,8 @@ func (s server) watch(ctx context.Context) (*viewer, error) {
 	stop := func() { _, _ = cmd.Process.Signal(os.Interrupt), cmd.Wait() }
 	address, _ := bufio.NewReader(printed).ReadString('\n') // or there is nothing to dial
 
-	socket, _, err := websocket.Dial(ctx, strings.Replace(strings.TrimSpace(address), "/?", "/live?", 1), nil) //nolint:bodyclose // The socket owns it.
+	live := strings.Replace(strings.TrimSpace(address), "/?", "/live?", 1)
+	socket, _, err := websocket.Dial(ctx, live, nil) //nolint:bodyclose // The socket owns it.
 	if err != nil {
 		stop()
 		return nil, err

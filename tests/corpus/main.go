@@ -112,7 +112,8 @@ func compare(ctx context.Context, s site, pages []page, dir string) error {
 			p, result := &pages[from+i], resultOf(found)
 			if !slices.Equal(p.result, result) {
 				differing++
-				fmt.Printf("%s\n  expected:\n    %s\n  found:\n    %s\n", p.title(), strings.Join(p.result, "\n    "), strings.Join(result, "\n    "))
+				fmt.Printf("%s\n  expected:\n    %s\n  found:\n    %s\n",
+					p.title(), strings.Join(p.result, "\n    "), strings.Join(result, "\n    "))
 			}
 			p.result = result
 		}
@@ -130,7 +131,9 @@ func compare(ctx context.Context, s site, pages []page, dir string) error {
 }
 
 func checkAll(ctx context.Context, s site, pages []page, dir, name string) ([]check.Page, error) {
-	arguments := append([]string{"check", "--json", "--device", "sim", "--state", filepath.Join(dir, "state"), "--jobs", *jobs}, strings.Fields(pages[0].flags)...)
+	arguments := append([]string{
+		"check", "--json", "--device", "sim", "--state", filepath.Join(dir, "state"), "--jobs", *jobs,
+	}, strings.Fields(pages[0].flags)...)
 	if *out != "" {
 		arguments = append(arguments, "--out", filepath.Join(*out, name))
 	}

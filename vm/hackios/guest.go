@@ -72,7 +72,8 @@ func (o Options) seconds() string {
 
 func (o Options) environment() []string {
 	cpus := cmp.Or(o.CPUs, defaultCPUs)
-	bootArgs := fmt.Sprintf("cpus=%d slto_us=%d %s", cpus, cmp.Or(o.SpinlockTimeout, defaultSpinlockTimeout).Microseconds(), os.Getenv("CMDLINE"))
+	bootArgs := fmt.Sprintf("cpus=%d slto_us=%d %s", cpus, cmp.Or(o.SpinlockTimeout, defaultSpinlockTimeout).Microseconds(),
+		os.Getenv("CMDLINE"))
 	return []string{"QEMU_NET=1", "QEMU_LAUNCHD_LOG=1", fmt.Sprintf("QEMU_SMP=%d", cpus), "CMDLINE=" + strings.TrimSpace(bootArgs)}
 }
 

@@ -52,8 +52,9 @@ func (t Tree) unmetNeeds() (unmet []Finding) {
 	if script, found := t.scriptThat(reliesOnTimedatectl, scripts...); found && !timedatectlWorks() {
 		unmet = append(unmet, Finding{
 			Part: "timedatectl", Advisory: true,
-			Seen: script + " asks timedatectl for the time zone, which fails here, as it does without systemd; that ends the script with no message",
-			Fix:  shellquote.Join("sed", "-i", `/^[^#]*timedatectl/s/timedatectl[^)|;]*/echo UTC/`, t.path(script)),
+			Seen: script + " asks timedatectl for the time zone, which fails here, as it does without systemd; " +
+				"that ends the script with no message",
+			Fix: shellquote.Join("sed", "-i", `/^[^#]*timedatectl/s/timedatectl[^)|;]*/echo UTC/`, t.path(script)),
 		})
 	}
 	return unmet

@@ -77,7 +77,8 @@ func Open(dir string) (Tree, error) {
 			}
 		}
 	}
-	return Tree{}, fmt.Errorf("%s has no %s or %s in %s or %s, so its layout is not known", dir, fetchScript, unpackScript, newerFiles, olderFiles)
+	return Tree{}, fmt.Errorf("%s has no %s or %s in %s or %s, so its layout is not known",
+		dir, fetchScript, unpackScript, newerFiles, olderFiles)
 }
 
 func (t Tree) path(name string) string { return filepath.Join(t.dir, name) }

@@ -33,7 +33,8 @@ func Complete(typed string) (string, error) {
 			return "", fmt.Errorf("%q is not a web address such as example.com/path or localhost:3000", typed)
 		}
 		if extension := strings.ToLower(path.Ext(parsed.Host)); extension == ".html" || extension == ".htm" {
-			return "", fmt.Errorf("%q looks like a file, and the phone opens web addresses: serve it on localhost, or give it to `ios-safari check`", typed)
+			return "", fmt.Errorf("%q looks like a file, and the phone opens web addresses: serve it on localhost, "+
+				"or give it to `ios-safari check`", typed)
 		}
 		scheme := "https://"
 		if _, err := netip.ParseAddr(parsed.Hostname()); err == nil || isLoopback(parsed.Hostname()) {
@@ -64,7 +65,8 @@ func Same(a, b string) bool {
 		}
 		query, _ := url.PathUnescape(parsed.RawQuery) // a malformed one is left out of both
 		port := cmp.Or(parsed.Port(), defaultPorts[parsed.Scheme])
-		return strings.Join([]string{parsed.Scheme, parsed.Opaque, strings.ToLower(parsed.Hostname()), port, path.Join("/", parsed.Path), query}, " ")
+		parts := []string{parsed.Scheme, parsed.Opaque, strings.ToLower(parsed.Hostname()), port, path.Join("/", parsed.Path), query}
+		return strings.Join(parts, " ")
 	}
 	return request(a) == request(b)
 }

@@ -64,5 +64,6 @@ func Shield(script string) (shielded string, names []string, err error) {
 func Natives(owner string, names []string) (string, error) {
 	script, err := Script(natives, "natives/main.js", "")
 	list := strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), `","`)
-	return fmt.Sprintf(`"use strict"; let $nativesFor; %s const $natives = $nativesFor(%q, ["%s"]), %s = $natives.keys;`, script, owner, list, Keys), err
+	return fmt.Sprintf(`"use strict"; let $nativesFor; %s const $natives = $nativesFor(%q, ["%s"]), %s = $natives.keys;`,
+		script, owner, list, Keys), err
 }

@@ -56,7 +56,8 @@ func ReadPNG(path string, maxSide, maxPixels int) (*image.RGBA, error) {
 		return nil, fmt.Errorf("%s is not a PNG picture: %w", path, err)
 	}
 	if max(size.Width, size.Height) > maxSide || size.Width*size.Height > maxPixels {
-		return nil, fmt.Errorf("%s has %dx%d pixels, and the most is %d a side and %d in all", path, size.Width, size.Height, maxSide, maxPixels)
+		return nil, fmt.Errorf("%s has %dx%d pixels, and the most is %d a side and %d in all",
+			path, size.Width, size.Height, maxSide, maxPixels)
 	}
 	decoded, err := png.Decode(io.MultiReader(&head, file))
 	if err != nil {

@@ -28,7 +28,9 @@ func Paletted(src *image.RGBA, part image.Rectangle) *image.Paletted {
 	for y := part.Min.Y; y < part.Max.Y; y++ {
 		for pixel := range slices.Chunk(row(y), 4) {
 			s := &all[shadeOf(pixel)]
-			s.key, s.count, s.sum = shadeOf(pixel), s.count+1, [3]int{s.sum[0] + int(pixel[0]), s.sum[1] + int(pixel[1]), s.sum[2] + int(pixel[2])}
+			s.key = shadeOf(pixel)
+			s.count++
+			s.sum = [3]int{s.sum[0] + int(pixel[0]), s.sum[1] + int(pixel[1]), s.sum[2] + int(pixel[2])}
 		}
 	}
 	dst := image.NewPaletted(part, nil)

@@ -83,7 +83,8 @@ func (r Reader) step(item Node) (Step, error) {
 			return Step{}, err
 		}
 	case item.IsMapping() && len(item.yaml.Content) > 2:
-		return Step{}, Node{item.yaml.Content[2]}.Errorf("a step is one tool: put a dash before %s, or indent it if it is an argument of %s",
+		return Step{}, Node{item.yaml.Content[2]}.Errorf("a step is one tool: put a dash before %s, "+
+			"or indent it if it is an argument of %s",
 			item.yaml.Content[2].Value, item.yaml.Content[0].Value)
 	case name == "" || strings.ContainsAny(name, " :"):
 		return Step{}, item.Errorf(`a step is a tool and its arguments, as in tap_element: "#save"`)

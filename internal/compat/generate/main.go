@@ -162,7 +162,8 @@ func isCSS(name string) bool { return cssName.MatchString(name) && !slices.Conta
 
 func (t table) addCSS() {
 	for kind, path := range map[compat.Kind]string{
-		compat.Property: "properties", compat.AtRule: "at-rules", compat.Selector: "selectors", compat.Media: "at-rules.media", compat.Unit: "types.length",
+		compat.Property: "properties", compat.AtRule: "at-rules", compat.Selector: "selectors", compat.Media: "at-rules.media",
+		compat.Unit: "types.length",
 	} {
 		for name, entry := range t.CSS.at(path).children {
 			if isCSS(name) {

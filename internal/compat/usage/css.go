@@ -19,7 +19,8 @@ var polish = regexp.MustCompile(`^(text-(wrap|decoration|underline|autospace|box
 
 // prefixedInSafari are the properties that older versions know with -webkit-.
 var prefixedInSafari = []string{
-	"backdrop-filter", "user-select", "text-size-adjust", "hyphens", "hyphenate-character", "box-decoration-break", "initial-letter", "line-clamp",
+	"backdrop-filter", "user-select", "text-size-adjust", "hyphens", "hyphenate-character", "box-decoration-break",
+	"initial-letter", "line-clamp",
 }
 
 // styles reads the CSS of a frame.
@@ -69,7 +70,8 @@ func (s *styles) block(inside terms, target string) {
 	statements := inside.statements()
 	working := map[string]bool{} // the properties that have a declaration which this Safari takes
 	for _, st := range statements {
-		if property, value, ok := st.head.declaration(); ok && st.block == nil && lackingInDeclaration(s.survey.safari, property, value) == nil {
+		property, value, ok := st.head.declaration()
+		if ok && st.block == nil && lackingInDeclaration(s.survey.safari, property, value) == nil {
 			working[strings.TrimPrefix(property.name(), "-webkit-")] = true
 		}
 	}
@@ -92,13 +94,15 @@ func (s *styles) declaration(property term, value terms, working map[string]bool
 	// A value with var() is checked only once it has won over the fallback.
 	checkedLate := property.kind == css.CustomPropertyNameToken
 	value.each(func(t term) { checkedLate = checkedLate || t.kind == css.FunctionToken && t.name() == "var" })
-	hasFallback := working[property.name()] || strings.HasPrefix(property.name(), "background") && (working["background"] || working["background-color"])
+	hasBackground := working["background"] || working["background-color"]
+	hasFallback := working[property.name()] || strings.HasPrefix(property.name(), "background") && hasBackground
 	switch {
 	case places == nil, len(value) == 0 || asksForNothing(property, value[0]):
 	case checkedLate && places[0].feature.Kind != compat.Property:
 		s.report(places, target, "the value is invalid wherever it is used", essential(places))
 	case !hasFallback:
-		s.report(places, target, "the declaration is ignored, and its rule has no fallback", essential(places) && !polish.MatchString(property.name()))
+		s.report(places, target, "the declaration is ignored, and its rule has no fallback",
+			essential(places) && !polish.MatchString(property.name()))
 	}
 }
 
@@ -183,7 +187,8 @@ func lacking(places []place, safari compat.Version, kind compat.Kind, name strin
 
 func lackingInDeclaration(safari compat.Version, property term, value terms) []place {
 	places := lacking(nil, safari, compat.Property, property.name(), property)
-	if places != nil || strings.HasSuffix(property.name(), "filter") && len(value) > 0 && value[0].name() == "alpha" { // Internet Explorer's
+	forInternetExplorer := strings.HasSuffix(property.name(), "filter") && len(value) > 0 && value[0].name() == "alpha"
+	if places != nil || forInternetExplorer {
 		return places
 	}
 	for _, t := range value {

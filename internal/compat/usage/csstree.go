@@ -103,7 +103,8 @@ func (list terms) statements() (found []statement) {
 // declaration takes "property: value" apart.
 func (list terms) declaration() (property term, value terms, ok bool) {
 	words := list.words()
-	if len(words) < 2 || words[1].kind != css.ColonToken || words[0].kind != css.IdentToken && words[0].kind != css.CustomPropertyNameToken {
+	if len(words) < 2 || words[1].kind != css.ColonToken ||
+		words[0].kind != css.IdentToken && words[0].kind != css.CustomPropertyNameToken {
 		return term{}, nil, false
 	}
 	return words[0], words[2:], true

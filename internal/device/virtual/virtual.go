@@ -28,7 +28,8 @@ func Open(settings device.Settings, guest Guest) device.Device {
 }
 
 func (d *virtual) Spec() device.Spec {
-	spec := d.settings.Spec(device.Pages, device.Screen, device.Lifecycle, device.SystemLog, device.Buttons, device.Snapshots, device.Processes)
+	spec := d.settings.Spec(device.Pages, device.Screen, device.Lifecycle, device.SystemLog, device.Buttons,
+		device.Snapshots, device.Processes)
 	spec.StartsOnDemand = d.guest.bootsInACall || d.settings.Snapshot != ""
 	return spec
 }

@@ -45,7 +45,9 @@ func sandbox() Check {
 }
 
 // relayBuild tries the compiler on the real thing, and gives the program if there is one.
-func relayBuild(ctx context.Context, settings device.Settings, build func(context.Context, string) (string, error), packages ...string) (Check, string) {
+func relayBuild(
+	ctx context.Context, settings device.Settings, build func(context.Context, string) (string, error), packages ...string,
+) (Check, string) {
 	const name = "relay build"
 	path, err := build(ctx, settings.CacheDir())
 	if err != nil {
@@ -71,7 +73,8 @@ func simVMChecks(ctx context.Context, settings device.Settings, status device.St
 		toBoot = append(toBoot, passed("image", fmt.Sprintf("Debian %s of %s", image.Suite, image.Built.Format("2006-01-02"))))
 	} else {
 		if err := simvm.CheckTools(); err != nil {
-			toBoot = append(toBoot, failed("image tools", withoutAdvice(err), install("mmdebstrap", "uidmap", "e2fsprogs", "debian-archive-keyring")))
+			toBoot = append(toBoot,
+				failed("image tools", withoutAdvice(err), install("mmdebstrap", "uidmap", "e2fsprogs", "debian-archive-keyring")))
 		}
 		toBoot = append(toBoot, failed("image", err.Error(), command(settings, "build-image")))
 	}
@@ -133,7 +136,8 @@ func snapshots(settings device.Settings) []Check {
 		checks = append(checks, damaged)
 	}
 	if wanted := settings.Snapshot; wanted != "" && !slices.ContainsFunc(saved, func(s vm.Snapshot) bool { return s.Name == wanted }) {
-		checks = append(checks, failed(name, fmt.Sprintf("--snapshot names %q, which is not there", wanted), command(settings, "call", "vm_snapshots")))
+		checks = append(checks,
+			failed(name, fmt.Sprintf("--snapshot names %q, which is not there", wanted), command(settings, "call", "vm_snapshots")))
 	}
 	if len(whole) > 0 {
 		checks = append(checks, passed(name, strings.Join(whole, ", ")))

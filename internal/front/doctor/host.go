@@ -97,7 +97,8 @@ func stateFolder(settings device.Settings) Check {
 		err = unix.Access(settings.State, unix.R_OK|unix.W_OK|unix.X_OK)
 	}
 	if err != nil {
-		return failed(name, fmt.Sprintf("%s cannot be written to: %v", settings.State, err), `export IOS_SAFARI_STATE="$HOME/ios-safari-state"`)
+		return failed(name, fmt.Sprintf("%s cannot be written to: %v", settings.State, err),
+			`export IOS_SAFARI_STATE="$HOME/ios-safari-state"`)
 	}
 	return passed(name, settings.State)
 }
@@ -112,7 +113,8 @@ func memory(neededMB int) Check {
 	}
 	seen := fmt.Sprintf("%d MB available", kilobytes>>10)
 	if kilobytes>>10 < neededMB {
-		return failed(name, fmt.Sprintf("%s, and a boot needs %d: close some of the largest programs", seen, neededMB), "ps -eo pid,rss,comm --sort=-rss | head")
+		return failed(name, fmt.Sprintf("%s, and a boot needs %d: close some of the largest programs", seen, neededMB),
+			"ps -eo pid,rss,comm --sort=-rss | head")
 	}
 	return passed(name, seen)
 }

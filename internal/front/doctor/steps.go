@@ -92,7 +92,8 @@ func (t *trial) tap(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if err := t.await(ctx, "#large.tapped"); err != nil {
-		return "", fmt.Errorf("a touch in the middle of the screen did not reach the page, which the lock screen or an alert may cover: %w", err)
+		return "", fmt.Errorf("a touch in the middle of the screen did not reach the page, "+
+			"which the lock screen or an alert may cover: %w", err)
 	}
 	return "a touch in the middle of the screen arrived as a trusted click", nil
 }

@@ -102,7 +102,8 @@ func (p *person) down(ctx context.Context, in input) error {
 		case err != nil:
 		case s.dragged:
 			told.Tool, told.Seen.Touched = "swipe", nil
-			told.Args = fmt.Appendf(nil, `{"x0":%g,"y0":%g,"x1":%g,"y1":%g,"ms":%d}`, fraction(in.X), fraction(in.Y), fraction(s.to.X), fraction(s.to.Y), ms)
+			told.Args = fmt.Appendf(nil, `{"x0":%g,"y0":%g,"x1":%g,"y1":%g,"ms":%d}`,
+				fraction(in.X), fraction(in.Y), fraction(s.to.X), fraction(s.to.Y), ms)
 		case s.to.since() >= longPress:
 			told.Tool = "hold"
 			told.Args = fmt.Appendf(nil, `{"x":%g,"y":%g,"ms":%d}`, fraction(in.X), fraction(in.Y), ms)

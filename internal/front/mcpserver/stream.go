@@ -99,7 +99,8 @@ func (s *stream) note(line []byte) {
 func (s *stream) restoreToken(_ context.Context, id any, call *mcp.CallToolRequest) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if request, meta := s.open[mcp.NewRequestId(id).String()], call.Params.Meta; request != nil && meta != nil && meta.ProgressToken != nil {
+	request, meta := s.open[mcp.NewRequestId(id).String()], call.Params.Meta
+	if request != nil && meta != nil && meta.ProgressToken != nil {
 		meta.ProgressToken = request.progressToken
 	}
 }

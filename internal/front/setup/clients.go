@@ -49,15 +49,24 @@ func knownClients() ([]client, error) {
 		in(join(home, ".cursor"), "mcp.json",
 			client{id: "cursor", name: "Cursor", program: "cursor", format: jsonFormat, section: "mcpServers", skills: shared}),
 		in(windsurf, "mcp_config.json",
-			client{id: "windsurf", name: "Windsurf", program: "windsurf", format: jsonFormat, section: "mcpServers", skills: join(windsurf, "skills")}),
+			client{
+				id: "windsurf", name: "Windsurf", program: "windsurf", format: jsonFormat, section: "mcpServers",
+				skills: join(windsurf, "skills"),
+			}),
 		in(join(config, "devin"), "mcp_config.json",
 			client{id: "devin", name: "Devin Desktop", program: "devin", format: jsonFormat, section: "mcpServers", skills: shared}),
 		in(join(config, "Code", "User"), "mcp.json",
 			client{id: "vscode", name: "VS Code", program: "code", format: jsonFormat, section: "servers", typed: true, skills: shared}),
 		in(cmp.Or(os.Getenv("CODEX_HOME"), join(home, ".codex")), "config.toml",
-			client{id: "codex", name: "Codex", program: "codex", format: tomlFormat, section: "mcp_servers", timeout: "tool_timeout_sec", skills: shared}),
+			client{
+				id: "codex", name: "Codex", program: "codex", format: tomlFormat, section: "mcp_servers",
+				timeout: "tool_timeout_sec", skills: shared,
+			}),
 		in(hermes, "config.yaml",
-			client{id: "hermes", name: "Hermes", program: "hermes", format: yamlFormat, section: "mcp_servers", timeout: "timeout", skills: join(hermes, "skills")}),
+			client{
+				id: "hermes", name: "Hermes", program: "hermes", format: yamlFormat, section: "mcp_servers",
+				timeout: "timeout", skills: join(hermes, "skills"),
+			}),
 	}, nil
 }
 

@@ -61,7 +61,8 @@ func fetch(ctx context.Context, cacheDir, dir string) ([]byte, error) {
 	defer os.RemoveAll(scratch)
 	ctx, cancel := context.WithTimeout(ctx, fetchTime)
 	defer cancel()
-	npm := exec.CommandContext(ctx, "npm", "pack", "axe-core@"+version, "--ignore-scripts", "--loglevel=error", "--pack-destination", scratch)
+	npm := exec.CommandContext(ctx, "npm", "pack", "axe-core@"+version, "--ignore-scripts", "--loglevel=error",
+		"--pack-destination", scratch)
 	npm.Dir, npm.WaitDelay = dir, time.Second
 	switch output, err := npm.CombinedOutput(); {
 	case errors.Is(err, exec.ErrNotFound):

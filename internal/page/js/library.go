@@ -101,7 +101,8 @@ func build(commands []Command) (library, error) {
 		files, entry := borrowed, offered[name].lines()+"$offer("+offered[name].object()+");"
 		if name == core {
 			files, entry = sources, fmt.Sprintf("%s$install(%q, %s, %s, $natives);",
-				"import { install as $install } from './dispatch.js';"+offered[core].and(shared).lines(), lib.Entry, offered[core].object(), shared.object())
+				"import { install as $install } from './dispatch.js';"+offered[core].and(shared).lines(),
+				lib.Entry, offered[core].object(), shared.object())
 		}
 		script, err := bundleEntry(files, entry)
 		if err != nil {

@@ -34,7 +34,8 @@ func (j *Journal) LogsSince(mark Mark, most int) Logs {
 	}
 	slices.SortFunc(logs.Messages, func(a, b Message) int { return cmp.Compare(a.added, b.added) })
 	for _, bad := range []bool{true, false} { // apart, as errors are, so that a flood cannot push the failures out
-		for _, r := range newest(j.requests.entries, most, func(r *Request) bool { return r.Bad() == bad && max(r.added, r.judged) > mark }) {
+		isNews := func(r *Request) bool { return r.Bad() == bad && max(r.added, r.judged) > mark }
+		for _, r := range newest(j.requests.entries, most, isNews) {
 			logs.Requests = append(logs.Requests, j.shownRequest(r))
 		}
 	}

@@ -110,7 +110,8 @@ func (r *Recorder) start(key handle, url, kind string, e networkEvent) *Request 
 	j.lastRequest++
 	request := &Request{
 		entry: j.newEntry(r.tab), ID: j.lastRequest, URL: clip(url, maxURLBytes), Method: clip(cmp.Or(e.Request.Method, "GET"), 40),
-		Type: kind, Pending: true, Started: wallTime(e.Walltime), recorder: r, handle: key, began: e.Timestamp, posted: len(e.Request.PostData),
+		Type: kind, Pending: true, Started: wallTime(e.Walltime), recorder: r, handle: key, began: e.Timestamp,
+		posted: len(e.Request.PostData),
 		Detail: Detail{RequestHeaders: e.Request.Headers.bounded(), PostData: clip(e.Request.PostData, maxPostBytes)},
 	}
 	j.requests.add(request, 0)

@@ -93,7 +93,8 @@ func (r Request) shortfall() string {
 	}
 	// WebKit counts no bytes of a body that it keeps from the page, or that it has from elsewhere. A page that it kept
 	// for going back claims to be from the network, but names no protocol.
-	if r.Cache != "" || r.Detail.Protocol == "" || r.Method == http.MethodHead || got >= stated || got == 0 && (r.Type != "Document" || r.Bytes > 0 || r.Status != http.StatusOK) {
+	if r.Cache != "" || r.Detail.Protocol == "" || r.Method == http.MethodHead || got >= stated ||
+		got == 0 && (r.Type != "Document" || r.Bytes > 0 || r.Status != http.StatusOK) {
 		return ""
 	}
 	return fmt.Sprintf("the reply was cut short: %d of its %d bytes arrived", got, stated)

@@ -39,7 +39,8 @@ func (j *Journal) NoteCookie(name string, at *url.URL, strict bool) {
 
 // noteSite keeps a cookie's shortest path, so that most share one.
 func (j *Journal) noteSite(site Site) {
-	if at := slices.IndexFunc(j.sites, func(known Site) bool { return known.Origin == site.Origin && known.Cookie == site.Cookie }); at >= 0 {
+	at := slices.IndexFunc(j.sites, func(known Site) bool { return known.Origin == site.Origin && known.Cookie == site.Cookie })
+	if at >= 0 {
 		if len(j.sites[at].Path) <= len(site.Path) {
 			site.Path = j.sites[at].Path
 		}

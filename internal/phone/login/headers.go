@@ -17,6 +17,9 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
 )
 
+// connectionHeaders describe the transfer, which is not the caller's to set.
+var connectionHeaders = []string{"Host", "Content-Length", "Transfer-Encoding", "Connection", "Accept-Encoding"}
+
 // Headers are request headers that only some origins may see.
 type Headers struct {
 	Values   http.Header
@@ -38,7 +41,7 @@ func ParseHeaders(lines []string) (http.Header, error) {
 			return nil, fmt.Errorf("the header %s has no value; is a variable not set?", name)
 		case !httpguts.ValidHeaderFieldValue(value):
 			return nil, fmt.Errorf("the header %s has a line break or a control character in its value", name)
-		case slices.Contains([]string{"Host", "Content-Length", "Transfer-Encoding", "Connection", "Accept-Encoding"}, http.CanonicalHeaderKey(name)):
+		case slices.Contains(connectionHeaders, http.CanonicalHeaderKey(name)):
 			return nil, errors.New("the header " + name + " is the browser's own, and cannot be set")
 		}
 		headers.Add(name, value)

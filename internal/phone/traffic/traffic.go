@@ -53,7 +53,8 @@ func (c *Control) Emulate(e page.Emulation) {
 func (c *Control) Rules() page.Rules {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	rules := page.Rules{Handle: c.handle, Obstacle: func(url string) string { return c.Obstacle(http.MethodGet, url) }, Uncached: c.offline || len(c.routes) > 0}
+	obstacle := func(url string) string { return c.Obstacle(http.MethodGet, url) }
+	rules := page.Rules{Handle: c.handle, Obstacle: obstacle, Uncached: c.offline || len(c.routes) > 0}
 	var patterns []string
 	for _, route := range c.routes {
 		patterns = append(patterns, route.pattern.String())

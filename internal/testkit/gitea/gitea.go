@@ -60,9 +60,12 @@ func Start(ctx context.Context, tool, dir string) (*Server, error) {
 		return nil, err
 	}
 	command := func(arguments string) *exec.Cmd {
-		return exec.CommandContext(ctx, tool, append([]string{"gitea", "--work-path", dir, "--config", config}, strings.Fields(arguments)...)...)
+		common := []string{"gitea", "--work-path", dir, "--config", config}
+		return exec.CommandContext(ctx, tool, append(common, strings.Fields(arguments)...)...)
 	}
-	for _, step := range []string{"migrate", "admin user create --admin --email ann@example.com --username " + User + " --password " + Password} {
+	for _, step := range []string{
+		"migrate", "admin user create --admin --email ann@example.com --username " + User + " --password " + Password,
+	} {
 		if out, err := command(step).CombinedOutput(); err != nil {
 			return nil, fmt.Errorf("gitea %s: %w\n%s", step, err, out)
 		}
@@ -82,7 +85,9 @@ func Start(ctx context.Context, tool, dir string) (*Server, error) {
 func (s *Server) fill(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
-	err := deadline.Poll(ctx, 100*time.Millisecond, func() (bool, error) { return s.call(ctx, http.MethodGet, "/version", "") == nil, s.Err() })
+	err := deadline.Poll(ctx, 100*time.Millisecond, func() (bool, error) {
+		return s.call(ctx, http.MethodGet, "/version", "") == nil, s.Err()
+	})
 	if err == nil {
 		err = s.call(ctx, http.MethodPost, "/user/repos", `{"name": "notes", "private": true, "auto_init": true, "readme": "Default"}`)
 	}

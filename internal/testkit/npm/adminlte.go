@@ -44,7 +44,9 @@ func FetchAdminLTE(ctx context.Context, page string) (string, error) {
 	markup, err := os.ReadFile(filepath.Join(theme, page))
 	for _, named := range pluginName.FindAllStringSubmatch(string(markup), -1) {
 		if source := plugins[named[1]]; source != nil && err == nil {
-			err = makeOnce(filepath.Join(theme, "plugins", named[1]), func(work string) error { return copyFrom(ctx, source[0], source[1:], work) })
+			err = makeOnce(filepath.Join(theme, "plugins", named[1]), func(work string) error {
+				return copyFrom(ctx, source[0], source[1:], work)
+			})
 		}
 	}
 	return theme, err

@@ -138,7 +138,8 @@ func (d *Usbmuxd) answer(request plists.Dict) plists.Dict {
 		devices := []plists.Dict{}
 		for id, plug := range d.plugs {
 			devices = append(devices, plists.Dict{"MessageType": "Attached", "DeviceID": id, "Properties": plists.Dict{
-				"DeviceID": id, "SerialNumber": plug.UDID, "ConnectionType": "USB", "ProductID": 0x12a8, "LocationID": id, "ConnectionSpeed": 480_000_000,
+				"DeviceID": id, "SerialNumber": plug.UDID, "ConnectionType": "USB", "ProductID": 0x12a8,
+				"LocationID": id, "ConnectionSpeed": 480_000_000,
 			}})
 		}
 		return plists.Dict{"DeviceList": devices}

@@ -67,7 +67,8 @@ func Firmware(t testing.TB) (code, variables string) {
 	layout := "SECTIONS { .text 0 : { *(.start) *(.text*) *(.rodata*) } }"
 	must(t, os.WriteFile(filepath.Join(dir, "layout"), []byte(layout), 0o600))
 	run(t, dir, "clang", "--target=aarch64-linux-gnu", "-Wall", "-Wextra", "-Werror", "-O1", "-ffreestanding", "-nostdlib", "-static",
-		"-mgeneral-regs-only", "-mstrict-align", "-fno-pic", "-fuse-ld=lld", "-Wl,-T,layout,--oformat=binary,--build-id=none", "-o", "code.fd", "tiny.c")
+		"-mgeneral-regs-only", "-mstrict-align", "-fno-pic", "-fuse-ld=lld", "-Wl,-T,layout,--oformat=binary,--build-id=none",
+		"-o", "code.fd", "tiny.c")
 	code, variables = filepath.Join(dir, "code.fd"), filepath.Join(dir, "variables.fd")
 	must(t, os.WriteFile(variables, nil, 0o600))
 	for _, path := range []string{code, variables} {
