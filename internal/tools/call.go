@@ -99,6 +99,9 @@ func (c *call) perform(ctx context.Context, handler func(context.Context) (any, 
 	if c.tool.Effect == Acts {
 		defer c.phone.Tabs.AwaitOpening(ctx)
 	}
+	if c.tool.actsOnOpenPage() {
+		c.traffic.Acting()
+	}
 	return handler(ctx)
 }
 

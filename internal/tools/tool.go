@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/device"
 )
 
@@ -61,6 +62,11 @@ func (t Tool) ReadOnly() bool { return t.Effect == Reads && !t.writes }
 
 // Destructive reports whether a call can lose something, if only an earlier file of the same kind.
 func (t Tool) Destructive() bool { return t.Effect == Acts || t.Effect == Discards || t.writes }
+
+// actsOnOpenPage leaves out the tools that may open an address, whatever page was there before.
+func (t Tool) actsOnOpenPage() bool {
+	return t.Effect == Acts && t.Name != "tab" && t.Name != checkPageName && !steps.Step{Tool: t.Name}.Loads()
+}
 
 // define completes a tool from its handler, whose argument struct gives the schema, the flags and the validation.
 // A handler returns a Result, or any other value to be sent as JSON.

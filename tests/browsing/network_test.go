@@ -229,7 +229,15 @@ func TestHeadersAndCredentialsGoToOneOrigin(t *testing.T) {
 	a.JS(`document.cookie = 'kept=1'`)
 	a.Open(OtherSite(site.url))
 	for _, extra := range []Args{{}, {"X-Token": "s3cret"}} {
-		a.Call("emulate", Args{"credentials": "ann:p:ä", "headers": extra}).Lacks("s3cret", "p:ä")
+		a.JS(`setInterval(() => fetch('/poll'), 50)`)
+		a.Call("emulate", Args{"user_agent": fmt.Sprint("round ", len(extra)), "credentials": "ann:p:ä", "headers": extra}).Lacks("s3cret", "p:ä")
+		// The page that was left open goes on making requests.
+		Eventually(t, func() bool {
+			return site.request("127.0.0.1/poll").Get("User-Agent") == fmt.Sprint("round ", len(extra))
+		})
+		if sent := site.request("127.0.0.1/poll"); sent.Get("Authorization")+sent.Get("X-Token") != "" {
+			t.Errorf("with %v, the page that was left open got %v", extra, sent)
+		}
 		a.Call("open_url", Args{"url": site.url + "/private"}).Has(`"In"`)
 		a.Call("emulate", nil).Has(`"origin":"` + site.url + `"`)
 		fetched(a, "/redirect?to=/private").Has("200")

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/iossafari/ios-safari/internal/base/ownuser"
 )
 
 // Site is one page being served.
@@ -60,7 +62,7 @@ func Serve(file string, scope Scope) (_ *Site, err error) {
 		return nil, errors.Join(fmt.Errorf("serving %s: %w", s.dir, err), s.root.Close())
 	}
 	s.host, s.server = listener.Addr().String(), &http.Server{Handler: s, ReadHeaderTimeout: time.Minute}
-	go func() { _ = s.server.Serve(listener) }() // returns when Close is called
+	go func() { _ = s.server.Serve(ownuser.Only(listener)) }() // returns when Close is called
 	name, err := filepath.Rel(s.top, file)
 	s.URL = s.urlOf(name)
 	return s, err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/iossafari/ios-safari/internal/base/ownuser"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/daemon"
 	"github.com/iossafari/ios-safari/internal/ui"
@@ -52,6 +53,9 @@ func Listen(phone Phone, port int) (*Server, error) {
 func (s *Server) Address() string {
 	return fmt.Sprintf("http://%s/?token=%s", s.listener.Addr(), s.token)
 }
+
+// KeepToOwnUser is for when the address goes on a command line, where every user of the machine can read it.
+func (s *Server) KeepToOwnUser() { s.listener = ownuser.Only(s.listener) }
 
 // Serve returns when ctx ends.
 func (s *Server) Serve(ctx context.Context) error {

@@ -18,6 +18,8 @@ type scoped struct {
 	values http.Header
 	origin string
 	used   bool // until then the origin is that of the page which was open, and a caller's navigation may change it
+	// actedOn is set once a caller has acted on that page. Until then it may only have been left open, and be anyone's.
+	actedOn bool
 }
 
 var authority = regexp.MustCompile(`^https?://[^/?#]+`)
@@ -28,14 +30,23 @@ func originOf(url string) string { return address.Origin(authority.FindString(ur
 // takes reports whether a request gets the headers. A page cannot win them for another origin, by a link or otherwise.
 func (s *scoped) takes(request page.Held) bool {
 	origin := originOf(request.URL)
-	if len(s.values) == 0 || origin == "" || origin != s.origin && (s.used || !request.IsAsked) {
+	chosen := origin == s.origin && (s.used || s.actedOn) || !s.used && request.IsAsked
+	if len(s.values) == 0 || origin == "" || !chosen {
 		return false
 	}
 	s.origin, s.used = origin, true
 	return true
 }
 
-// SetHeaders replaces the headers. They go to the origin of the open page, unless a caller first navigates to another.
+// Acting says that a caller is about to act on the open page, which may from then on have the headers.
+func (c *Control) Acting() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.headers.actedOn, c.password.actedOn = true, true
+}
+
+// SetHeaders replaces the headers. They go to the origin that a caller next navigates to, or to that of the open page if
+// a caller acts on it first.
 func (c *Control) SetHeaders(values http.Header, openPage string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -77,7 +88,7 @@ func (s *scoped) scope() *Scope {
 	if !s.used {
 		scope.Origin = "that of the next address that you open"
 		if s.origin != "" {
-			scope.Origin = s.origin + ", unless you open another before it is used"
+			scope.Origin = "that of the next address that you open, or " + s.origin + " if you act on its page first"
 		}
 	}
 	return scope
