@@ -120,7 +120,7 @@ func (t *Take) screenPoint(handset keyboard.Handset) (keyboard.Point, bool) {
 	return keyboard.Point{}, false
 }
 
-type pictures struct{ before, after *image.RGBA }
+type pictures struct{ before, found, after *image.RGBA }
 
 // tracedScale leaves a picture sharp enough to read, at a quarter of the bytes on most phones.
 func tracedScale(ph *phone.Phone) int { return (ph.Screen.Handset().PixelRatio + 1) / 2 }

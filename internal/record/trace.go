@@ -9,12 +9,15 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/draw"
+	"image/png"
 	"os"
 	"regexp"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/picture"
+	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/internal/ui"
@@ -51,6 +54,7 @@ type tracedStep struct {
 	URL    string `json:"url,omitempty"`
 	Before int    `json:"before,omitempty"` // pictures count from 1
 	After  int    `json:"after,omitempty"`
+	Found  int    `json:"found,omitempty"` // with a check's findings outlined
 	tracedLogs
 }
 
@@ -74,7 +78,7 @@ func newTrace(w *Witness, r *recording) (*trace, error) {
 // block is data that stays data: encoding/json escapes every <.
 func block(kind string, value any) []byte {
 	data, _ := json.Marshal(value) // of plain fields
-	return fmt.Appendf(nil, "<script type=\"application/json\" class=%q>%s</script>\n", kind, data)
+	return fmt.Appendf(nil, "<script type=\"application/json\" class=%q>%s</script>\n", kind, printable.Document(data))
 }
 
 func (f *trace) add(t *Take, entry journal.Call, result string) (added int, err error) {
@@ -84,13 +88,46 @@ func (f *trace) add(t *Take, entry journal.Call, result string) (added int, err 
 		ShownCall: w.ShowCall(entry), AtMS: t.began.Sub(f.recording.began).Milliseconds(), Place: t.Place,
 		URL: w.Mask(t.Seen.URL), tracedLogs: f.logs(),
 	}
-	var beforeErr, afterErr error
+	var beforeErr, foundErr, afterErr error
 	step.Before, beforeErr = f.keep(t.pictures.before)
+	step.Found, foundErr = f.keep(t.pictures.found)
 	step.After, afterErr = f.keep(t.pictures.after)
-	if err := cmp.Or(beforeErr, afterErr, f.grow(block("step", step), 0)); err != nil {
+	if err := cmp.Or(beforeErr, foundErr, afterErr, f.grow(block("step", step), 0)); err != nil {
 		return 0, err
 	}
 	return 1, nil
+}
+
+// Untaken is a step that was never taken, because an earlier one failed.
+type Untaken struct {
+	Tool  string `json:"tool"`
+	Place string `json:"place"`
+}
+
+// NoteUntaken has a trace count such steps.
+func (w *Witness) NoteUntaken(untaken []Untaken) {
+	r := w.current.Load()
+	if r == nil || len(untaken) == 0 {
+		return
+	}
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	if f, traces := r.calls.(*trace); traces && r.life.Err() == nil {
+		if err := f.grow(block("untaken", untaken), 0); err != nil {
+			r.end(err)
+		}
+	}
+}
+
+// Found gives a trace the PNG in which a check has outlined its findings.
+func (t *Take) Found(outlined []byte) {
+	if t.recording == nil || !t.recording.wantsPictures() {
+		return
+	}
+	if decoded, err := png.Decode(bytes.NewReader(outlined)); err == nil {
+		t.pictures.found = image.NewRGBA(decoded.Bounds())
+		draw.Draw(t.pictures.found, decoded.Bounds(), decoded, image.Point{}, draw.Src)
+	}
 }
 
 // logs are those since the last step, so that what happens between two is kept too.

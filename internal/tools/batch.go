@@ -123,6 +123,11 @@ func (c *call) takeAll(ctx context.Context, list []steps.Step) (outcome StepsOut
 			outcome.Failure = StepFailure{Why: shorten(shownErr).Error(), Took: took}
 			outcome.Failure.Untested = lost != nil || c.leavesUntested(step, err)
 			outcome.Error, outcome.FailedStep = name+", failed: "+outcome.Failure.Why, i+1
+			var untaken []record.Untaken
+			for _, later := range list[i+1:] {
+				untaken = append(untaken, record.Untaken{Tool: later.Tool, Place: later.Place()})
+			}
+			c.witness.NoteUntaken(untaken)
 			break
 		}
 		outcome.Steps, outcome.Done = append(outcome.Steps, TakenStep{step.Tool, shown, result.Problems, took}), i+1

@@ -86,6 +86,7 @@ func (c *call) witnessed(args json.RawMessage, within *record.Take, place string
 		outcome = journal.Failed
 	case result.Problems:
 		outcome = journal.Problems
+		c.told.Found(result.PNG)
 	}
 	if opaque && err == nil {
 		text = ""

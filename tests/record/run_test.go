@@ -2,11 +2,13 @@ package record
 
 import (
 	"encoding/xml"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/iossafari/ios-safari/internal/testkit/chromium"
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 )
 
@@ -69,4 +71,30 @@ func TestRunRefusesABadFileBeforeAnyPhoneStarts(t *testing.T) {
 	sh.Refuses("run", file, "--junit", file).Has("is not JUnit XML")
 	sh.Refuses("run", file, "--trace", "trace.zip").Has("ends in .html")
 	sh.Refuses("run").Has("takes one file")
+}
+
+func TestATraceShowsWhatLedToAFailure_Slow(t *testing.T) {
+	sh := NewShell(t, SharedPhone(t).Name)
+	mux := http.NewServeMux()
+	mux.Handle("/", HTMLPage(`<input id=small style="font-size: 12px"><button onclick="fetch('/save', {method: 'POST'})">Save</button>`))
+	mux.HandleFunc("/save", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
+	steps := SaveFile(t, "steps.yaml", "- open_url: "+Serve(t, mux)+`
+- tap_element: button
+- keyboard_check: "#small"
+- assert: {text: "Saved\u202e\u009b", timeout: 0.1}
+- reload
+- back
+`)
+	sh.Run(1, "run", "--shared", steps, "--trace", "trace.html", "--junit", "junit.xml").Lacks("\u202e", "\u009b")
+	for _, name := range []string{"trace.html", "junit.xml"} {
+		FileText(t, filepath.Join(sh.Dir, name)).Has(`Saved\u202e\u009b`).Lacks("\u202e", "\u009b")
+	}
+	b := chromium.Start(t)
+	b.Open("file://"+filepath.Join(sh.Dir, "trace.html"), 1280)
+	b.Expect("[$('h1').innerText, $$('#steps .sign').map((sign) => sign.innerText).join(''), $('#steps .tag').innerText]",
+		`["1 of 6 steps failed, 2 never ran, 1 had errors in the page","\u2713!!\u2715\u2013\u2013","HTTP 500"]`)
+	b.Click("#steps li:nth-child(3) button")
+	b.Expect("[$('.finding b').innerText.trim(), $$('figcaption').map((caption) => caption.textContent), $('details').open]",
+		`["input-zoom",["Before","Found"],false]`)
+	looksRight(t, b, "findings-trace")
 }

@@ -200,7 +200,7 @@ func TestATraceShowsEachStepAndKeepsAPagesTextAsText_Slow(t *testing.T) {
 
 	b := chromium.Start(t)
 	b.Open("file://"+path, 1280)
-	b.Expect("[$('h1').innerText, $('[aria-current] b').innerText, $('#cut').hidden, $$('#spans span').length]", `["1 of 4 steps failed","assert",true,4]`)
+	b.Expect("[$('h1').innerText, $('[aria-current] b').innerText, $('#cut').hidden, $$('#spans span').length]", `["1 of 4 steps failed, 1 had errors in the page","assert",true,4]`)
 	b.Click("[aria-current]")
 	b.Press("ArrowUp")
 	b.Expect("Promise.all($$('#step img').map((i) => i.decode().then(() => i.src))).then((all) => [new Set(all).size, $$('.touch').length])", "[2,1]")
@@ -209,7 +209,7 @@ func TestATraceShowsEachStepAndKeepsAPagesTextAsText_Slow(t *testing.T) {
 	looksRight(t, b, "trace")
 
 	b.Open("file://"+SaveFile(t, "cut.html", whole[:len(whole)-30]), 1280)
-	b.Expect("[$('h1').innerText, $('#cut').hidden]", `["3 steps, none failed",false]`)
+	b.Expect("[$('h1').innerText, $('#cut').hidden]", `["3 steps, none failed, 1 had errors in the page",false]`)
 	if b.Complaints != nil {
 		t.Errorf("the browser complained: %s", b.Complaints)
 	}

@@ -11,7 +11,7 @@ import { make } from './dom.js';
 const signs = { running: '…', done: '✓', problems: '!', failed: '✕' };
 
 /** @param {string} text @returns {unknown} */
-function parsed(text) {
+export function parsed(text) {
   try {
     return JSON.parse(text);
   } catch {

@@ -3,7 +3,7 @@
 /** @import { Call, Line, Touch } from '../shared/journal.js' */
 
 /** @typedef {{touches?: Touch[], lines?: Line[]}} Logs */
-/** @typedef {Call & Logs & {atMs: number, place?: string, url?: string, before?: number, after?: number}} Step */
+/** @typedef {Call & Logs & {atMs: number, place?: string, url?: string, before?: number, found?: number, after?: number}} Step */
 /** @typedef {{device: string, keyboard: string, phone: string, version: string, started: string}} Start */
 
 /**
@@ -20,6 +20,14 @@ function blocks(kind) {
   });
 }
 
+/**
+ * The failed requests and the page's errors, which may be why a later step failed.
+ * @param {Step} step
+ */
+export function errorsOf(step) {
+  return (step.lines ?? []).filter((line) => line.level === 'error');
+}
+
 export function readTrace() {
   /** @type {Step[]} */
   const steps = blocks('step').sort((a, b) => a.atMs - b.atMs || a.id - b.id);
@@ -31,6 +39,7 @@ export function readTrace() {
     start: /** @type {Start} */ (blocks('start')[0]),
     pictures: /** @type {string[]} */ (blocks('picture')),
     steps,
+    untaken: /** @type {{tool: string, place: string}[]} */ (blocks('untaken').flat()),
     cutOff: end ? end.cutOff : 'it was still being recorded, or its daemon was killed',
   };
 }

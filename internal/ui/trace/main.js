@@ -1,16 +1,31 @@
 import { button, counted, make, part } from '../shared/dom.js';
 import { callLine, deviceWords, duration } from '../shared/journal.js';
-import { readTrace } from './data.js';
+import { errorsOf, readTrace } from './data.js';
 import { describeStep } from './step.js';
 /** @import { Step } from './data.js' */
 
-/** @param {Step[]} steps */
-function verdictOf(steps) {
-  const [failed, problems] = ['failed', 'problems'].map((outcome) => steps.filter((step) => step.outcome === outcome).length);
-  const all = counted(steps.length, 'step');
-  if (failed) return { tone: 'failed', words: `${failed} of ${all} failed` };
-  if (problems) return { tone: 'problems', words: `${problems} of ${all} found problems` };
-  return steps.length ? { tone: 'done', words: `${all}, none failed` } : { tone: '', words: 'No step was recorded' };
+/** @param {Step} step */
+function toneOf(step) {
+  return step.outcome === 'done' && errorsOf(step).length ? 'warning' : step.outcome;
+}
+
+/** @param {Step[]} steps @param {number} untaken */
+function verdictOf(steps, untaken) {
+  const [failed, problems, erred] = ['failed', 'problems', 'warning'].map((tone) => steps.filter((step) => toneOf(step) === tone).length);
+  const all = counted(steps.length + untaken, 'step');
+  const rest = (untaken ? `, ${untaken} never ran` : '') + (erred ? `, ${erred} had errors in the page` : '');
+  if (failed) return { tone: 'failed', words: `${failed} of ${all} failed${rest}` };
+  if (problems) return { tone: 'problems', words: `${problems} of ${all} found problems${rest}` };
+  if (!steps.length) return { tone: '', words: 'No step was recorded' };
+  return { tone: erred ? 'warning' : 'done', words: `${all}, none failed${rest}` };
+}
+
+/** @param {Step} step */
+function stepLine(step) {
+  if (toneOf(step) !== 'warning') return callLine(step);
+  const errors = errorsOf(step);
+  const [, ...rest] = callLine(step, make('span', 'tag warning', errors.find((line) => /^HTTP/.test(line.detail))?.detail ?? 'error'));
+  return [Object.assign(make('span', 'sign warning', '!'), { role: 'img', ariaLabel: `done, with ${counted(errors.length, 'error')}` }), ...rest];
 }
 
 /**
@@ -20,7 +35,7 @@ function verdictOf(steps) {
 function drawTimeline(steps, choose) {
   const length = steps.reduce((end, step) => Math.max(end, step.atMs + step.ms), 1);
   const spans = steps.map((step, index) => {
-    const span = make('span', step.outcome);
+    const span = make('span', toneOf(step));
     Object.assign(span.style, { left: `min(${(100 * step.atMs) / length}%, 100% - 5px)`, width: `${(100 * step.ms) / length}%` });
     span.title = step.tool;
     span.addEventListener('click', () => choose(index));
@@ -32,8 +47,8 @@ function drawTimeline(steps, choose) {
 }
 
 function show() {
-  const { start, steps, pictures, cutOff } = readTrace();
-  const verdict = verdictOf(steps);
+  const { start, steps, untaken, pictures, cutOff } = readTrace();
+  const verdict = verdictOf(steps, untaken.length);
   part('top').className = cutOff && verdict.tone === 'done' ? 'incomplete' : verdict.tone;
   part('verdict').textContent = verdict.words;
   part('source').textContent = `${deviceWords(start)} · ${new Date(start.started).toLocaleString()} · ${start.version}`;
@@ -53,8 +68,12 @@ function show() {
     part('step').replaceChildren(...describeStep(steps[index], pictures));
   };
   const spans = drawTimeline(steps, choose);
-  const rows = steps.map((step, index) => button('call-line', () => choose(index), ...callLine(step)));
+  const rows = steps.map((step, index) => button('call-line', () => choose(index), ...stepLine(step)));
   part('steps').append(...rows.map((row) => make('li', '', row)));
+  for (const { tool, place } of untaken) {
+    const words = [make('span', 'sign', '–'), make('b', '', tool), make('span', 'clipped', place), make('span', 'tag', 'not run')];
+    part('steps').append(make('li', '', make('div', 'call-line quiet untaken', ...words)));
+  }
   part('steps').addEventListener('keydown', (event) => {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!by) return;
@@ -62,7 +81,7 @@ function show() {
     choose(chosen + by);
     rows[chosen].focus();
   });
-  choose(Math.max(0, steps.findIndex((step) => step.outcome === verdict.tone)));
+  choose(Math.max(0, steps.findIndex((step) => toneOf(step) === verdict.tone)));
 }
 
 addEventListener('DOMContentLoaded', show);
