@@ -40,7 +40,7 @@ func (tab *Tab) locate(ctx context.Context, t Target) (Element, error) {
 	case t.Index >= len(matches):
 		return Element{}, &Refusal{Message: fmt.Sprintf("index %d is too high: %d match, counted from 0", t.Index, len(matches))}
 	case len(matches) > 1 && t.Index == 0 && !t.AmongSeveral:
-		return Element{}, ambiguity(ctx, t.Selector, len(matches), best)
+		return Element{}, tab.ambiguity(t.Selector, len(matches), best)
 	}
 	return matches[t.Index], nil
 }
@@ -68,15 +68,11 @@ func (tab *Tab) bestMatches(ctx context.Context, selector string) (best []locate
 	return best, nil
 }
 
-func ambiguity(ctx context.Context, selector string, count int, matches []located) error {
+func (tab *Tab) ambiguity(selector string, count int, matches []located) error {
 	var names []string
 	for _, found := range matches {
-		placement, err := found.first.Frame.Placement(ctx)
-		if err != nil {
-			return err
-		}
-		for _, name := range found.Names {
-			names = append(names, placement.Prefix+name)
+		for i, name := range found.Names {
+			names = append(names, tab.refs.name(found.first.Sibling(found.IDs[i]))+" "+name)
 		}
 		if more := len(found.IDs) - len(found.Names); more > 0 {
 			names = append(names, fmt.Sprintf("%d more", more))

@@ -45,6 +45,7 @@ type frameOutline struct {
 		View  json.RawMessage // what shows of that frame, for its own scripts
 	}
 	Skipped int
+	Behind  bool
 	frameHeader
 }
 
@@ -70,6 +71,7 @@ func (rd Reader) Snapshot(ctx context.Context, options SnapshotOptions) (outline
 // addFrame adds a frame's lines under the line of its iframe.
 func (rd Reader) addFrame(ctx context.Context, whole *outline.Outline, document Element, part frameOutline, args Args, owner outline.Line) error {
 	whole.Skipped += part.Skipped
+	whole.Behind = whole.Behind || part.Behind
 	if err := part.placeBoxes(ctx, document.Frame); err != nil {
 		return err
 	}

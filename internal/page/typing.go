@@ -77,6 +77,12 @@ func (w *KeyWatch) SelectAll(ctx context.Context) error {
 	return w.frame.Call(ctx, js.SelectAll, nil, nil)
 }
 
+// Insert puts text that no key gives at the caret. whole is all that is being typed.
+func (w *KeyWatch) Insert(ctx context.Context, text, whole string) (report KeyReport, err error) {
+	err = w.frame.Call(ctx, js.InsertKeyless, Args{"text": text, "whole": whole}, &report)
+	return report, err
+}
+
 // Allow is called with each key before it is touched.
 func (w *KeyWatch) Allow(ctx context.Context, key string) error {
 	if key != "\n" && key != keyboard.Backspace {

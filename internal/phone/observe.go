@@ -1,6 +1,7 @@
 package phone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,10 +68,13 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 	for _, message := range since.Errors {
 		changed.ConsoleErrors = append(changed.ConsoleErrors, fmt.Sprintf("%.300s", message.Text))
 	}
+	for _, request := range since.Writes {
+		changed.Writes = append(changed.Writes, describeRequest(request))
+	}
 	for _, request := range since.Failed {
 		// To WebKit, a load that turns into a download has been interrupted.
 		if !o.isDownload(request) {
-			changed.FailedRequests = append(changed.FailedRequests, describeFailure(request))
+			changed.FailedRequests = append(changed.FailedRequests, describeRequest(request))
 		}
 	}
 	return changed, err
@@ -165,8 +169,8 @@ func (o *Observation) navigation(ctx context.Context) (diff.Diff, error) {
 	return changed, nil
 }
 
-func describeFailure(request journal.Request) string {
-	outcome := request.Error
+func describeRequest(request journal.Request) string {
+	outcome := cmp.Or(request.Error, "no answer yet")
 	if request.Status != 0 {
 		outcome = fmt.Sprint(request.Status)
 	}

@@ -36,6 +36,7 @@ type Typed struct {
 	Keys       keyboard.Kind `json:"keys"`
 	Characters int           `json:"typed"`
 	Corrected  int           `json:"corrected,omitempty"` // strokes that gave the wrong key, or none
+	Inserted   int           `json:"inserted,omitempty"`  // characters that have no key, and so gave the page no key event
 	Value      string        `json:"value"`
 	Submitted  bool          `json:"submitted,omitempty"`
 	Note       string        `json:"note,omitempty"`
@@ -60,7 +61,7 @@ type typing struct {
 }
 
 // Type touches the keys for a text, and waits for the page to see each. A wrong key is deleted and tried again
-// elsewhere. Text that the keyboard cannot give is refused before any touch.
+// elsewhere. An accented letter or an emoji is inserted. Text that a user could not enter is refused before any touch.
 func (k Keys) Type(ctx context.Context, tab *page.Tab, job Typing) (typed Typed, err error) {
 	if utf8.RuneCountInString(job.Text) > maxTyped {
 		return Typed{}, fmt.Errorf("the text is longer than %d characters. fill sets any text without the keyboard", maxTyped)
@@ -120,13 +121,17 @@ func (t *typing) refusal() error {
 	if kind.IsPad() && (t.Submit || strings.Contains(t.Text, "\n")) {
 		return fmt.Errorf("the %s has no return key: tap the form's button", kind)
 	}
-	missing, found := errors.AsType[*keyboard.UntypableError](kind.Refuse(t.Text))
-	if !found {
-		return nil
+	for i, c := range []rune(t.Text) {
+		// A pad has no key to hold for an accent, and no way to another keyboard.
+		if t.lacksKey(c) && (kind.IsPad() || unicode.IsControl(c)) {
+			return fmt.Errorf("no key of the %s keyboard gives character %d%s. fill sets any text without the keyboard",
+				kind, i+1, t.unlessSecret(", %q", c))
+		}
 	}
-	return fmt.Errorf("no key of the %s keyboard gives character %d%s. fill sets any text without the keyboard",
-		kind, missing.Position, t.unlessSecret(", %q", missing.Char))
+	return nil
 }
+
+func (t *typing) lacksKey(c rune) bool { return t.result.Keys.Refuse(string(c)) != nil }
 
 func (t *typing) unlessSecret(format string, a ...any) string {
 	if t.secret {
@@ -146,11 +151,13 @@ func (t *typing) run(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, c := range t.Text {
-		if err := t.press(ctx, string(c)); err != nil {
+	for rest := t.Text; rest != ""; {
+		entered, err := t.enterStart(ctx, rest)
+		if err != nil {
 			return err
 		}
-		t.result.Characters++
+		t.result.Characters += utf8.RuneCountInString(entered)
+		rest = rest[len(entered):]
 	}
 	// A line break at the end is often meant to submit, which leaves nothing in the field.
 	t.result.Value = t.holds.Value
@@ -162,6 +169,24 @@ func (t *typing) run(ctx context.Context) error {
 		return t.press(ctx, "\n")
 	}
 	return nil
+}
+
+// enterStart presses the key of a text's first character. If it has none, it inserts all that come before the next key,
+// since an emoji may be several.
+func (t *typing) enterStart(ctx context.Context, text string) (entered string, err error) {
+	keyless := strings.IndexFunc(text+" ", func(c rune) bool { return c == ' ' || !t.lacksKey(c) })
+	if keyless == 0 || t.left {
+		_, size := utf8.DecodeRuneInString(text)
+		return text[:size], t.press(ctx, text[:size])
+	}
+	entered = text[:keyless]
+	seen, err := t.watch.Insert(ctx, entered, t.Text)
+	t.left, t.holds = seen.Left, seen.Holds
+	if seen.Opened != nil {
+		t.open(*seen.Opened)
+	}
+	t.result.Inserted += utf8.RuneCountInString(entered)
+	return entered, cmp.Or(err, deadline.Pause(ctx, t.keys.phone.Spec.Quiet)) // for the keyboard to follow the caret
 }
 
 // clear selects all that the field holds, and presses the delete key. A mask may leave its own frame.

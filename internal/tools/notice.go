@@ -56,6 +56,9 @@ func (c *call) notice(untold []journal.Event, failure error) string {
 		lines = append(lines, fmt.Sprintf("Before this call, the page that was open was lost: %v.", lost[len(lost)-1].Cause))
 	}
 	lines = append(lines, describeUncarried(journal.Only[journal.Uncarried](untold), failure)...)
+	if blocked := journal.Only[journal.Blocked](untold); blocked != nil {
+		lines = append(lines, blocked[len(blocked)-1].String())
+	}
 	dialogs, opened := journal.Only[journal.Dialog](untold), journal.Only[journal.Opened](untold)
 	for _, dialog := range dialogs[:min(len(dialogs), maxNoticed)] {
 		lines = append(lines, describeDialog(dialog))

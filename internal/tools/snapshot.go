@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/diff"
 	"github.com/iossafari/ios-safari/internal/page/outline"
 )
 
@@ -49,7 +50,7 @@ func snapshot(ctx context.Context, c *call, tab *page.Tab, args snapshotArgs) (a
 			return nil, err
 		case news != nil:
 			c.phone.Looks.Taken(look)
-			return Result{Text: c.listNews(news, budget), Plain: true}, nil
+			return Result{Text: listNews(news, budget, &c.diffs), Plain: true}, nil
 		}
 		c.remarks = append(c.remarks, "Your last snapshot or action was not of this page, so this is its outline.")
 	}
@@ -67,15 +68,20 @@ func snapshot(ctx context.Context, c *call, tab *page.Tab, args snapshotArgs) (a
 	return Result{Text: seen.Text(budget), Plain: true}, nil
 }
 
-// listNews keeps a list that is too long for the budget as a diff, since the next call will not repeat it.
-func (c *call) listNews(news *page.News, budget int) string {
+// listNews keeps the whole diff if it leaves some of it out, since the next call will not repeat it.
+func listNews(news *page.News, budget int, diffs *diff.Store) string {
 	const footerRoom = 100
-	text, lines := news.Page.Header(), news.Lines()
-	for i, line := range lines {
+	text, lines := news.Page.Header(), news.Telling().Lines()
+	unlisted := len(news.Lines())
+	for _, line := range lines {
 		if len(text)+len(line) > budget-footerRoom {
-			return text + fmt.Sprintf("Left out: %d more lines. diff_id %s lists them all.", len(lines)-i, c.diffs.Keep(news.Diff))
+			break
 		}
 		text += line + "\n"
+		unlisted--
+	}
+	if unlisted > 0 {
+		return text + fmt.Sprintf("Left out: %d more lines. diff_id %s lists them all.", unlisted, diffs.Keep(news.Diff))
 	}
 	return strings.TrimSuffix(text, "\n")
 }

@@ -18,7 +18,7 @@ two</textarea><div id="rich" contenteditable><p>Rich <b>text</b> that goes on we
 	a.JS(`a.setSelectionRange(3, 3)`)
 	a.Call("type_text", Args{"text": "m"}).Has(`"value":"Them quick`)
 	a.Call("press", Args{"key": "backspace", "times": 2}).Has(`"value":"Th quick`)
-	a.Fails("type_text", Args{"text": "é", "clear": true}, "nothing was typed")
+	a.Fails("type_text", Args{"text": "\a", "clear": true}, "nothing was typed")
 	a.JS(`a.value.length`).Is("32")
 	a.Call("type_text", Args{"text": "New", "clear": true}).Has(`"value":"New"`).Lacks("corrected")
 	a.Fails("press", Args{"key": "previous"}, "did not move on from #a")

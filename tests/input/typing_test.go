@@ -68,15 +68,21 @@ func TestTypingInAFrameOfAnotherOrigin(t *testing.T) {
 	SharedPhone(t).Open(site+"/outer").TypeIn("iframe >>> input", "Far away").Has(`"value":"Far away"`)
 }
 
+func TestTypingInsertsWhatHasNoKey(t *testing.T) {
+	const text = "École à Genève 👩‍👧 ok"
+	SharedPhone(t).Show(`<input>`).TypeIn("input", text).Has(`"value":"`+text+`"`, `"inserted":6`).Lacks("note", "corrected")
+}
+
 func TestTypingSaysWhatItCouldNotDo(t *testing.T) {
 	a := SharedPhone(t).Show(keyLog + `<input id="text"><input id="pad" type="tel"><input id="short" maxlength="2">
 		<input id="shy" oninput="value.length > 1 && this.blur()">
 		<button style="position: fixed; inset: 400px 0 0; width: 100%" onclick="keys.push('click')">Under the keys</button>`)
 	a.Fails("type_text", Args{"text": "a"}, "no keyboard", "keyboard_show")
 	a.Call("keyboard_show", Args{"selector": "#text"})
-	a.Fails("type_text", Args{"text": "Café"}, "nothing was typed", `character 4, 'é'`)
+	a.Fails("type_text", Args{"text": "Tab\t"}, "nothing was typed", `character 4, '\t'`)
 	a.Fails("type_text", Args{"text": strings.Repeat("a", 2001)}, "longer than 2000")
 	a.Call("keyboard_show", Args{"selector": "#pad"})
+	a.Fails("type_text", Args{"text": "1é"}, "nothing was typed", `character 2, 'é'`)
 	a.Fails("type_text", Args{"text": "1", "submit": true}, "no return key")
 	a.JS("keys.length").Is("0")
 	a.TypeIn("#short", "Long").Has(`"value":"Lo"`, "does not hold the text")

@@ -26,7 +26,8 @@ func TestEachKindOfChangeIsReported(t *testing.T) {
 		phone.Tap(step[0]).Has(`"changed":true,"settled":true,"changes":[` + step[1] + `]`)
 	}
 	phone.Tap("#move").Has(`"changes":[{"kind":"layout","role":"button","name":"Pay"`, `at 200,300"}]`)
-	phone.Tap("#disable").Has(`{"kind":"clickability","role":"button","name":"Pay","ref":"@e","from":"clickable","to":"disabled"}`)
+	disabled := phone.Tap("#disable").Has(`"changes":[{"kind":"state","role":"button","name":"Pay","ref":"@e","from":"","to":"disabled"}]`)
+	phone.Call("assert", Args{"diff_id": disabled.DiffID(), "must_include": []Args{{"kind": "clickability", "to": "disabled"}}})
 	phone.Tap("#route").Has(`"kind":"navigation"`, `/next"`)
 	phone.Tap("#rebuild").Has(`"changed":false`, "Nothing changed.")
 	phone.Call("fill", Args{"selector": "#secret", "value": "hunter2"}).Has(`"kind":"content"`, `"to":"•••"`).Lacks("hunter2")
@@ -69,7 +70,7 @@ func TestAPageThatKeepsChangingIsSaidToAndProvesNoAbsence(t *testing.T) {
 
 func TestAssertChecksAKeptDiffWithoutThePage(t *testing.T) {
 	phone := SharedPhone(t).Show(`<button onclick="for (let n = 0; n < 40; n++) list.innerHTML += '<li>Item ' + n">Go</button><ul id="list"></ul>`)
-	id := phone.Tap("button").Has(`"unlisted":{"added":28}`).Lacks("Item 39").DiffID()
+	id := phone.Tap("button").Has(`"unlisted":{"added":28`).Lacks("Item 39").DiffID()
 	phone.Open("about:blank")
 	last := []Args{{"kind": "added", "role": "listitem", "name": "item 39"}}
 	phone.Call("assert", Args{"diff_id": id, "changed": true, "must_include": last, "must_not_include": []Args{{"kind": "removed"}}}).Has(`"pass":true`)
@@ -91,4 +92,33 @@ func TestAssertRetriesOnTheLivePage(t *testing.T) {
 	phone.Call("assert", Args{"exists": "h1", "text": "Welcome", "url": "#in"}).Has(`"pass":true`).Lacks(`"pass":false`)
 	phone.Fails("assert", Args{"exists": "h1", "text": "Secret", "timeout": 0.3}, `"check":"exists","want":"h1","pass":true`, `"want":"Secret","pass":false`)
 	phone.Fails("assert", Args{"exists": "h1[", "timeout": 0.3}, "not a valid CSS selector").Lacks(`"pass"`)
+}
+
+func TestADiffNamesAWriteAndASnapshotAnInvisibleButton(t *testing.T) {
+	phone := SharedPhone(t).Show(`<button style="opacity: 0" onclick="fetch('?pin', {method: 'PUT'})">Pin</button>
+		<label><input type=checkbox style="opacity: 0">Styled</label><p style="opacity: 0"><input aria-label=Faded></p>`)
+	phone.Call("snapshot", nil).WithoutRefs().Has(`"Pin" @e [invisible]`, `"Faded" @e [invisible]`, `"Styled" @e`+"\n")
+	phone.Tap("text=Pin").Has(`"writes":["PUT http://localhost`, `?pin: 200"]`).Lacks("Nothing changed")
+	phone.Show(`<script>setTimeout(() => document.body.append(open('/advert') ? 'Opened' : 'Refused'), 300)</script><p>Text`)
+	phone.Call("wait", Args{"text": "Refused"}).Tells(`Safari blocked window.open("/advert")`)
+}
+
+func TestWhatIsBehindADialogIsLeftOut(t *testing.T) {
+	// The dialog does not say that it is modal, and its toast and its list are outside it.
+	phone := SharedPhone(t).Show(`<button id=add onclick="show()">Add</button><p id=count>9 rows</p>` +
+		strings.Repeat(`<p><button>Row</button>`, 9) + `<div id=layer></div><script>
+		function show() {
+			count.textContent = '10 rows';
+			layer.innerHTML = '<div style="position: fixed; inset: 0; background: #fff"><div role=dialog aria-label=New>' +
+				'<p>Help'.repeat(14) + '<button id=done onclick="layer.innerHTML = []">Done</button></div>' +
+				'<p style="position: fixed; top: 0; right: 0">Draft saved</div>';
+		}</script>`)
+	opened := phone.Tap("#add").Has(`"name":"New"`, `"name":"Done"`).Lacks("rows", `"name":"Row"`, `"kind":"layout"`)
+	phone.Call("assert", Args{"diff_id": opened.DiffID(), "must_include": []Args{{"to": "10 rows"}, {"to": "covered"}}})
+	phone.Call("snapshot", nil).Has(`button "Done"`, "Draft saved", "behind the dialog").Lacks("Row", "rows")
+	phone.Call("snapshot", Args{"all": true}).Has("10 rows", "[covered]")
+	phone.Tap("#done").Has(`{"kind":"removed","role":"dialog","name":"New"}`).Lacks("Help", `"name":"Row"`)
+
+	phone.Show(`<button>Buy</button><div role=dialog aria-modal=true style="position: fixed; bottom: 0"><button>Accept</button></div>`)
+	phone.Call("snapshot", nil).Has("Buy", "Accept").Lacks("Left out")
 }

@@ -24,7 +24,7 @@ func TestLocatorsNameElementsAsAUserWould(t *testing.T) {
 	} {
 		phone.Call("dom", Args{"selector": selector}).Has(`"count":1`, `"id":"`+id+`"`)
 	}
-	phone.Fails("tap_element", Args{"selector": "text=Edit"}, "ambiguous", "3 elements", "#first > button", "#edit", " >>> #framed")
+	phone.Fails("tap_element", Args{"selector": "text=Edit"}, "ambiguous", "3 elements", `@e`, `button "Edit"`)
 	phone.Call("wait", Args{"selector": "text=Edit"})
 	phone.Call("tap_element", Args{"selector": "text=Edit", "index": 0}).Has("One")
 	phone.Call("tap_element", Args{"selector": "text=Pay"}).Has("Paid")

@@ -86,9 +86,11 @@ func TestSnapshotOfALongPageFollowsTheScreen(t *testing.T) {
 }
 
 func TestSnapshotFindsASmallFixedButtonInAFarFooter(t *testing.T) {
-	SharedPhone(t).Show(tableOf(2000)+`<footer><p>Imprint</p><div style="height:20px">
+	const early = `<div id=host style="margin-top: 5000px; height: 9px"></div><script>host.attachShadow({mode: 'open'}).innerHTML =
+		'<a href="#" aria-label="Chat" style="position:fixed;left:0;bottom:0;width:12px;height:12px"></a>'</script>`
+	SharedPhone(t).Show(early+tableOf(2000)+`<footer><p>Imprint</p><div style="height:20px">
 		<a href="#" aria-label="Back to top" style="position:fixed;right:0;bottom:0;width:12px;height:12px"></a></div></footer>`).
-		Call("snapshot", nil).Has(`link "Back to top"`).Lacks("Imprint")
+		Call("snapshot", nil).Has(`link "Back to top"`, `link "Chat"`).Lacks("Imprint")
 }
 
 func TestRefsStayWithTheirElementAndNeverHitAnother(t *testing.T) {

@@ -20,9 +20,12 @@ type Finding struct {
 	Since   string   `json:"since,omitempty"` // the version that brought it, or "never"
 	Where   []string `json:"where"`
 	Uses    int      `json:"uses,omitempty"`
+	// Library is set if the places are all in a library, in a part that the app may never call.
+	Library bool `json:"library,omitempty"`
 }
 
-// Findings has one finding for each feature, the gravest first. Its places are those of its gravest uses.
+// Findings has one finding for each feature, the gravest first, but a library's faults after the app's own. Its places
+// are those of the uses that come first in that order.
 func Findings(surveys ...*Survey) []Finding {
 	findings := []Finding{}
 	var uses []*use
@@ -30,7 +33,7 @@ func Findings(surveys ...*Survey) []Finding {
 		uses = append(uses, survey.uses...)
 	}
 	slices.SortStableFunc(uses, func(a, b *use) int {
-		return cmp.Or(a.level.Compare(b.level), cmp.Compare(a.source.Name, b.source.Name), a.offset-b.offset)
+		return cmp.Or(a.rank()-b.rank(), a.level.Compare(b.level), cmp.Compare(a.source.Name, b.source.Name), a.offset-b.offset)
 	})
 	at := map[string]int{}
 	for _, u := range uses {
@@ -38,7 +41,7 @@ func Findings(surveys ...*Survey) []Finding {
 		if _, known := at[name]; !known {
 			at[name], findings = len(findings), append(findings, u.finding(surveys[0].safari))
 		}
-		if f := &findings[at[name]]; f.Level == u.level {
+		if f := &findings[at[name]]; f.Level == u.level && f.Library == u.inLibrary() {
 			f.Uses++
 			if len(f.Where) < listedPlaces {
 				f.Where = slices.Compact(append(f.Where, u.source.where(u.offset)))
@@ -55,6 +58,18 @@ func Findings(surveys ...*Survey) []Finding {
 		}
 	}
 	return findings
+}
+
+func (u *use) inLibrary() bool { return u.source.isLibrary(u.offset) }
+
+func (u *use) rank() (rank int) {
+	if u.level == rules.Note {
+		rank = 2
+	}
+	if u.inLibrary() {
+		rank++
+	}
+	return rank
 }
 
 // spell writes a feature as it looks in source.
@@ -81,7 +96,7 @@ func (u *use) finding(safari compat.Version) Finding {
 	if element == "" {
 		element = u.source.element()
 	}
-	return Finding{Feature: name, Since: u.feature.Since.String(), Finding: rules.Finding{
+	return Finding{Feature: name, Since: u.feature.Since.String(), Library: u.inLibrary(), Finding: rules.Finding{
 		Rule: rule, Level: u.level, Element: element, Message: message, Fix: fix,
 	}}
 }

@@ -40,6 +40,8 @@ type Source struct {
 	// Element gives a selector for the element that holds or loads it. It may be slow, or nil.
 	Element func() string
 	Unread  string // why there is no Text, if there is none
+
+	headings [][]int // of a bundle's modules, once they have been looked for
 }
 
 // Document is the text of a page, as it was served.

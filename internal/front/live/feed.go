@@ -93,6 +93,8 @@ func (f *feed) tell(ph *phone.Phone) {
 			if ph != nil && recent && (!what.Key || !what.Lifted && !log.Concealing()) {
 				told.Touches = append(told.Touches, record.ShowTouch(what, ph.Screen.Handset().Screen))
 			}
+		case journal.Blocked:
+			told.Lines = append(told.Lines, record.ShownLine{ID: event.Added(), Level: "warning", Text: witness.Mask(what.String())})
 		case journal.Lost:
 			told.Lines = append(told.Lines, record.ShownLine{ID: event.Added(), Level: "error", Text: what.Cause.Error()})
 		case journal.Dialog:

@@ -18,7 +18,7 @@ import (
 )
 
 // Command gives a command that lacks only its RunE, and a function for that to call with the words
-// that were not flags. Those are the required arguments, in order, or else the selector. The function returns the tool's
+// that were not flags. Those are the required arguments, in order, or else the tool's action or selector. The function returns the tool's
 // arguments as JSON, which the tool itself validates.
 func Command(tool tools.Tool) (*cobra.Command, func(words []string) (json.RawMessage, error)) {
 	cmd := &cobra.Command{
@@ -34,8 +34,11 @@ func Command(tool tools.Tool) (*cobra.Command, func(words []string) (json.RawMes
 	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(dashes(name)) })
 
 	p := &parser{flags: cmd.Flags(), given: map[string]any{}, switchBefore: map[int]*argument{}}
-	for _, param := range tool.Params {
+	for i, param := range tool.Params {
 		arg := &argument{param, p}
+		if i == 0 && param.Enum != nil && !param.Required {
+			p.action = arg
+		}
 		flag := cmd.Flags().VarPF(arg, param.Name, "", usage(param))
 		if param.Type == "boolean" {
 			flag.NoOptDefVal = "true"
@@ -73,6 +76,8 @@ type parser struct {
 	required []*argument
 	// spare is the optional selector, which takes the word of a tool that requires nothing.
 	spare *argument
+	// action is an optional first argument with a few values, such as that of dialog. It takes a word that is one of them.
+	action *argument
 	// switchBefore is the boolean flag that came just before the word of that index.
 	// pflag reads "--scroll false" as a flag and a word.
 	switchBefore map[int]*argument
@@ -83,7 +88,7 @@ func (p *parser) finish(words []string) (json.RawMessage, error) {
 		if before := p.switchBefore[i]; before != nil && before.store(word) == nil {
 			continue
 		}
-		next := p.next()
+		next := p.next(word)
 		if next == nil {
 			return nil, fmt.Errorf("%q belongs to no argument: put --NAME before it, or quote a value that has spaces", word)
 		}
@@ -95,7 +100,10 @@ func (p *parser) finish(words []string) (json.RawMessage, error) {
 }
 
 // next is the argument that takes the next word, or nil. A list that comes last takes all the rest.
-func (p *parser) next() *argument {
+func (p *parser) next(word string) *argument {
+	if a := p.action; a != nil && p.given[a.Name] == nil && (p.spare == nil || slices.Contains(a.Enum, strings.ToLower(word))) {
+		return a
+	}
 	open := p.required
 	if len(open) == 0 && p.spare != nil {
 		open = []*argument{p.spare}

@@ -51,3 +51,17 @@ func TestWordsBecomeArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestAnActionNeedsNoFlag(t *testing.T) {
+	for line, want := range map[string]string{
+		"dialog accept": `{"action":"accept"}`, "audit compat": `{"kind":"compat"}`, "audit main": `{"selector":"main"}`,
+		"dom html": `{"selector":"html"}`,
+	} {
+		words := strings.Fields(line)
+		tool, _ := tools.Find(words[0])
+		_, arguments := Command(tool)
+		if got, err := arguments(words[1:]); string(got) != want {
+			t.Errorf("%s gave %s, %v", line, got, err)
+		}
+	}
+}

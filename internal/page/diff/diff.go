@@ -5,7 +5,9 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"unicode/utf8"
 )
 
 // The kinds of change, the most telling first.
@@ -21,10 +23,14 @@ const (
 
 var kinds = []string{Navigation, Added, Removed, Content, State, Clickability, Layout}
 
-// listedOfKind is how many changes of a kind the short form has room for.
+// listedOfKind is how many changes of a kind the short form has room for. It has as many again for added controls, since
+// each that is left out costs a snapshot.
 var listedOfKind = map[string]int{Navigation: 2, Added: 12, Removed: 4, Content: 6, State: 5, Clickability: 2, Layout: 2}
 
-// listedProblems is the same for console errors and for failed requests.
+// removedNameChars is enough to know by its start what has gone.
+const removedNameChars = 60
+
+// listedProblems is the same for console errors, and for each list of requests.
 const listedProblems = 5
 
 // Change is one difference in a page.
@@ -36,6 +42,8 @@ type Change struct {
 	From *string `json:"from,omitempty"`
 	To   *string `json:"to,omitempty"`
 	Note string  `json:"note,omitempty"`
+	// Minor is set if it follows from another change, or is behind a modal dialog.
+	Minor bool `json:"minor,omitempty"`
 }
 
 // Diff is everything that was seen to change.
@@ -43,8 +51,9 @@ type Diff struct {
 	Changes        []Change
 	ConsoleErrors  []string
 	FailedRequests []string
-	Settled        bool // the page had stopped changing
-	Partial        bool // more changed than could be recorded
+	Writes         []string // the other requests that may have changed something on a server
+	Settled        bool     // the page had stopped changing
+	Partial        bool     // more changed than could be recorded
 }
 
 // Brief is the short form of a Diff.
@@ -57,6 +66,7 @@ type Brief struct {
 	Unlisted       map[string]int `json:"unlisted,omitempty"`
 	ConsoleErrors  []string       `json:"console_errors,omitempty"`
 	FailedRequests []string       `json:"failed_requests,omitempty"`
+	Writes         []string       `json:"writes,omitempty"`
 }
 
 // Brief lists the first few changes of each kind, and counts the rest.
@@ -64,15 +74,24 @@ func (d Diff) Brief(id string) Brief {
 	brief := Brief{
 		ID: id, Changed: len(d.Changes) > 0, Settled: d.Settled, Note: d.note(), Changes: []Change{}, Unlisted: map[string]int{},
 	}
-	listed := map[string]int{}
-	for _, change := range d.sorted() {
-		listed[change.Kind]++
-		if listed[change.Kind] <= listedOfKind[change.Kind] {
+	type group struct {
+		kind      string
+		isControl bool
+	}
+	listed := map[group]int{}
+	telling := d.Telling()
+	for _, change := range d.Changes {
+		brief.Unlisted[change.Kind]++
+	}
+	for _, change := range telling.sorted() {
+		among := group{change.Kind, change.Kind == Added && change.Ref != ""}
+		listed[among]++
+		if listed[among] <= listedOfKind[change.Kind] {
 			brief.Changes = append(brief.Changes, change)
-		} else {
-			brief.Unlisted[change.Kind]++
+			brief.Unlisted[change.Kind]--
 		}
 	}
+	maps.DeleteFunc(brief.Unlisted, func(_ string, count int) bool { return count == 0 })
 	first := func(name string, problems []string) []string {
 		if len(problems) > listedProblems {
 			brief.Unlisted[name] = len(problems) - listedProblems
@@ -81,7 +100,28 @@ func (d Diff) Brief(id string) Brief {
 	}
 	brief.ConsoleErrors = first("console_errors", d.ConsoleErrors)
 	brief.FailedRequests = first("failed_requests", d.FailedRequests)
+	brief.Writes = first("writes", d.Writes)
 	return brief
+}
+
+// Telling is the diff without its minor changes, unless it has no others. What has gone with a route is minor too.
+func (d Diff) Telling() Diff {
+	has := func(kind string) bool {
+		return slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Kind == kind })
+	}
+	rerouted := has(Navigation) && has(Added)
+	telling := slices.DeleteFunc(slices.Clone(d.Changes), func(c Change) bool { return c.Minor || rerouted && c.Kind == Removed })
+	if len(telling) == 0 {
+		telling = slices.Clone(d.Changes)
+	}
+	for i, change := range telling {
+		telling[i].Minor = false
+		if change.Kind == Removed && utf8.RuneCountInString(change.Name) > removedNameChars {
+			telling[i].Name = fmt.Sprintf("%.*s…", removedNameChars, change.Name)
+		}
+	}
+	d.Changes = telling
+	return d
 }
 
 func (d Diff) sorted() []Change {
@@ -100,6 +140,8 @@ func (d Diff) note() string {
 		return "The page was still changing when I looked."
 	case d.Partial:
 		return "More changed than could be recorded."
+	case len(d.Changes) == 0 && len(d.Writes)+len(d.FailedRequests) > 0:
+		return "The page looks the same, but it made a request."
 	case len(d.Changes) == 0:
 		return "Nothing changed."
 	}
@@ -135,6 +177,9 @@ func (d Diff) Lines() []string {
 	}
 	for _, text := range d.FailedRequests {
 		lines = append(lines, fmt.Sprintf("failed request %q", text))
+	}
+	for _, text := range d.Writes {
+		lines = append(lines, fmt.Sprintf("write %q", text))
 	}
 	if note := d.note(); note != "" {
 		lines = append(lines, note)

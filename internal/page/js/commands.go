@@ -65,6 +65,7 @@ var (
 	InertPoint            = declare("input/focus.js", "inertPoint")
 	Blur                  = declare("input/focus.js", "blur")
 	StartTyping           = declare("input/typing.js", "startTyping")
+	InsertKeyless         = declare("input/typing.js", "insertKeyless")
 	AllowKey              = declare("input/typing.js", "allowKey")
 	EndTyping             = declare("input/typing.js", "endTyping")
 )

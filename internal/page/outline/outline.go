@@ -36,7 +36,8 @@ type Outline struct {
 	Query    string  // what the lines were picked by, if anything
 	All      bool    // nothing is to be left out but for length
 	Lines    []Line
-	Skipped  int // elements, each with all that is in it, that were not looked at
+	Skipped  int  // elements, each with all that is in it, that were not looked at
+	Behind   bool // what is behind a modal dialog has been left out
 }
 
 // Line is one element, or one run of text.
@@ -47,7 +48,7 @@ type Line struct {
 	Ref    string
 	Value  string
 	States []string
-	Place  string // "off screen", "covered" or "under keyboard"; empty when it is in plain view
+	Place  string // "off screen", "covered", "under keyboard" or "invisible"; empty when it is in plain view
 	Away   int    // how far off screen, in CSS pixels
 	Note   string
 	Box    *keyboard.Rect // in the top frame's client coordinates, if it was asked for and any of it is drawn
@@ -138,7 +139,7 @@ func (o Outline) fit(texts []string, parents []int, room int) []bool {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
 	kept := make([]bool, len(texts))
-	for _, i := range slices.DeleteFunc(order, o.outOfReach(parents)) {
+	for _, i := range order {
 		for at := i; at >= 0 && !kept[at]; at = parents[at] {
 			room -= len(texts[at])
 		}
@@ -150,18 +151,6 @@ func (o Outline) fit(texts []string, parents []int, room int) []bool {
 		}
 	}
 	return kept
-}
-
-// outOfReach tells the lines that are out of view behind a modal dialog, which can be neither seen nor scrolled to.
-func (o Outline) outOfReach(parents []int) func(int) bool {
-	inModal := make([]bool, len(o.Lines))
-	for i, line := range o.Lines {
-		inModal[i] = slices.Contains(line.States, "modal") && line.Away == 0 || parents[i] >= 0 && inModal[parents[i]]
-	}
-	behind := !o.All && o.Query == "" && slices.Contains(inModal, true)
-	return func(i int) bool {
-		return behind && !inModal[i] && o.Lines[i].Place != "" && o.Lines[i].Place != "covered"
-	}
 }
 
 // Header is the line that says which page it is, and what part of it shows.
@@ -182,15 +171,18 @@ func (o Outline) footer(dropped int) string {
 		return "Nothing has that text or role."
 	case o.Query != "" && o.Skipped+dropped > 0:
 		return fmt.Sprintf("Left out: %d more matches and %d lines. Narrow the query, or add a selector.", o.Skipped, dropped)
-	case o.Skipped+dropped == 0:
-		return ""
 	}
 	var parts []string
-	if o.Skipped > 0 {
-		parts = append(parts, fmt.Sprintf("%d elements far from the screen, with what is in them", o.Skipped))
+	if o.Behind {
+		parts = append(parts, "what is behind the dialog")
+	} else if o.Skipped > 0 {
+		parts = append(parts, fmt.Sprintf("%d far from the screen", o.Skipped))
 	}
 	if dropped > 0 {
 		parts = append(parts, fmt.Sprintf("%d more lines", dropped))
 	}
-	return "Left out: " + strings.Join(parts, ", and ") + ". Use query, selector or all, or scroll."
+	if parts == nil {
+		return ""
+	}
+	return "Left out: " + strings.Join(parts, ", and ") + ". Use query or all."
 }

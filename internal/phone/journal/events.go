@@ -16,11 +16,18 @@ type Event struct {
 	What Happening
 }
 
-// Happening is a Dialog, an Opened, a Lost, an Uncarried, a Touch, a Call or a Shift.
+// Happening is a Dialog, an Opened, a Blocked, a Lost, an Uncarried, a Touch, a Call or a Shift.
 type Happening interface{ happening() }
 
 // Opened is a tab that was not there before, and that no call asked for.
 type Opened struct{ Tab TabID }
+
+// Blocked is a window that a page tried to open, and Safari did not allow.
+type Blocked struct{ URL string }
+
+func (b Blocked) String() string {
+	return fmt.Sprintf("Safari blocked window.open(%.200q): it allows one only in answer to a touch, and not long after.", b.URL)
+}
 
 // Lost is the end of the phone, or of the tab on screen, that nobody asked for.
 type Lost struct{ Cause error }
@@ -75,6 +82,7 @@ func (Lost) happening()   {}
 func (Touch) happening()  {}
 func (Call) happening()   {}
 
+func (Blocked) happening()   {}
 func (Uncarried) happening() {}
 
 // Note adds to the stream.

@@ -170,6 +170,7 @@ type Activity struct {
 	Errors   []Message // but for those that only repeat a failed request
 	Failed   []Request // no answer, or a status of 400 or more
 	InFlight []Request // started after the mark and not yet ended; streams that stay open are left out
+	Writes   []Request // started after the mark, with a method that writes, and not among Failed
 	Events   []Event   // of every tab
 }
 
@@ -184,6 +185,9 @@ func (j *Journal) Since(mark Mark, tab TabID) Activity {
 		}
 	}
 	for _, r := range j.requests.entries {
+		if tab.covers(r.tab) && r.added > mark && !r.Bad() && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, r.Method) {
+			activity.Writes = append(activity.Writes, j.shownRequest(r))
+		}
 		switch {
 		case !tab.covers(r.tab):
 		case r.judged > mark && r.Bad():

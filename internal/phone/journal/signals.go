@@ -40,6 +40,11 @@ func (r *Recorder) recordSignal(event inspector.Event) {
 	switch {
 	case event.Method == "signal:secret":
 		j.recordSecret(event.Params)
+	case event.Method == "signal:blocked" && r.live[event.Target]:
+		var url string
+		if json.Unmarshal(event.Params, &url) == nil {
+			j.doings.add(&Event{j.newEntry(r.tab), time.Now(), Blocked{clip(url, maxURLBytes)}}, len(url))
+		}
 	case event.Method == "signal:dialog":
 		r.recordDialog(event.Params)
 	case event.Method == "signal:keyboard" && r.live[event.Target] && len(event.Params) <= maxKeyEventBytes && json.Valid(event.Params) &&

@@ -1,12 +1,14 @@
 // From a selector to elements. ` >>> ` steps into a shadow root or an iframe.
 
+import { accessibleName } from '../aria/names.js';
+import { roleOf } from '../aria/roles.js';
 import { childFrame, isFrameElement } from '../dom/frames.js';
 import { elementById, idOf } from '../dom/ids.js';
-import { mention } from '../dom/selector.js';
-import { allElements } from '../dom/tree.js';
+import { allElements, isWithin, parentOf } from '../dom/tree.js';
 import { quote } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { documentToken } from '../runtime/signal.js';
+import { excerpt } from '../runtime/text.js';
 import { bestMatches, locatorOf, rankOf } from './locators.js';
 /** @import { ChildFrame } from '../dom/frames.js' */
 
@@ -109,5 +111,24 @@ export function locate(selector, first) {
   const locator = locatorOf(last);
   const mostNamed = 8;
   const matches = fellowMatches(selector, first);
-  return { rank: locator ? rankOf(first, locator) : 0, ids: matches.map(idOf), names: matches.slice(0, mostNamed).map(mention) };
+  return { rank: locator ? rankOf(first, locator) : 0, ids: matches.map(idOf), names: matches.slice(0, mostNamed).map((match) => tellApart(match, matches)) };
+}
+
+/**
+ * Names a match, with the words around it that the others do not share, such as those of its row.
+ * @param {Element} match
+ * @param {Element[]} matches
+ */
+function tellApart(match, matches) {
+  // Alone in the only frame, it cannot be ambiguous, and its name is never read.
+  if (matches.length === 1 && window.parent === window && !document.querySelector('iframe, frame')) return '';
+  const role = roleOf(match);
+  const own = excerpt(match.textContent, 60);
+  let around = match;
+  /** @param {Element} box */
+  const holdsAnother = (box) => matches.some((other) => other !== match && isWithin(other, box));
+  for (let outer = parentOf(match); outer && outer !== document.body && !holdsAnother(outer); outer = parentOf(outer)) around = outer;
+  const context = excerpt(around.textContent, 60);
+  const name = `${role || match.localName} ${quote(excerpt(accessibleName(match, role), 60) || own)}`;
+  return context === own ? name : `${name} in ${quote(context)}`;
 }

@@ -110,6 +110,16 @@ function typedValue(field, whole) {
   return { value: text && isSecret(field) ? masked : text.slice(-200), intact: text.includes(whole) };
 }
 
+/**
+ * Puts at the caret what no key gives by itself, as the row of accents over a held key or the emoji keyboard would.
+ * @param {{text: string, whole: string}} args
+ */
+export function insertKeyless({ text, whole }) {
+  document.execCommand('insertText', false, text);
+  const field = activeElement();
+  return field && wantsKeyboard(field) ? { holds: typedValue(field, whole), opened: keyboardOpening(field) } : { left: true };
+}
+
 /** @param {string} key */
 export function allowKey(key) {
   allowedKey = key;

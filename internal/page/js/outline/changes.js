@@ -2,6 +2,7 @@
 
 import { idOf } from '../dom/ids.js';
 import { encode } from '../runtime/json.js';
+import { dialogRoles } from './modal.js';
 /** @import { Point } from '../dom/geometry.js' */
 /** @import { OutlineNode } from './outline.js' */
 
@@ -14,6 +15,7 @@ import { encode } from '../runtime/json.js';
  * @property {string} [from]
  * @property {string} [to]
  * @property {string} [note]
+ * @property {boolean} [minor] it follows from another change or cannot be seen, so it is told only when asked for
  */
 
 /** @typedef {{node: OutlineNode, parent: string}} OutlineEntry */
@@ -41,8 +43,10 @@ export function keyed(nodes, parent = '', entries = new Map()) {
  * @param {string} [to]
  * @returns {Change}
  */
-function changeOf(kind, { role, name, acts, element, note }, from, to) {
-  return { kind, role, name, id: acts && kind !== 'removed' ? idOf(element) : undefined, from, to, note: kind === 'added' ? note : undefined };
+function changeOf(kind, { role, name, acts, element, note, place, behind }, from, to) {
+  const id = acts && kind !== 'removed' ? idOf(element) : undefined;
+  const remark = kind === 'added' ? (note ?? (place === 'invisible' ? place : undefined)) : undefined;
+  return { kind, role, name, id, from, to, note: remark, minor: behind || kind === 'layout' || undefined };
 }
 
 /**
@@ -69,7 +73,7 @@ function boxText({ box, scrolled }) {
  */
 function clickability({ states, place }) {
   if (states.includes('disabled')) return 'disabled';
-  return place === 'covered' ? 'covered' : place ? '' : 'clickable';
+  return place === 'covered' || place === 'invisible' ? place : place ? '' : 'clickable';
 }
 
 /**
@@ -83,10 +87,17 @@ function changesOfNode(was, now, carried) {
   if (was.name !== now.name) changes.push(changeOf('content', now, was.name, now.name));
   if (was.value !== now.value || was.secret !== now.secret) changes.push(changeOf('content', now, was.value ?? '', now.value ?? ''));
   const [statesWere, states] = [was.states.join(' '), now.states.join(' ')];
-  if (statesWere !== states) changes.push(changeOf('state', now, statesWere, states));
+  if (statesWere !== states) {
+    const change = changeOf('state', now, statesWere, states);
+    // The focus is told where it goes, or by the keyboard's going.
+    change.minor ||= statesWere === `${states} focused`.trim();
+    changes.push(change);
+  }
   const [could, can] = [clickability(was), clickability(now)];
   if (now.acts && could !== can && ((could && can) || could === 'disabled' || can === 'disabled')) {
-    changes.push(changeOf('clickability', now, could || 'clickable', can || 'clickable'));
+    const change = changeOf('clickability', now, could || 'clickable', can || 'clickable');
+    change.minor ||= was.behind || could === 'disabled' || can === 'disabled';
+    changes.push(change);
   }
   const shift = shiftOf(was, now);
   const ownShift = (/** @type {'x' | 'y'} */ axis) => Math.abs(shift[axis]) > 2 && !(Math.abs(shift[axis] - carried[axis]) <= 2);
@@ -122,8 +133,43 @@ export function compareOutlines(before, after, explainNew) {
       changes.push(...changesOfNode(was, node, parentWas && parentNow ? shiftOf(parentWas, parentNow) : { x: 0, y: 0 }));
     } else if (!lost.get(likeness(node))?.pop()) {
       const kind = explainNew(node);
-      if (kind) changes.push(changeOf(kind, node, undefined, kind === 'state' ? node.states.join(' ') : node.value));
+      if (!kind) continue;
+      const change = changeOf(kind, node, undefined, kind === 'state' ? node.states.join(' ') : node.value || undefined);
+      change.minor ||= kind === 'added' && repeats(node, before.has(parent) ? undefined : after.get(parent)?.node);
+      changes.push(change);
     }
   }
-  return changes.concat([...lost.values()].flat().map((node) => changeOf('removed', node)));
+  return changes.concat(removals([...lost.values()].flat()));
+}
+
+/**
+ * Whether a new node says nothing that the nodes around it do not.
+ * @param {OutlineNode} node
+ * @param {OutlineNode} [newParent]
+ */
+function repeats({ role, name, acts, children }, newParent) {
+  if (!name) return children.length > 0 && !acts && !dialogRoles.has(role) && role !== 'alert';
+  return name === newParent?.name && (newParent.acts || !acts);
+}
+
+/**
+ * What was in a dialog, or in anything that has a name, has gone with it.
+ * @param {OutlineNode[]} gone
+ */
+function removals(gone) {
+  /** @type {Set<OutlineNode>} */
+  const inside = new Set();
+  /** @param {OutlineNode} node */
+  const addChildren = (node) => {
+    for (const child of node.children.filter((one) => !inside.has(one))) {
+      inside.add(child);
+      addChildren(child);
+    }
+  };
+  gone.filter(({ role, name }) => name || dialogRoles.has(role)).forEach(addChildren);
+  return gone.map((node) => {
+    const change = changeOf('removed', node);
+    change.minor ||= inside.has(node) || repeats(node);
+    return change;
+  });
 }

@@ -5,9 +5,10 @@ import { actionRoles, controlValue, roleOf, rolesNamedByContent, statesOf } from
 import { masked } from '../dom/fields.js';
 import { band, centerOf, hitTest, intersection, isBehindKeyboard, keyboardArea, rectOf, viewport } from '../dom/geometry.js';
 import { actsOn, candidatePoints } from '../dom/reach.js';
-import { isRendered } from '../dom/visibility.js';
+import { isRendered, leastOpacity } from '../dom/visibility.js';
 import { excerpt, wordSet } from '../runtime/text.js';
 import { marker } from '../screen/marker.js';
+import { markBehindModal } from './modal.js';
 import { pickerNodes } from './picker.js';
 import { withChildren } from './pruning.js';
 import { around } from './region.js';
@@ -30,7 +31,8 @@ import { around } from './region.js';
  * @property {string} [note] what to do with it
  * @property {boolean} [ofPicker] it is a part of the phone's own picker
  * @property {boolean} acts whether it can be acted on
- * @property {'' | 'off screen' | 'covered' | 'under keyboard'} place
+ * @property {'' | 'off screen' | 'covered' | 'under keyboard' | 'invisible'} place
+ * @property {boolean} [behind] a modal dialog
  * @property {Rect} box
  * @property {Point} scrolled added to the box, it gives a position that scrolling does not change
  * @property {OutlineNode[]} children
@@ -38,7 +40,8 @@ import { around } from './region.js';
 
 /**
  * What an element takes from those around it.
- * @typedef {{clip: Rect | null, scrolled: Point, pointer: boolean, silent: boolean, ariaHidden: boolean, depth: number}} Surroundings
+ * @typedef {{clip: Rect | null, scrolled: Point, pointer: boolean, silent: boolean, ariaHidden: boolean, opacity: number,
+ *   depth: number}} Surroundings
  */
 
 const maxOutlineDepth = 400;
@@ -91,9 +94,11 @@ export class Outliner {
   walk(root) {
     /** @type {(OutlineNode | string)[]} */
     const parts = [];
-    const from = { clip: null, scrolled: this.viewport.scroll, pointer: false, silent: false, ariaHidden: false, depth: 0 };
+    const from = { clip: null, scrolled: this.viewport.scroll, pointer: false, silent: false, ariaHidden: false, opacity: 1, depth: 0 };
     this.visit(root, from, parts);
-    return [...pickerNodes(root), ...this.joinTexts(parts, root, rectOf(root), from)];
+    const nodes = [...pickerNodes(root), ...this.joinTexts(parts, root, rectOf(root), from)];
+    if (root === document.body) markBehindModal(nodes);
+    return nodes;
   }
 
   /**
@@ -169,6 +174,7 @@ export class Outliner {
       pointer: style.cursor === 'pointer',
       silent: here.silent || namesAnother || (node !== null && rolesNamedByContent.has(node.role)) || (ariaHidden && style.opacity === '0'),
       ariaHidden,
+      opacity: here.opacity * Number(style.opacity),
       depth: here.depth + 1,
     };
   }
@@ -191,12 +197,15 @@ export class Outliner {
     role ||= 'clickable';
     const value = controlValue(element, role);
     const name = role === 'closed-shadow-root' ? element.localName : accessibleName(element, role);
+    const place = this.placeOf(element, box, here, acts || role === 'iframe');
+    // A page often lays a transparent checkbox, file field or select over one that it draws itself.
+    const isInvisible = acts && here.opacity * (element.matches('input, select') ? 1 : Number(style.opacity)) < leastOpacity;
     return {
       element, role, name, acts, box, scrolled: here.scrolled, children: [],
       value: value && excerpt(value, maxTextLength),
       secret: value === masked ? /** @type {HTMLInputElement} */ (element).value : undefined,
       states: statesOf(element, role),
-      place: this.placeOf(element, box, here, acts || role === 'iframe'),
+      place: place || (isInvisible ? 'invisible' : ''),
     };
   }
 

@@ -6,6 +6,7 @@ import { iconNote } from './icons.js';
 
 // These say little by themselves, so one that holds a single thing gives way to it.
 const thinRoles = wordSet('paragraph cell gridcell listitem');
+const cellRoles = wordSet('cell gridcell');
 const fieldRoles = wordSet('textbox searchbox combobox spinbutton slider');
 const markRoles = wordSet('checkbox radio switch');
 const largestIcon = 48;
@@ -33,6 +34,8 @@ function isFrameOfControls(node) {
  */
 export function withChildren(node, children) {
   node.children = children.filter((child) => child.role !== 'text' || child.name !== node.name);
+  const [only] = node.children;
+  if (node.children.length === 1 && cellRoles.has(only.role) && !only.name && !only.acts) node.children = only.children;
   const { role, name, acts, box } = node;
   const words = node.children.length === 1 && node.children[0].role === 'text' ? node.children[0].name : '';
   if (name) return [words && role === 'combobox' && !node.value ? { ...node, value: words, children: [] } : node];

@@ -1,12 +1,12 @@
 // Which part of a page an outline visits, so that its cost follows the screen and not the page.
 
 import { band, hitTest, intersection, rectOf } from '../dom/geometry.js';
-import { activeElement, drawnChildren, nearest, parentOf } from '../dom/tree.js';
+import { activeElement, allElements, drawnChildren, nearest, parentOf } from '../dom/tree.js';
 /** @import { Rect } from '../dom/geometry.js' */
 
 // With more children than this, the ones near the screen are found by bisection.
 const longList = 64;
-// So many elements, from the end of the page, are asked whether they are fixed.
+// For a diff, so many elements from the end of the page are asked whether they are fixed. Mutations tell of the rest.
 const maxFixedTests = 2000;
 
 /** The part of one frame's page to visit, and a record of what was passed over. */
@@ -14,8 +14,10 @@ export class Region {
   /**
    * @param {Rect | null} near in client coordinates; null is the whole page
    * @param {Iterable<Element>} [wanted] visited wherever they are
+   * @param {boolean} [thorough] no fixed box may be missed, however long the page
    */
-  constructor(near, wanted = []) {
+  constructor(near, wanted = [], thorough = false) {
+    this.thorough = thorough;
     this.near = near;
     /** @type {Map<Node, Set<Element>>} for each ancestor of a wanted element, the children that lead to one */
     this.paths = new Map();
@@ -54,11 +56,10 @@ export class Region {
 
   /** A small one slips through the grid. Floating buttons and toasts are mostly at the end of a page, so start there. */
   wantFixedBoxes() {
-    const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT);
-    while (walker.lastChild());
-    for (let left = maxFixedTests, node = /** @type {Node | null} */ (walker.currentNode); node && left > 0; node = walker.previousNode(), left--) {
+    for (const element of this.thorough ? allElements() : lastElements(maxFixedTests)) {
       // Having no offset parent is the cheap sign.
-      if (node instanceof HTMLElement && !node.offsetParent && node.offsetHeight && getComputedStyle(node).position === 'fixed') this.want(node);
+      const mayBeFixed = element instanceof HTMLElement && !element.offsetParent && element.offsetHeight;
+      if (mayBeFixed && getComputedStyle(element).position === 'fixed') this.want(element);
     }
   }
 
@@ -110,6 +111,15 @@ export class Region {
     if (!this.near) return false;
     return nearest(element, (box) => this.skipped.has(box) || this.partial.get(/** @type {Element} */ (parentOf(box)))?.has(box) === false) !== null;
   }
+}
+
+/** @param {number} count */
+function lastElements(count) {
+  const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT);
+  while (walker.lastChild());
+  const found = [walker.currentNode];
+  while (found.length < count && walker.previousNode()) found.push(walker.currentNode);
+  return found;
 }
 
 /**

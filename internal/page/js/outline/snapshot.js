@@ -46,13 +46,17 @@ function optionsNote(element) {
 
 /**
  * @param {OutlineNode[]} nodes
- * @param {{view: View, boxes: boolean}} how
+ * @param {{view: View, boxes: boolean, inFront: boolean, leftBehind: boolean}} how
  * @param {number} depth
  * @param {object[]} lines
  */
 function addLines(nodes, how, depth, lines) {
   const { view, boxes } = how;
-  for (const { element, role, name, value, states, acts, place, box, note, children } of nodes) {
+  for (const { element, role, name, value, states, acts, place, box, note, behind, children } of nodes) {
+    if (behind && how.inFront) {
+      how.leftBehind = true;
+      continue;
+    }
     const holdsFrame = role !== 'text' && isFrameElement(element);
     const { y, height } = view.visible ?? view.near;
     lines.push({
@@ -86,7 +90,7 @@ function nearPartOf(scope, view) {
  */
 export function snapshot({ view = topView(), query, all, look, boxes = false }, scope) {
   const root = scope ?? document.body ?? document.documentElement;
-  const region = new Region(query || all ? null : scope ? nearPartOf(scope, view) : view.near);
+  const region = new Region(query || all ? null : scope ? nearPartOf(scope, view) : view.near, [], true);
   const outliner = new Outliner(view, region);
   const { found, more } = query ? searchFor(root, query) : { found: [root], more: 0 };
   // What is sought may be in any iframe.
@@ -96,9 +100,10 @@ export function snapshot({ view = topView(), query, all, look, boxes = false }, 
   if (look) keepLook(look, (isLargePage() ? !all : !region.skippedCount) ? { region, entries: keyed(nodes) } : survey([]));
   /** @type {object[]} */
   const lines = [];
-  addLines(nodes, { view, boxes }, 0, lines);
+  const how = { view, boxes, inFront: !all && !query && !scope, leftBehind: false };
+  addLines(nodes, how, 0, lines);
   return {
-    lines, skipped: region.skippedCount + more, url: location.href, title: document.title,
+    lines, behind: how.leftBehind, skipped: region.skippedCount + more, url: location.href, title: document.title,
     viewport: outliner.viewport, height: document.documentElement.scrollHeight,
   };
 }

@@ -41,3 +41,20 @@ replace(window, 'confirm', function confirm(message) {
 replace(window, 'prompt', function prompt(message, suggestion) {
   return answerDialog('prompt', message, suggestion).text;
 });
+
+/**
+ * Safari blocks a window that no touch asked for, and tells the page only by a null. With noopener it always gives that.
+ * @param {Function} open
+ * @param {unknown} owner
+ * @param {unknown[]} args
+ */
+function watchOpening(open, owner, args) {
+  const wasAskedFor = navigator.userActivation.isActive;
+  const opened = Reflect.apply(open, owner, args);
+  if (opened === null && !(wasAskedFor && /\bno(opener|referrer)\b/i.test(`${args[2]}`))) {
+    signal('blocked', `${args[0] ?? 'about:blank'}`.slice(0, 300));
+  }
+  return opened;
+}
+
+replace(window, 'open', new Proxy(Reflect.get(window, 'open'), { apply: watchOpening }));
