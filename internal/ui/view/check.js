@@ -5,9 +5,15 @@ import { send } from './link.js';
 import { showStill } from './screen.js';
 /** @import { State } from './link.js' */
 
-/** @typedef {{id: string, rule: string, level: string, name?: string, title: string, message: string, why: string, fix: string, code: string, picture: string | null}} Cause */
+/**
+ * @typedef {{id: string, rule: string, level: string, name?: string, title: string, message: string,
+ *   why: string, fix: string, code: string, picture: string | null}} Cause
+ */
 /** @typedef {{verdict: string, headline: string, coverage: string, source: string, gaps: string[], causes: Cause[]}} Advice */
-/** @typedef {{error?: string, url?: string, page?: string, advice?: Advice, fields?: string[], shownBy?: Record<string, string[]>}} Checked */
+/**
+ * @typedef {{error?: string, url?: string, page?: string, advice?: Advice,
+ *   fields?: string[], shownBy?: Record<string, string[]>}} Checked
+ */
 /** @typedef {{title: string, summary: string, tone: string}} Heading */
 /** @typedef {{cause: Cause, fields: string[]}} Fault A cause, with the fields that showed it. */
 
@@ -75,7 +81,8 @@ function codeBlock(code) {
 /** @param {Cause} cause */
 function findingRow(cause) {
   const details = make('details', cause.level,
-    make('summary', 'finding', make('span', 'tag', cause.level), make('b', '', cause.title), make('span', 'clipped', cause.name), make('code', '', cause.rule)),
+    make('summary', 'finding', make('span', 'tag', cause.level), make('b', '', cause.title),
+      make('span', 'clipped', cause.name), make('code', '', cause.rule)),
     make('div', 'advice',
       make('p', '', cause.message, ' ', make('span', 'quiet', cause.why)),
       make('p', '', make('b', '', 'Fix: '), cause.fix),

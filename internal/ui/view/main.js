@@ -70,4 +70,6 @@ for (const [id, action] of Object.entries({
 
 followAddress((text) => act({ do: 'open', text }));
 followKeys();
-connect({ news: hear, picture: showPicture, closed: () => setState({ ...state, phase: 'offline', detail: '', tabs: [], reading: undefined }) });
+connect({
+  news: hear, picture: showPicture, closed: () => setState({ ...state, phase: 'offline', detail: '', tabs: [], reading: undefined }),
+});

@@ -62,7 +62,11 @@ function drawSharp(picture) {
 export function markTouch({ from, to, ms }) {
   const fadeMs = 450;
   const mark = part('screen').appendChild(touchMark(from));
-  const way = [{ ...place(from), opacity: 1 }, { ...place(to), opacity: 1, scale: 1, offset: ms / (ms + fadeMs) }, { ...place(to), opacity: 0, scale: 1.5 }];
+  const way = [
+    { ...place(from), opacity: 1 },
+    { ...place(to), opacity: 1, scale: 1, offset: ms / (ms + fadeMs) },
+    { ...place(to), opacity: 0, scale: 1.5 },
+  ];
   mark.animate(way, { duration: ms + fadeMs, fill: 'forwards' });
   setTimeout(() => mark.remove(), ms + fadeMs);
 }

@@ -10,7 +10,9 @@ const veils = {
   starting: ['The phone is starting', ''],
   stopped: ['The phone is stopped', 'Type an address, or let an agent start it.'],
   lost: ['The phone was lost', ''],
-  offline: ['The view has lost its server', 'It keeps trying. If “ios-safari view” was started again, open the new address that it printed.'],
+  offline: [
+    'The view has lost its server', 'It keeps trying. If “ios-safari view” was started again, open the new address that it printed.',
+  ],
 };
 
 /** @param {State} state */
@@ -63,7 +65,8 @@ const rounded = (value) => String(Math.round(value * 100) / 100);
 /** Each reads a number, and whether the keyboard or a zoom has moved it. @type {Record<string, (reading: Reading) => [string, boolean]>} */
 const numbers = {
   'Keyboard': ({ keyboardHeight }) => [keyboardHeight ? `${keyboardHeight} px` : 'down', keyboardHeight > 0],
-  'Visual viewport': ({ visualViewport: v, layoutViewport: l }) => [`${Math.round(v.width)} × ${Math.round(v.height)}`, v.height < l.height - 1],
+  'Visual viewport': ({ visualViewport: v, layoutViewport: l }) =>
+    [`${Math.round(v.width)} × ${Math.round(v.height)}`, v.height < l.height - 1],
   'Layout viewport': ({ layoutViewport: l }) => [`${l.width} × ${l.height}`, false],
   'offsetTop': ({ visualViewport: v }) => [rounded(v.offsetTop), v.offsetTop >= 1],
   'scale': ({ visualViewport: v }) => [rounded(v.scale), Math.abs(v.scale - 1) > 0.005],
@@ -86,7 +89,8 @@ export function showState(state) {
   showNumbers(state.reading);
   const front = state.tabs?.find((tab) => tab.front);
   if (front || !state.tabs?.length) showAddress(front?.url ?? '');
-  part('device').textContent = [state.name !== 'default' && state.name, deviceWords(state), state.scripted && 'touches by script'].filter(Boolean).join(' · ');
+  part('device').textContent =
+    [state.name !== 'default' && state.name, deviceWords(state), state.scripted && 'touches by script'].filter(Boolean).join(' · ');
   document.title = [state.paused && 'Paused', printable(front?.title ?? ''), `ios-safari ${state.device}`].filter(Boolean).join(' · ');
   document.body.classList.toggle('paused', state.paused);
   part('taken').hidden = !state.paused;
@@ -96,6 +100,9 @@ export function showState(state) {
   part('stop').hidden = state.task !== 'load';
   part('reload').hidden = state.task === 'load';
   const running = state.phase === 'running';
-  const usable = { back: running, reload: running, rotate: running && state.turns, 'run-check': running, recheck: running, pause: state.phase !== 'offline' };
+  const usable = {
+    back: running, reload: running, rotate: running && state.turns, 'run-check': running, recheck: running,
+    pause: state.phase !== 'offline',
+  };
   for (const [id, can] of Object.entries(usable)) part(id).toggleAttribute('disabled', !can);
 }

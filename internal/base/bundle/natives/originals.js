@@ -67,7 +67,8 @@ export function originalsOf(late, use) {
     if (!spare && (spare = emptyFrame()).fresh) originals.realms[1] = spare.fresh;
     // The promises of a frame that has gone never settle.
     const lender = spare.fresh && counterpart(spare.fresh);
-    const original = lender && lender !== spare.fresh.Promise && lender !== spare.fresh.Promise.prototype && getOwnPropertyDescriptor(lender, name);
+    const original =
+      lender && lender !== spare.fresh.Promise && lender !== spare.fresh.Promise.prototype && getOwnPropertyDescriptor(lender, name);
     if (!original || owner !== window || portable.exec(name)) return original || present;
     const value = classNamed(name, spare.fresh);
     return value ? { value: (found[name] = value) } : present;

@@ -9,7 +9,10 @@ import { Refusal } from '../runtime/refusal.js';
 import { excerpt } from '../runtime/text.js';
 import { readMember } from '../tab/run.js';
 
-/** @typedef {{name: string, key?: string, element?: string, props?: object, state?: unknown, children?: Component[], more?: number}} Component */
+/**
+ * @typedef {{name: string, key?: string, element?: string, props?: object,
+ *   state?: unknown, children?: Component[], more?: number}} Component
+ */
 
 const secretName = /passw(or)?d|secret|token|card.?n(um|o\b)|cv[vc]2?$|otp$/i;
 
@@ -52,7 +55,9 @@ function componentAround(root, element) {
  */
 export function topFibers(element) {
   const roots = reactRoots();
-  if (!roots.length) throw new Refusal('this frame has no React 16 or later, or it has not rendered yet. For an iframe, give a selector in it');
+  if (!roots.length) {
+    throw new Refusal('this frame has no React 16 or later, or it has not rendered yet. For an iframe, give a selector in it');
+  }
   if (!element) return roots;
   const tops = roots.map((root) => componentAround(root, element)).filter(Boolean);
   if (!tops.length) tops.push(...roots.filter((root) => element.contains(root.stateNode.containerInfo)));
@@ -69,7 +74,9 @@ export function topFibers(element) {
  */
 function briefValue(value, depth, secrets) {
   const most = 8;
-  if (typeof value === 'string') return secrets.some((secret) => value === secret || (secret.length > 3 && value.includes(secret))) ? masked : excerpt(value, 80);
+  if (typeof value === 'string') {
+    return secrets.some((secret) => value === secret || (secret.length > 3 && value.includes(secret))) ? masked : excerpt(value, 80);
+  }
   if (typeof value === 'function') return `[Function ${value.name || 'anonymous'}]`;
   if (typeof value === 'number' && Number.isFinite(value)) return secrets.includes('' + value) ? masked : value;
   if (typeof value === 'boolean' || value === null) return value;
@@ -88,7 +95,8 @@ function briefValue(value, depth, secrets) {
   const brief = Object.create(null);
   for (const key of keys.slice(0, 2 * most)) {
     const member = readMember(value, key);
-    brief[excerpt(key, 60)] = member && typeof member === 'string' && secretName.test(key) ? masked : briefValue(member, depth - 1, secrets);
+    brief[excerpt(key, 60)] =
+      member && typeof member === 'string' && secretName.test(key) ? masked : briefValue(member, depth - 1, secrets);
   }
   if (keys.length > 2 * most) brief['…'] = `${keys.length - 2 * most} more`;
   return brief;

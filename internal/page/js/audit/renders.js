@@ -22,7 +22,8 @@ function talliesBelow(pending) {
 export function reactRenders({ reset }, element) {
   if (!counted.heard) {
     topFibers(element);
-    throw new Refusal("React has told of no render. Reload if the page was open before the inspector; else it has turned React's developer tools off");
+    throw new Refusal("React has told of no render. Reload if the page was open before the inspector; " +
+      "else it has turned React's developer tools off");
   }
   const wanted = element && talliesBelow(topFibers(element));
   const components = [...counted.tallies.values()]

@@ -53,7 +53,8 @@ export function vitals() {
   measure('load_ms', 'navigation', ([load]) => load?.loadEventEnd || undefined);
   measure('lcp_ms', 'largest-contentful-paint', (paints) => paints.at(-1)?.startTime);
   measure('cls', 'layout-shift', worstShiftWindow);
-  measure('inp_ms', 'event', (events) => events.filter((event) => event.interactionId).sort((a, b) => b.duration - a.duration)[0]?.duration);
+  measure('inp_ms', 'event', (events) =>
+    events.filter((event) => event.interactionId).sort((a, b) => b.duration - a.duration)[0]?.duration);
   measure('long_tasks', 'longtask', (tasks) => tasks.length);
   const resources = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType('resource'));
   const slowest = [...resources].sort((a, b) => b.duration - a.duration).slice(0, 5);

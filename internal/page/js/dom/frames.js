@@ -52,7 +52,8 @@ function windowIn(owner) {
   if (owner.localName !== 'embed') return /** @type {HTMLIFrameElement} */ (owner).contentWindow ?? undefined;
   const owned = [...document.querySelectorAll('iframe, frame, object')].map(windowIn);
   const rest = Array.from({ length: window.length }, (_, i) => window[i]).filter((frame) => !owned.includes(frame));
-  const embeds = [...document.querySelectorAll('embed')].filter((embed) => embed.getClientRects().length && !/\.(png|jpe?g|gif|webp)\b/i.test(embed.src));
+  const embeds = [...document.querySelectorAll('embed')].filter((embed) =>
+    embed.getClientRects().length && !/\.(png|jpe?g|gif|webp)\b/i.test(embed.src));
   return rest[embeds.findIndex((embed) => embed === owner)];
 }
 

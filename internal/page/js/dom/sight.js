@@ -132,7 +132,10 @@ function isOnItsOwnColour(element, ink) {
   const box = rectOf(element);
   return ![...(ground ? [ground] : []), ...allElements(ground ?? document)].some((other) => {
     if (!intersection(rectOf(other), box)) return false;
-    const generated = ['::before', '::after'].map((pseudo) => getComputedStyle(other, pseudo)).filter(({ content }) => !/^(none|normal)$/.test(content));
-    return other.matches('img, video, canvas, svg, iframe') || generated.some(paints) || (other !== ground && paints(getComputedStyle(other)));
+    const generated = ['::before', '::after']
+      .map((pseudo) => getComputedStyle(other, pseudo))
+      .filter(({ content }) => !/^(none|normal)$/.test(content));
+    return other.matches('img, video, canvas, svg, iframe') || generated.some(paints) ||
+      (other !== ground && paints(getComputedStyle(other)));
   });
 }

@@ -1,6 +1,8 @@
 import { patch, wrap, wrapConstructor } from './patch.js';
 
-const formats = ['Collator', 'DisplayNames', 'DurationFormat', 'ListFormat', 'NumberFormat', 'PluralRules', 'RelativeTimeFormat', 'Segmenter'];
+const formats = [
+  'Collator', 'DisplayNames', 'DurationFormat', 'ListFormat', 'NumberFormat', 'PluralRules', 'RelativeTimeFormat', 'Segmenter',
+];
 
 /**
  * Changes what is used where a page names no locale, or no time zone.
@@ -19,7 +21,9 @@ export function setFormats(locale, timeZone) {
   if (!locale) return;
   for (const name of formats) wrapConstructor(Intl, name, local);
   for (const type of [Number, BigInt]) wrap(type.prototype, 'toLocaleString', (format, self, args) => format.apply(self, local(args)));
-  for (const name of ['toLocaleLowerCase', 'toLocaleUpperCase']) wrap(String.prototype, name, (change, self, args) => change.apply(self, local(args)));
+  for (const name of ['toLocaleLowerCase', 'toLocaleUpperCase']) {
+    wrap(String.prototype, name, (change, self, args) => change.apply(self, local(args)));
+  }
   wrap(String.prototype, 'localeCompare', (compare, self, [other, ...args]) => compare.call(self, other, ...local(args)));
   const languages = Object.freeze([locale]);
   patch(Navigator.prototype, 'language', { get: () => locale });

@@ -27,7 +27,8 @@ export function holdNewTabs(held) {
   });
   wrap(HTMLFormElement.prototype, 'submit', (submit, form) => void (sendFromNewTab(form, null, held) || submit.call(form)));
   replaceDefault('click', (click) => openFromLink(click, held));
-  replaceDefault('submit', (event) => sendFromNewTab(/** @type {HTMLFormElement} */ (event.target), /** @type {SubmitEvent} */ (event).submitter, held));
+  replaceDefault('submit', (event) =>
+    sendFromNewTab(/** @type {HTMLFormElement} */ (event.target), /** @type {SubmitEvent} */ (event).submitter, held));
 }
 
 /** @param {string} type @param {(event: Event) => boolean} act tells whether it has done what the event would */
@@ -97,14 +98,19 @@ function openFromLink(click, held) {
  * @param {HTMLFormElement} form @param {HTMLElement | null} submitter @param {RegExp} held
  */
 function sendFromNewTab(form, submitter, held) {
-  const attribute = (/** @type {string} */ name) => submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+  const attribute = (/** @type {string} */ name) =>
+    submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
   const [target, action] = [otherWindow(attribute('target')), new URL(attribute('action') || location.href, document.baseURI).href];
   const tab = target && held.test(action) && attribute('method') !== 'dialog' && window.open('', target);
   if (!tab || !isNew(tab)) return false;
-  const copy = Object.assign(tab.document.createElement('form'), { action, hidden: true, acceptCharset: attribute('accept-charset') ?? document.characterSet });
+  const copy = Object.assign(tab.document.createElement('form'), {
+    action, hidden: true, acceptCharset: attribute('accept-charset') ?? document.characterSet,
+  });
   for (const name of ['method', 'enctype']) copy.setAttribute(name, attribute(name) ?? '');
   const { append, submit } = copy; // a field may take either name
-  for (const [name, value] of new FormData(form, submitter)) append.call(copy, Object.assign(tab.document.createElement('input'), { name }, holding(value)));
+  for (const [name, value] of new FormData(form, submitter)) {
+    append.call(copy, Object.assign(tab.document.createElement('input'), { name }, holding(value)));
+  }
   onceAttached(tab, () => {
     if (/^_blank$/i.test(target)) tab.opener = null;
     submit.call(tab.document.documentElement.appendChild(copy));

@@ -13,7 +13,9 @@ export function setTimeZone(timeZone) {
   const RealDate = Date;
   const { parse } = Date;
   /** @type {Record<string, Function>} */
-  const real = Object.fromEntries(Object.entries(Object.getOwnPropertyDescriptors(Date.prototype)).map(([name, { value }]) => [name, value]));
+  const real = Object.fromEntries(
+    Object.entries(Object.getOwnPropertyDescriptors(Date.prototype)).map(([name, { value }]) => [name, value]),
+  );
   const [offsetName, longName] = /** @type {const} */ (['longOffset', 'long']).map((timeZoneName) => {
     const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName });
     return (/** @type {number} */ time) => format.formatToParts(time).find((part) => part.type === 'timeZoneName')?.value ?? '';
@@ -46,7 +48,8 @@ export function setTimeZone(timeZone) {
 
   for (const field of fields) {
     wrap(Date.prototype, `get${field}`, (_, date) => real[`getUTC${field}`].call(wallOf(date)));
-    wrap(Date.prototype, `set${field}`, (_, date, args) => real.setTime.call(date, timeAt(real[`setUTC${field}`].apply(wallOf(date), args))));
+    wrap(Date.prototype, `set${field}`, (_, date, args) =>
+      real.setTime.call(date, timeAt(real[`setUTC${field}`].apply(wallOf(date), args))));
   }
   wrap(Date.prototype, 'getYear', (_, date) => date.getFullYear() - 1900);
   wrap(Date.prototype, 'getTimezoneOffset', (_, date) => 0 - offsetAt(+date) / minute);

@@ -39,7 +39,9 @@ function accepts(accept, { name, type }) {
   const kinds = accept.toLowerCase().split(',').map((kind) => kind.trim()).filter((kind) => /^\.|\//.test(kind));
   /** @param {string} kind */
   const admits = (kind) =>
-    kind.startsWith('.') ? name.toLowerCase().endsWith(kind) : kind === '*/*' || kind === type || (kind.endsWith('/*') && type.startsWith(kind.slice(0, -1)));
+    kind.startsWith('.')
+      ? name.toLowerCase().endsWith(kind)
+      : kind === '*/*' || kind === type || (kind.endsWith('/*') && type.startsWith(kind.slice(0, -1)));
   return !kinds.length || kinds.some(admits);
 }
 

@@ -31,7 +31,10 @@ function fitTo(written, step) {
   const lower = wanted.toLowerCase();
   /** @param {string} text */
   const fitOf = (text) =>
-    text === wanted ? fit.exactly : text.toLowerCase() === lower ? fit.butForCase : text.toLowerCase().includes(lower) ? fit.partly : fit.none;
+    text === wanted ? fit.exactly
+    : text.toLowerCase() === lower ? fit.butForCase
+    : text.toLowerCase().includes(lower) ? fit.partly
+    : fit.none;
   return (...texts) => Math.max(fit.none, ...texts.map((text) => (text ? fitOf(excerpt(text, Infinity)) : fit.none)));
 }
 
@@ -52,7 +55,8 @@ function byText(fitOf) {
     return known.get(node) ?? '';
   };
   /** @param {Node} node @returns {boolean} a slot has no box, so its text counts as its parent's */
-  const holds = (node) => (node instanceof HTMLSlotElement ? [...drawnChildren(node)].some(holds) : node instanceof Element && fitOf(textOf(node)) > fit.none);
+  const holds = (node) =>
+    (node instanceof HTMLSlotElement ? [...drawnChildren(node)].some(holds) : node instanceof Element && fitOf(textOf(node)) > fit.none);
   return (element) => {
     const own = element instanceof HTMLSlotElement ? fit.none : fitOf(textOf(element));
     return own && ![...drawnChildren(element)].some(holds) ? own : fit.none;
@@ -66,7 +70,9 @@ function byText(fitOf) {
  */
 function byRole(written, step) {
   const [, given, name] = /^\s*([\w-]+)\s*(?:\[\s*name\s*=(.*)\])?\s*$/is.exec(written) ?? [];
-  if (!given || /["']\s*\]\s*\[/.test(name ?? '')) throw new Refusal(`${quote(step)} is not of the form role=button or role=button[name="Save"]`);
+  if (!given || /["']\s*\]\s*\[/.test(name ?? '')) {
+    throw new Refusal(`${quote(step)} is not of the form role=button or role=button[name="Save"]`);
+  }
   const role = given.toLowerCase().replace(/^img$/, 'image');
   const fitOf = name === undefined ? null : fitTo(name, step);
   return (element) => (roleOf(element) !== role ? fit.none : fitOf ? fitOf(accessibleName(element, role)) : fit.exactly);
@@ -91,7 +97,9 @@ export function locatorOf(step) {
       return (element) => (fitOf(element.getAttribute('data-testid')) === fit.exactly ? fit.exactly : fit.none);
   }
   return (element) => {
-    const label = element.matches('input, textarea, select, meter, progress, output, [aria-label], [aria-labelledby]') ? authoredName(element, false) : '';
+    const label = element.matches('input, textarea, select, meter, progress, output, [aria-label], [aria-labelledby]')
+      ? authoredName(element, false)
+      : '';
     // A label often ends in a colon, or in the star of a required field.
     return fitOf(label, label.replace(/[\s:*]+$/, ''));
   };

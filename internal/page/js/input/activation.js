@@ -36,7 +36,9 @@ function beforeDefault(event, callback) {
 export function onActivation({ prototype }, selector, activation) {
   /** @param {Event} event */
   const listener = (event) => {
-    const element = /** @type {Element | undefined} */ (event.composedPath().find((node) => node instanceof Element && node.matches(selector)));
+    const element = /** @type {Element | undefined} */ (
+      event.composedPath().find((node) => node instanceof Element && node.matches(selector))
+    );
     if (!element || heard.has(event)) return;
     heard.add(event);
     beforeDefault(event, () => activation(element, event));

@@ -50,7 +50,8 @@ function isSameValue({ type, value: held }, value) {
 function tookText(held, value, before) {
   /** @param {string} text */
   const bare = (text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  return held.trim() === value.trim() || (bare(held) === bare(value) && bare(held + value) !== '') || (held !== before && (bare(held) !== '' || !bare(value)));
+  return held.trim() === value.trim() || (bare(held) === bare(value) && bare(held + value) !== '') ||
+    (held !== before && (bare(held) !== '' || !bare(value)));
 }
 
 /**
@@ -86,7 +87,8 @@ function chooseOption(select, value) {
     options.find((o) => loose(o.label) === loose(value) || loose(o.value) === loose(value));
   if (!option) {
     const labels = options.slice(0, 20).map((o) => quote(o.label));
-    throw new Refusal(`${selectorOf(select)} has no option ${quote(value)}; it has ${labels.join(', ')}${options.length > 20 ? ' and more' : ''}`);
+    throw new Refusal(`${selectorOf(select)} has no option ${quote(value)}; ` +
+      `it has ${labels.join(', ')}${options.length > 20 ? ' and more' : ''}`);
   }
   if (option.matches(':disabled')) throw new Refusal(`the option ${quote(option.label)} is disabled`);
   select.selectedIndex = option.index;
@@ -126,13 +128,17 @@ function replaceEditableText(editable, value) {
  */
 function setText(field, value) {
   if (field.type === 'file') throw new Refusal(`${selectorOf(field)} is a file input and takes no text: use upload`);
-  if (/^(button|submit|reset|image)$/.test(field.type)) throw new Refusal(`${selectorOf(field)} is a ${field.type} input and takes no text`);
+  if (/^(button|submit|reset|image)$/.test(field.type)) {
+    throw new Refusal(`${selectorOf(field)} is a ${field.type} input and takes no text`);
+  }
   const before = field.value;
   setNativeValue(field, value);
   if (!isSameValue(field, value)) {
     const made = field.value;
     setNativeValue(field, before);
-    const why = made && field.type !== 'color' ? `it would change that to ${quote(isSecret(field) ? masked : made)}` : `that is not a valid ${field.type}`;
+    const why = made && field.type !== 'color'
+      ? `it would change that to ${quote(isSecret(field) ? masked : made)}`
+      : `that is not a valid ${field.type}`;
     throw refusalOf(field, `is a ${field.type} input, and ${why}${formats.get(field.type) ?? ''}`);
   }
 }
@@ -162,7 +168,9 @@ function setControl(element, value, change) {
     const masks = isTextField(element) && element.type !== 'number';
     return () => (masks ? tookText(element.value, value, before) : isSameValue(element, value));
   }
-  if (!(element instanceof HTMLElement && element.isContentEditable)) throw new Refusal(`${mention(element)} is not a field, a select or editable`);
+  if (!(element instanceof HTMLElement && element.isContentEditable)) {
+    throw new Refusal(`${mention(element)} is not a field, a select or editable`);
+  }
   const before = element.innerText;
   replaceEditableText(element, value);
   return () => tookText(element.innerText, value, before);

@@ -57,7 +57,8 @@ function askForFiles(field) {
 export function followPickers() {
   for (const type of ['touchend', 'mousedown', 'mouseup', 'focusin']) listen(type, onTouchOrFocus);
   listen('focusout', forgetPickerOf);
-  onActivation(HTMLInputElement, 'input[type=file]', (field, event) => askForFiles(/** @type {HTMLInputElement} */ (field)) && event.preventDefault());
+  onActivation(HTMLInputElement, 'input[type=file]', (field, event) =>
+    askForFiles(/** @type {HTMLInputElement} */ (field)) && event.preventDefault());
   /** @type {ProxyHandler<any>['apply']} */
   const apply = (original, field, args) => (field.type === 'file' && askForFiles(field) ? undefined : Reflect.apply(original, field, args));
   replace(HTMLInputElement.prototype, 'showPicker', new Proxy(Reflect.get(HTMLInputElement.prototype, 'showPicker'), { apply }));

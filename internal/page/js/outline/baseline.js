@@ -104,7 +104,8 @@ export class Baseline {
     this.note(this.observer.takeRecords());
     const how = this.mutated();
     const known = [...this.entries.values()].map(({ node }) => node.element);
-    const fresh = [...how.keys()].flatMap((element) => (element.getElementsByTagName('*')[60] ? element : [element, ...allElements(element)]));
+    const fresh = [...how.keys()].flatMap((element) =>
+      (element.getElementsByTagName('*')[60] ? element : [element, ...allElements(element)]));
     const now = survey([...known, ...fresh].filter((element) => element.isConnected));
     const reworded = new Set([...how.keys()].filter((element) => how.get(element) === 'content').map(nodeOwner));
     const changes = compareOutlines(this.entries, now.entries, ({ element, ofPicker }) => {

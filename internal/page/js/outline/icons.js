@@ -1,6 +1,7 @@
 // What a control with no name shows, as far as the markup of the common icon sets tells.
 
-const iconClass = /(?:^|\s)(?:fa|bi|mdi|ti|icon|octicon|lucide|feather|glyphicon)-(?!(?:fw|lg|sm|xs|\dx|solid|regular|light|brands|only)(?:\s|$))([\w-]+)/;
+const iconClass =
+  /(?:^|\s)(?:fa|bi|mdi|ti|icon|octicon|lucide|feather|glyphicon)-(?!(?:fw|lg|sm|xs|\dx|solid|regular|light|brands|only)(?:\s|$))([\w-]+)/;
 const maxLooks = 6;
 
 /** @param {Element} element */

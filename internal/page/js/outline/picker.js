@@ -18,7 +18,8 @@ const maxOptions = 300;
  * @returns {OutlineNode}
  */
 function nodeOf(element, role, name) {
-  return { element, role, name, ofPicker: true, states: [], acts: true, place: '', box: rectOf(element), scrolled: { x: NaN, y: NaN }, children: [] };
+  const scrolled = { x: NaN, y: NaN };
+  return { element, role, name, ofPicker: true, states: [], acts: true, place: '', box: rectOf(element), scrolled, children: [] };
 }
 
 /**
@@ -32,7 +33,9 @@ export function pickerNodes(scope) {
   const name = accessibleName(control, roleOf(control));
   if (control instanceof HTMLSelectElement) {
     const options = [...control.options].slice(0, maxOptions).filter((option) => !option.hidden);
-    const children = options.map((option) => ({ ...nodeOf(option, 'option', excerpt(option.label, 160)), states: statesOf(option, 'option') }));
+    const children = options.map((option) => ({
+      ...nodeOf(option, 'option', excerpt(option.label, 160)), states: statesOf(option, 'option'),
+    }));
     return [{ ...nodeOf(control, 'menu', name), note: 'open: tap_element an option, or fill the select', children }];
   }
   const kind = control.type === 'file' ? 'file chooser' : `${control.type} picker`;

@@ -59,7 +59,8 @@ function differingKeys(was, now) {
  */
 function causesOf(was, now) {
   const contextsWere = contextsOf(was);
-  const contexts = [...contextsOf(now)].filter(([context, value]) => contextsWere.has(context) && !Object.is(contextsWere.get(context), value));
+  const contexts = [...contextsOf(now)].filter(([context, value]) =>
+    contextsWere.has(context) && !Object.is(contextsWere.get(context), value));
   const causes = [
     ...differingKeys(stateOf(was), stateOf(now)).map((key) => `state ${key}`),
     ...differingKeys(was.memoizedProps, now.memoizedProps).map((key) => `prop ${key}`),

@@ -32,7 +32,8 @@ function touch(target, { x, y }) {
   const pointer = { ...spreading, clientX: x, clientY: y, pointerId: 1, pointerType: 'touch', isPrimary: true };
   const fingers = [{ identifier: 1, target, clientX: x, clientY: y, pageX: x + window.scrollX, pageY: y + window.scrollY }];
   /** @param {string} type @param {object[]} touches */
-  const touchEvent = (type, touches) => Object.assign(new UIEvent(type, spreading), { touches, targetTouches: touches, changedTouches: fingers });
+  const touchEvent = (type, touches) =>
+    Object.assign(new UIEvent(type, spreading), { touches, targetTouches: touches, changedTouches: fingers });
   send(target, new PointerEvent('pointerover', pointer));
   send(target, new PointerEvent('pointerdown', { ...pointer, buttons: 1, pressure: 0.5 }));
   const started = send(target, touchEvent('touchstart', fingers));
@@ -63,7 +64,8 @@ function click(touched, point) {
  * @param {Point} point
  */
 function moveFocus(target, point) {
-  const takesFocus = (/** @type {Element} */ box) => isTextField(box) || box.matches('select, input[type*=date], input[type=time], input[type=month], [tabindex]');
+  const takesFocus = (/** @type {Element} */ box) =>
+    isTextField(box) || box.matches('select, input[type*=date], input[type=time], input[type=month], [tabindex]');
   const element = /** @type {HTMLElement | null} */ (nearest(target, takesFocus));
   if (!element) {
     /** @type {HTMLElement | null} */ (activeElement())?.blur();
@@ -112,7 +114,9 @@ let outline;
  */
 export function pointOut({ ms }, element) {
   const beatMs = 500;
-  const frames = ['#ff2d55', '#ffcc00'].map((outlineColor) => ({ outlineColor, outlineStyle: 'solid', outlineWidth: '4px', outlineOffset: '-2px' }));
+  const frames = ['#ff2d55', '#ffcc00'].map((outlineColor) => ({
+    outlineColor, outlineStyle: 'solid', outlineWidth: '4px', outlineOffset: '-2px',
+  }));
   outline = element.animate(frames, { duration: beatMs, iterations: ms / beatMs, direction: 'alternate' });
 }
 

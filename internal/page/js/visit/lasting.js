@@ -56,7 +56,8 @@ function locatorFor(element) {
     return Array.isArray(found) && found.length === 1 && (found[0] === element || (!isTextField(element) && element.contains(found[0])));
   };
   const own = locatorsOf(element);
-  const around = nearest(parentOf(element), (box) => box.hasAttribute('data-testid') || /^(row|dialog|form|region|group|article|navigation)$/.test(roleOf(box)));
+  const around = nearest(parentOf(element), (box) =>
+    box.hasAttribute('data-testid') || /^(row|dialog|form|region|group|article|navigation)$/.test(roleOf(box)));
   const scoped = around && own.length ? locatorsOf(around).map((scope) => `${scope} >>> ${own[0]}`) : [];
   return [...own, ...scoped].find(findsIt);
 }
@@ -74,7 +75,9 @@ export function describe(_, element) {
     css: selectorOf(element),
     label: secret && element.matches('[type=password]') ? 'password' : start(words.find((text) => /[a-z]/i.test(text ?? ''))),
     secret,
-    picker: element.matches('select') ? 'menu' : element.matches('[type=date], [type=time], [type=month], [type=datetime-local]') ? 'sheet' : '',
+    picker: element.matches('select')
+      ? 'menu'
+      : element.matches('[type=date], [type=time], [type=month], [type=datetime-local]') ? 'sheet' : '',
     multiline: isField && !(element instanceof HTMLInputElement),
     attributes: keyboardAttributesOf(element),
   };
@@ -105,7 +108,8 @@ export function touchedAt(point) {
   // A step touches the middle of its element, which in a backdrop is the dialog.
   const [middle] = candidatePoints(element);
   const there = middle && hitTest(middle.x, middle.y);
-  return (element === hit && !actionRoles.has(roleOf(hit)) && !isTextField(hit) ? there === hit : actsOn(there, element)) ? { id: idOf(element) } : {};
+  const isBare = element === hit && !actionRoles.has(roleOf(hit)) && !isTextField(hit);
+  return (isBare ? there === hit : actsOn(there, element)) ? { id: idOf(element) } : {};
 }
 
 /**
@@ -123,7 +127,8 @@ export function sawTouch(ms) {
  */
 export function heldValue(_, control) {
   const longest = 2000;
-  return (control.matches('input, textarea, select') ? /** @type {HTMLInputElement} */ (control).value : control.innerText).slice(0, longest);
+  const isField = control.matches('input, textarea, select');
+  return (isField ? /** @type {HTMLInputElement} */ (control).value : control.innerText).slice(0, longest);
 }
 
 /**
