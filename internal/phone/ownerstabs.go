@@ -22,12 +22,12 @@ type ownersTabs struct{ *link }
 // scriptsStay is how long our scripts outlast a link that was cut.
 const scriptsStay = 30 * time.Second
 
-var errNoneAwake = &device.Omission{
+var errNoneAwake = &device.MissingStep{
 	Step: device.StepTab, Seen: "Safari's tabs are asleep, and none says that it is on screen",
 	Cure: "Unlock the iPhone, bring Safari to the front with a page showing, and close any dialog on it. " + device.KeepAwake,
 }
 
-var errAsleep = &device.Omission{
+var errAsleep = &device.MissingStep{
 	Step: device.StepTab, Seen: "that tab sleeps behind another, and iOS does not let it answer", Cure: "Bring it to the front on the phone",
 }
 
@@ -51,7 +51,7 @@ func (l ownersTabs) awaitCovering(ctx context.Context, tabs int) bool {
 }
 
 func (ownersTabs) noTab() error {
-	return &device.Omission{
+	return &device.MissingStep{
 		Step: device.StepTab, Seen: "no tab is open in Safari, or the iPhone is locked",
 		Cure: "Unlock it, and open any web page in Safari. The start page does not count. " + device.KeepAwake,
 	}
@@ -147,7 +147,7 @@ func (l *link) whySilent(ctx context.Context, tabs []inspector.Page, asleep erro
 		return fmt.Errorf("looking for the tab on screen: %w", err)
 	}
 	if slices.ContainsFunc(tabs, func(p inspector.Page) bool { return p.Holder != "" && p.Holder != l.Transport.Connection() }) {
-		return &device.Omission{
+		return &device.MissingStep{
 			Step: device.StepTab, Seen: "no tab answers, and another inspector is attached to one",
 			Cure: "Close that inspector, or open the page in a new tab, and keep the tab in front",
 		}

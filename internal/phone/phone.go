@@ -39,9 +39,9 @@ type Phone struct {
 	typists    sync.Map // a *keyboard.Typist for each keysOf
 
 	mu sync.Mutex
-	// unharmed ends with the run, or when the tab on screen is lost. It is then replaced, for the calls that come later.
-	unharmed context.Context
-	harm     context.CancelCauseFunc
+	// healthy ends with the run, or when the tab on screen is lost. It is then replaced, for the calls that come later.
+	healthy context.Context
+	fail    context.CancelCauseFunc
 }
 
 func newPhone(k *Keeper, run *device.Run) *Phone {
@@ -54,7 +54,7 @@ func newPhone(k *Keeper, run *device.Run) *Phone {
 	}
 	ph.Browser, ph.Network = Browser{ph}, Network{ph}
 	ph.Downloads = downloads.New(k.DownloadDir, run.Inbox, k.Spec.Timing)
-	ph.unharmed, ph.harm = context.WithCancelCause(run.Life)
+	ph.healthy, ph.fail = context.WithCancelCause(run.Life)
 	context.AfterFunc(run.Life, func() {
 		if !errors.Is(ph.Err(), device.ErrStopped) {
 			ph.Journal.Note(journal.Lost{Cause: ph.Err()})
@@ -74,15 +74,15 @@ func (ph *Phone) lose(cause error) {
 	if ph.Err() == nil && errors.Is(cause, inspector.ErrDetached) {
 		ph.Journal.Note(journal.Lost{Cause: cause})
 	}
-	ph.harm(cause)
-	ph.unharmed, ph.harm = context.WithCancelCause(ph.run.Life)
+	ph.fail(cause)
+	ph.healthy, ph.fail = context.WithCancelCause(ph.run.Life)
 }
 
 // Guard watches over one call. It aborts the call when the phone, its link or the tab on screen dies.
 type Guard struct {
-	phone    *Phone
-	unharmed context.Context
-	stop     func() bool
+	phone   *Phone
+	healthy context.Context
+	stop    func() bool
 }
 
 // Guard starts watching. End it when the call returns.
@@ -90,16 +90,16 @@ func (ph *Phone) Guard(abort context.CancelCauseFunc) *Guard {
 	ph.Tabs.sweep() // what was lost before the call is not the call's
 	ph.mu.Lock()
 	defer ph.mu.Unlock()
-	unharmed := ph.unharmed
-	return &Guard{ph, unharmed, context.AfterFunc(unharmed, func() { abort(context.Cause(unharmed)) })}
+	healthy := ph.healthy
+	return &Guard{ph, healthy, context.AfterFunc(healthy, func() { abort(context.Cause(healthy)) })}
 }
 
 // End gives the call's outcome: what died meanwhile, even if the call noticed nothing, and otherwise err.
 func (g *Guard) End(err error) error {
 	g.stop()
 	g.phone.Tabs.sweep()
-	harm := context.Cause(g.unharmed)
-	if both := errors.Join(harm, err); errors.Is(both, inspector.ErrLinkDown) || errors.Is(both, inspector.ErrDetached) {
+	loss := context.Cause(g.healthy)
+	if both := errors.Join(loss, err); errors.Is(both, inspector.ErrLinkDown) || errors.Is(both, inspector.ErrDetached) {
 		// A socket closes before the death of its process is known, and on a busy machine well before.
 		select {
 		case <-g.phone.run.Life.Done():
@@ -107,15 +107,15 @@ func (g *Guard) End(err error) error {
 		}
 	}
 	if dead := g.phone.Err(); dead != nil {
-		harm = dead
+		loss = dead
 	}
 	switch {
-	case harm == nil:
+	case loss == nil:
 		return err
 	case err == nil:
-		return harm
-	case strings.Contains(err.Error(), harm.Error()): // only to keep the message from repeating itself
+		return loss
+	case strings.Contains(err.Error(), loss.Error()): // only to keep the message from repeating itself
 		return err
 	}
-	return fmt.Errorf("%w (%w)", harm, err)
+	return fmt.Errorf("%w (%w)", loss, err)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
-// doorstep asks for its own address again, from its own site. It first takes another, or a fragment would load nothing.
-const doorstep = `<!doctype html><meta name="referrer" content="no-referrer"><link rel="icon" href="data:,">
+// reloadingPage asks for its own address again, from its own site. It first takes another, or a fragment would load nothing.
+const reloadingPage = `<!doctype html><meta name="referrer" content="no-referrer"><link rel="icon" href="data:,">
 <script>const url = location.href; history.replaceState(null, '', '?' + Math.random()); location.replace(url)</script>`
 
 var webAddress = regexp.MustCompile(`^https?:`)
@@ -40,7 +40,7 @@ func (n Network) admitStrictCookies(ctx context.Context, tab *page.Tab, url stri
 		if !request.IsAsked || passed.Swap(true) || hostOf(request.PageURL) == host {
 			return false
 		}
-		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(doorstep))
+		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(reloadingPage))
 		return true
 	})
 }

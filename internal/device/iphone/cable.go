@@ -47,7 +47,7 @@ func List(ctx context.Context, daemon usbmux.Daemon) ([]Phone, error) {
 }
 
 // Identify is List for the one phone that is meant, which is the only one unless udid names it. An error is a
-// *device.Omission.
+// *device.MissingStep.
 func Identify(ctx context.Context, daemon usbmux.Daemon, udid string) (Phone, error) {
 	v, err := reach(ctx, daemon, udid)
 	v.close()

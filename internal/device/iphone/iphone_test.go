@@ -81,7 +81,7 @@ func TestEachMissingStepHasItsOwnMessageAndCure(t *testing.T) {
 			}
 			c.arrange(b)
 			_, _, err := connect(t, iphone.Open(b.settings))
-			if omission, ok := errors.AsType[*device.Omission](err); !ok || omission.Step != c.step || !strings.Contains(err.Error(), c.says) {
+			if missing, ok := errors.AsType[*device.MissingStep](err); !ok || missing.Step != c.step || !strings.Contains(err.Error(), c.says) {
 				t.Errorf("want the step %q and %q, got %v", c.step, c.says, err)
 			}
 		})

@@ -36,8 +36,8 @@ func iphoneChecks(ctx context.Context, settings device.Settings, safari tools.Ca
 
 // omitted names the step that the error names. One that has come through a daemon is only text.
 func omitted(step string, err error) Check {
-	if omission, ok := errors.AsType[*device.Omission](err); ok {
-		return failed(omission.Step, omission.Advice(), omission.Command)
+	if missing, ok := errors.AsType[*device.MissingStep](err); ok {
+		return failed(missing.Step, missing.Advice(), missing.Command)
 	}
 	return failed(step, err.Error(), "")
 }

@@ -2,8 +2,8 @@ package device
 
 import "fmt"
 
-// Omission is a step that the owner of a real phone has yet to take.
-type Omission struct {
+// MissingStep is a step that the owner of a real phone has yet to take.
+type MissingStep struct {
 	Step    string // as doctor names its check
 	Seen    string
 	Cure    string
@@ -23,21 +23,21 @@ const (
 )
 
 // Advice is what was seen, and the cure without its command.
-func (o *Omission) Advice() string {
-	if o.Cause != nil {
-		return fmt.Sprintf("%s (%v). %s", o.Seen, o.Cause, o.Cure)
+func (m *MissingStep) Advice() string {
+	if m.Cause != nil {
+		return fmt.Sprintf("%s (%v). %s", m.Seen, m.Cause, m.Cure)
 	}
-	return o.Seen + ". " + o.Cure
+	return m.Seen + ". " + m.Cure
 }
 
-func (o *Omission) Error() string {
-	if o.Command != "" {
-		return o.Advice() + "; run: " + o.Command
+func (m *MissingStep) Error() string {
+	if m.Command != "" {
+		return m.Advice() + "; run: " + m.Command
 	}
-	return o.Advice()
+	return m.Advice()
 }
 
-func (o *Omission) Unwrap() error { return o.Cause }
+func (m *MissingStep) Unwrap() error { return m.Cause }
 
 // KeepAwake is advice for whenever an iPhone may have locked itself. Events that a script sends are not expected to
 // hold off Auto-Lock, whose shortest time is 30 seconds.
