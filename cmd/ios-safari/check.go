@@ -6,18 +6,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
+	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/check/tour"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 type checkFlags struct {
-	layout                       bool
-	selector, value, urls, shard string
-	open, ignore                 []string
-	noProbe, quick               bool
-	explore, allowRedirect       bool
-	settle                       float64
+	method      check.Method
+	urls, shard string
 
 	storage, config, root string
 	headers               []string
@@ -26,6 +23,7 @@ type checkFlags struct {
 
 	json, updateBaseline bool
 	failOn, baseline     string
+	saveScreens          string
 	files                report.Files
 }
 
@@ -35,7 +33,7 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 		Use:   "check URL-or-FILE...",
 		Short: "Find what the iOS keyboard breaks on a page, and how to mend it",
 		Long: "Tap every text field of each page, and report what the keyboard breaks and how to mend it.\n" +
-			"A local file is served on loopback with its folder. No form is submitted, and typed text is taken back.\n\n" +
+			"A local file is served on loopback with its folder. Nothing that writes leaves a page once it has been touched.\n\n" +
 			"Exit status: 0 fine, 1 problems found, 2 something could not be checked.",
 		Example: "  ios-safari check localhost:3000/signup\n  ios-safari check page.html --open '#new-post' --out out/",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -44,16 +42,19 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.selector, "selector", "", "check only the fields that this matches or holds")
-	flags.StringArrayVar(&f.open, "open", nil, "tap this `selector` first, to open a dialog or sheet; repeat it for several taps")
-	flags.StringVar(&f.value, "value", "", "type this `text` in each field, instead of one key")
-	flags.BoolVar(&f.noProbe, "no-probe", false, "without --value, type nothing at all")
-	flags.BoolVar(&f.quick, "quick", false, "one tap and one key for each field: no lines, drag or Next")
-	flags.BoolVar(&f.explore, "explore", false, "tap what opens dialogs, sheets, menus and tabs, and check the fields found there")
-	flags.BoolVar(&f.allowRedirect, "allow-redirect", false, "judge a page that went to another path")
-	flags.BoolVar(&f.layout, "layout", false, "also apply the layout rules: below-toolbar, under-notch and wider-than-screen")
-	flags.Float64Var(&f.settle, "settle", 0, "`seconds` that the page must hold still, for a page that reacts late")
-	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out this `rule`; repeat it, or separate rules with commas")
+	flags.StringVar(&f.method.Selector, "selector", "", "check only the fields that this matches or holds")
+	flags.StringArrayVar(&f.method.Openers, "open", nil, "tap this `selector` first, to open a dialog or sheet; repeat it for several taps")
+	flags.StringVar(&f.method.Value, "value", "", "type this `text` in each field, instead of one key")
+	flags.BoolVar(&f.method.NoProbe, "no-probe", false, "without --value, type nothing at all")
+	flags.BoolVar(&f.method.Quick, "quick", false, "one tap and one key for each field: no lines, drag or Next")
+	flags.BoolVar(&f.method.Explore, "explore", false, "tap what opens dialogs, sheets, menus and tabs, and check the fields found there")
+	flags.Float64Var(&f.method.ExploreFor, "explore-for", check.DefaultExploreFor, "the most `seconds` for exploring one page")
+	flags.StringVar(&f.saveScreens, "save-screens", "", "write the screens that crawling and exploring found to this `file`, for --config")
+	flags.StringArrayVar(&f.method.AllowRequests, "allow-request", nil, "let requests to this `glob` out while the check types; repeat it for several")
+	flags.BoolVar(&f.method.AllowRedirect, "allow-redirect", false, "judge a page that went to another path")
+	flags.BoolVar(&f.method.Layout, "layout", false, "also apply the layout rules: below-toolbar, under-notch and wider-than-screen")
+	flags.Float64Var(&f.method.Settle, "settle", 0, "`seconds` that the page must hold still, for a page that reacts late")
+	flags.StringArrayVar(&f.method.Ignore, "ignore", nil, "leave out this `rule`; repeat it, or separate rules with commas")
 	flags.StringVar(&f.urls, "urls", "", "read more pages from this `file` or address: a list or a sitemap; - is standard input")
 	flags.StringVar(&f.shard, "shard", "", "check only part `I/N` of the pages, with I from 1")
 	flags.StringVar(&f.root, "root", "", "serve local files from this `folder`, the top of their site")
@@ -61,7 +62,7 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringVar(&f.config, "config", "", "read screens, and the steps that reach them, from this YAML `file`")
 	flags.StringVar(&f.storage, "storage", "", "start with the cookies and storage in this `file`, as Playwright saves them")
 	flags.StringArrayVar(&f.headers, "header", nil, "send this `'Name: value'` to the checked origins only; repeat it for several")
-	flags.BoolVar(&f.shared, "shared", false, "use the shared phone as it stands; with no address, check the screen that it shows")
+	flags.BoolVar(&f.shared, "shared", false, "use the shared phone's login; with no address, check the screen that it shows")
 	flags.IntVar(&f.jobs, "jobs", 0, "check on `N` phones at once (default: what the cores and the memory allow)")
 	flags.BoolVar(&f.json, "json", false, "print JSON instead of the report")
 	flags.StringVar(&f.files.Folder, "out", "", "write report.html and the screenshots to this `folder`")
@@ -78,18 +79,24 @@ func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) 
 	secrets := &secret.Masker{}
 	log := newCheckLog(secrets, f.json)
 	plan := checkPlan{checkFlags: f, secrets: secrets, tour: tour.Tour{Progress: log.status, Log: log.line}}
-	if err := f.usePhones(&plan.tour, phone, secrets); err != nil {
+	phones, err := newPhoneSource(phone, f.shared, &plan)
+	if err != nil {
 		return err
 	}
 	if err := plan.make(ctx, args); err != nil {
 		return secrets.Error(err)
 	}
-	out, err := f.output(secrets, log)
+	out, err := f.output(secrets, plan.read, log)
 	if err != nil {
 		return err
 	}
 	plan.tour.Ended = out.pageEnded
-	result, err := plan.tour.Run(ctx, plan.screens)
+	var result tour.Result
+	if err = phones.prepare(ctx); err == nil {
+		result, err = plan.tour.Run(ctx, plan.screens)
+	} else {
+		result.Left = plan.addresses()
+	}
 	log.status("")
 	if ctx.Err() != nil {
 		err = errInterrupted

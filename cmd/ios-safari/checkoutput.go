@@ -6,16 +6,21 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
 	"golang.org/x/term"
 
+	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/baseline"
+	"github.com/iossafari/ios-safari/internal/check/contain"
 	"github.com/iossafari/ios-safari/internal/check/report"
+	"github.com/iossafari/ios-safari/internal/check/screens"
 	"github.com/iossafari/ios-safari/internal/check/tour"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
@@ -25,6 +30,7 @@ type checkOutput struct {
 	*checkFlags
 	secrets  *secret.Masker
 	accepted *baseline.Baseline // nil without --baseline
+	config   screens.Config
 	log      *checkLog
 	started  time.Time
 
@@ -34,8 +40,10 @@ type checkOutput struct {
 
 var errInterrupted = errors.New("it was interrupted")
 
+var savedScreens = outfile.Text("a file of screens that --save-screens wrote", "^"+regexp.QuoteMeta(screens.Heading)).Shared()
+
 // output refuses now what would otherwise fail only once the pages had all been checked.
-func (f *checkFlags) output(secrets *secret.Masker, log *checkLog) (*checkOutput, error) {
+func (f *checkFlags) output(secrets *secret.Masker, config screens.Config, log *checkLog) (*checkOutput, error) {
 	f.files.FailOn = rules.Level(strings.ToLower(strings.TrimSpace(f.failOn)))
 	if f.files.FailOn != rules.Error && f.files.FailOn != rules.Warning {
 		return nil, fmt.Errorf("--fail-on takes error or warning, not %q", f.failOn)
@@ -44,10 +52,15 @@ func (f *checkFlags) output(secrets *secret.Masker, log *checkLog) (*checkOutput
 	if err == nil && f.updateBaseline {
 		err = accepted.CheckWrite()
 	}
+	if err == nil && f.saveScreens != "" {
+		err = savedScreens.Check(f.saveScreens)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &checkOutput{checkFlags: f, secrets: secrets, accepted: accepted, log: log, started: time.Now().Truncate(time.Second)}, f.files.Prepare()
+	out := &checkOutput{checkFlags: f, secrets: secrets, accepted: accepted, config: config, log: log}
+	out.started = time.Now().Truncate(time.Second)
+	return out, f.files.Prepare()
 }
 
 func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
@@ -67,11 +80,6 @@ func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
 	return nil, fmt.Errorf("there is no baseline %s: make it by adding --update-baseline once", f.baseline)
 }
 
-// lookedAtAll is false when flags leave out fields or rules, whose findings are then not known to be gone.
-func (f *checkFlags) lookedAtAll() bool {
-	return f.selector == "" && len(f.open) == 0 && len(f.ignore) == 0 && !f.noProbe && !f.quick
-}
-
 // mask is the one place where a page loses its secrets, whatever fields it has.
 func (o *checkOutput) mask(page *check.Page) {
 	o.secrets.Fields(page, "Rule", "Rules", "Fix", "Source")
@@ -83,7 +91,7 @@ func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Res
 	o.failures = append(o.failures, o.files.KeepPictures(page, nth))
 	if o.accepted != nil {
 		o.accepted.Mask(o.secrets.Text)
-		o.accepted.Mark(page, o.lookedAtAll())
+		o.accepted.Mark(page, o.method.SeesAll())
 	}
 	result := soFar()
 	if began := time.Now(); len(result.Left) > 0 && began.After(o.nextWrite) {
@@ -98,7 +106,7 @@ func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Res
 }
 
 func (o *checkOutput) runOf(result tour.Result, whyUnfinished string) check.Run {
-	o.secrets.Fields(&result, "Pages", "Source")
+	o.secrets.Fields(&result, "Pages", "Screens", "Source")
 	run := check.Run{
 		Verdict: check.NothingChecked, Source: result.Source, Version: version.String(), Started: o.started,
 		Pages: []check.Page{}, Causes: []check.Cause{}, PassedOver: result.PassedOver,
@@ -124,7 +132,13 @@ func (o *checkOutput) finish(result tour.Result, stopped error) error {
 	if o.updateBaseline && stopped == nil {
 		o.failures = append(o.failures, o.acceptAll(result.Pages))
 	}
+	if o.saveScreens != "" {
+		o.failures = append(o.failures, o.writeScreens(result))
+	}
 	run := o.runOf(result, fmt.Sprint(stopped))
+	if errors.Is(stopped, contain.ErrNotPutBack) {
+		run.CutShort(stopped.Error(), result.Left)
+	}
 	written := o.files.Write(run, true)
 	if len(result.Left) > 0 || errors.Is(stopped, errInterrupted) {
 		stopped = nil // the report says it, or it came too late to matter
@@ -138,14 +152,26 @@ func (o *checkOutput) finish(result tour.Result, stopped error) error {
 	return nil
 }
 
+func (o *checkOutput) writeScreens(result tour.Result) error {
+	var found []screens.Found
+	for i, page := range result.Pages {
+		found = append(found, screens.Found{Screen: result.Screens[i], Page: page})
+	}
+	text, err := o.config.Write(found, o.method.Openers, filepath.Dir(o.saveScreens))
+	if err != nil {
+		return err
+	}
+	return savedScreens.Write(o.saveScreens, text)
+}
+
 func (o *checkOutput) acceptAll(pages []check.Page) error {
-	o.accepted.Accept(pages, o.lookedAtAll())
+	o.accepted.Accept(pages, o.method.SeesAll())
 	n, err := o.accepted.Write()
 	if err != nil {
 		return err
 	}
 	for i := range pages {
-		o.accepted.Mark(&pages[i], o.lookedAtAll())
+		o.accepted.Mark(&pages[i], o.method.SeesAll())
 	}
 	o.log.line(fmt.Sprintf("Findings in the baseline %s: %d", o.baseline, n))
 	return nil

@@ -5,22 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"regexp"
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
-	"sync/atomic"
-	"syscall"
 
-	"github.com/gofrs/flock"
-
+	"github.com/iossafari/ios-safari/internal/base/hosts"
 	"github.com/iossafari/ios-safari/internal/base/memory"
 	"github.com/iossafari/ios-safari/internal/base/secret"
+	"github.com/iossafari/ios-safari/internal/check/contain"
+	"github.com/iossafari/ios-safari/internal/check/localsite"
 	"github.com/iossafari/ios-safari/internal/check/tour"
 	"github.com/iossafari/ios-safari/internal/check/visit"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/front/daemon"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -30,39 +27,18 @@ const (
 	maxJobs        = 64
 )
 
-// usePhones says how many phones a tour has, and how it gets them.
-func (f *checkFlags) usePhones(t *tour.Tour, phone *phoneFlags, secrets *secret.Masker) error {
-	settings, err := phone.settings()
-	if err != nil {
-		return err
-	}
-	spec, err := specOf(settings)
-	if err != nil {
-		return err
-	}
-	t.Headers.Insecure, t.Headers.Allowed = settings.Insecure.On(), settings.AllowHosts
-	t.Jobs, t.Borrowed = f.jobs, f.shared || !spec.Disposable || settings.Profile != ""
-	switch {
-	case f.jobsGiven && (f.jobs < 1 || f.jobs > maxJobs):
-		return fmt.Errorf("--jobs takes 1 to %d, not %d", maxJobs, f.jobs)
-	case t.Borrowed && f.jobs > 1:
-		return errors.New("--jobs needs phones of the check's own: it does not go with --shared, --profile, a VM or an iPhone")
-	case t.Borrowed:
-		t.Jobs = 1
-	case !f.jobsGiven:
-		t.Jobs = max(min(runtime.GOMAXPROCS(0), int(memory.Available()/phoneBytes), maxDefaultJobs), 1)
-	}
-	progress, log, loan := t.Progress, t.Log, loanOf(spec)
-	t.NewPhone = func() (tour.Phone, error) {
-		caller, err := phoneForCheck(phone, f.shared)
-		return checkPhone{tools.PageChecker{Caller: caller, Progress: progress, Loan: loan}, caller, log, secrets}, err
-	}
-	return nil
+// phoneSource gives a check its phones. They are simulators of its own, but for a device that is too slow to start for
+// that, and for the screen that the shared phone shows.
+type phoneSource struct {
+	flags     *phoneFlags
+	plan      *checkPlan
+	settings  device.Settings
+	useShared bool
+	loan      *tools.Loan
 }
 
-// phoneForCheck gives a simulator of the check's own, which disturbs no agent's phone and no other check. A VM is
-// too slow to start for that, so it is the shared one.
-func phoneForCheck(flags *phoneFlags, shared bool) (closingCaller, error) {
+// newPhoneSource also tells the plan's tour how many phones it has.
+func newPhoneSource(flags *phoneFlags, shared bool, plan *checkPlan) (*phoneSource, error) {
 	settings, err := flags.settings()
 	if err != nil {
 		return nil, err
@@ -71,11 +47,82 @@ func phoneForCheck(flags *phoneFlags, shared bool) (closingCaller, error) {
 	if err != nil {
 		return nil, err
 	}
-	if shared || !spec.Disposable {
-		client, _, err := flags.client()
-		return client, err
+	s := &phoneSource{flags: flags, plan: plan, settings: settings, useShared: !spec.Disposable, loan: loanOf(spec)}
+	t := &plan.tour
+	t.NewPhone = func() (tour.Phone, error) { return s.open(s.useShared) }
+	t.Headers.Insecure, t.Headers.Allowed = settings.Insecure.On(), settings.AllowHosts
+	t.Jobs, t.Borrowed = plan.jobs, shared || !spec.Disposable || settings.Profile != ""
+	switch {
+	case plan.jobsGiven && (t.Jobs < 1 || t.Jobs > maxJobs):
+		return nil, fmt.Errorf("--jobs takes 1 to %d, not %d", maxJobs, t.Jobs)
+	case t.Borrowed && t.Jobs > 1:
+		return nil, errors.New("--jobs needs phones of the check's own: it does not go with --shared, --profile, a VM or an iPhone")
+	case t.Borrowed:
+		t.Jobs = 1
+	case !plan.jobsGiven:
+		t.Jobs = max(min(runtime.GOMAXPROCS(0), int(memory.Available()/phoneBytes), maxDefaultJobs), 1)
 	}
-	return newThrowawayPhone(settings)
+	return s, nil
+}
+
+// prepare is called once the plan has its pages.
+func (s *phoneSource) prepare(ctx context.Context) error {
+	addresses := s.plan.addresses()
+	s.useShared = s.useShared || slices.Contains(addresses, "")
+	if s.plan.shared && !s.useShared {
+		if err := s.copyShared(ctx, addresses); err != nil {
+			return fmt.Errorf("copying the shared phone's login: %w", err)
+		}
+	}
+	servesFile := slices.ContainsFunc(addresses, func(address string) bool {
+		file, _, _ := localsite.Locate(address, s.plan.root) // its page's check says what is wrong with it
+		return file != ""
+	})
+	if servesFile && s.settings.AllowHosts != "" {
+		s.settings.AllowHosts += hosts.List("," + localsite.Host)
+	}
+	return nil
+}
+
+// copyShared has the check's own phone stand in for the shared one, if that is running.
+func (s *phoneSource) copyShared(ctx context.Context, addresses []string) error {
+	running, status, err := daemon.Describe(ctx, s.settings)
+	if errors.Is(err, device.ErrNotRunning) || err == nil && !status.Running {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if running.Device != device.Sim {
+		s.useShared = true
+		return nil
+	}
+	shared, err := s.open(true)
+	if err != nil {
+		return err
+	}
+	copied, err := shared.Do(ctx, visit.Job{Copy: true, SaveAlso: addresses})
+	s.settings = running
+	s.settings.Profile, s.settings.Orientation = "", device.Portrait
+	if strings.Contains(copied.Source.Pose, device.Landscape) {
+		s.settings.Orientation = device.Landscape
+	}
+	t := &s.plan.tour
+	t.Login, t.Traffic = copied.Login.With(t.Login), copied.Traffic
+	t.LoggedIn(copied.Login)
+	return errors.Join(err, shared.Close())
+}
+
+func (s *phoneSource) open(shared bool) (checkPhone, error) {
+	var caller closingCaller
+	var err error
+	if shared {
+		caller, _, err = s.flags.client()
+	} else {
+		own := s.settings
+		own.Screened = true
+		caller, err = newThrowawayPhone(own)
+	}
+	return checkPhone{tools.PageChecker{Caller: caller, Progress: s.plan.tour.Progress, Loan: s.loan}, caller, s.plan.secrets}, err
 }
 
 type closingCaller interface {
@@ -86,7 +133,6 @@ type closingCaller interface {
 type checkPhone struct {
 	tools.PageChecker
 	caller  io.Closer
-	log     func(string)
 	secrets *secret.Masker
 }
 
@@ -97,10 +143,10 @@ func (p checkPhone) Do(ctx context.Context, job visit.Job) (visit.Outcome, error
 	return outcome, err
 }
 
-// Close only tells of a tab that could not be put back, since the verdict stands.
+// Close takes a borrowed tab back to where its owner had it.
 func (p checkPhone) Close() error {
 	if err := p.Loan.PutBack(context.Background(), p.Caller); err != nil {
-		p.log("Note: " + err.Error())
+		return errors.Join(fmt.Errorf("%w its owner's tab: %w", contain.ErrNotPutBack, err), p.caller.Close())
 	}
 	return p.caller.Close()
 }
@@ -110,70 +156,4 @@ func loanOf(spec device.Spec) *tools.Loan {
 		return &tools.Loan{}
 	}
 	return nil
-}
-
-// throwawayPhone removes its folder when it closes.
-type throwawayPhone struct {
-	*tools.Session
-	settings device.Settings
-	inUse    *flock.Flock
-}
-
-var (
-	throwaways    atomic.Int32
-	throwawayName = regexp.MustCompile(`^check-(\d+)-\d+$`)
-)
-
-func newThrowawayPhone(settings device.Settings) (*throwawayPhone, error) {
-	settings.Name = fmt.Sprintf("check-%d-%d", os.Getpid(), throwaways.Add(1))
-	sweepThrowaways(filepath.Dir(settings.PhoneDir()))
-	d, err := openDevice(settings)
-	if err != nil {
-		return nil, err
-	}
-	p := &throwawayPhone{tools.NewSession(settings, d), settings, lockOf(settings.PhoneDir())}
-	if err = os.MkdirAll(settings.PhoneDir(), 0o700); err == nil {
-		err = p.inUse.Lock()
-	}
-	if err != nil {
-		return nil, errors.Join(err, p.Close())
-	}
-	return p, nil
-}
-
-func lockOf(dir string) *flock.Flock { return flock.New(filepath.Join(dir, "check.lock")) }
-
-// sweepThrowaways removes the folders of checks that were killed. The lock tells of one in another container.
-func sweepThrowaways(phones string) {
-	entries, _ := os.ReadDir(phones) // with no folder there is nothing to sweep
-	for _, entry := range entries {
-		name := throwawayName.FindStringSubmatch(entry.Name())
-		if name == nil {
-			continue
-		}
-		if pid, _ := strconv.Atoi(name[1]); !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
-			continue
-		}
-		lock := lockOf(filepath.Join(phones, entry.Name()))
-		if free, _ := lock.TryLock(); free {
-			_ = errors.Join(os.RemoveAll(filepath.Dir(lock.Path())), lock.Close()) // the next check tries again
-		}
-	}
-}
-
-// Call moves a log that an error sends the user to out of the folder, which is about to go.
-func (p *throwawayPhone) Call(ctx context.Context, request tools.Request, progress func(string)) (tools.Result, error) {
-	result, err := p.Session.Call(ctx, request, progress)
-	logs, _ := filepath.Glob(filepath.Join(p.settings.PhoneDir(), "*.log")) // only a malformed pattern fails
-	for _, log := range logs {
-		kept := filepath.Join(p.settings.State, "logs", p.settings.Name+"-"+filepath.Base(log))
-		if err != nil && strings.Contains(err.Error(), log) && os.MkdirAll(filepath.Dir(kept), 0o700) == nil && os.Rename(log, kept) == nil {
-			err = errors.New(strings.ReplaceAll(err.Error(), log, kept))
-		}
-	}
-	return result, err
-}
-
-func (p *throwawayPhone) Close() error {
-	return errors.Join(p.Session.Close(), os.RemoveAll(p.settings.PhoneDir()), p.inUse.Close())
 }

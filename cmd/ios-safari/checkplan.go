@@ -4,17 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
-	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/localsite"
 	"github.com/iossafari/ios-safari/internal/check/screens"
 	"github.com/iossafari/ios-safari/internal/check/targets"
@@ -31,10 +28,11 @@ type checkPlan struct {
 	secrets *secret.Masker
 	tour    tour.Tour
 	screens []screens.Screen
+	read    screens.Config // the file of --config
 }
 
 func (p *checkPlan) make(ctx context.Context, args []string) error {
-	for _, part := range []func() error{p.method, p.limits, p.login} {
+	for _, part := range []func() error{p.tidyMethod, p.limits, p.login} {
 		if err := part(); err != nil {
 			return err
 		}
@@ -42,17 +40,21 @@ func (p *checkPlan) make(ctx context.Context, args []string) error {
 	return p.pages(ctx, args)
 }
 
-func (p *checkPlan) method() error {
-	ignore, err := check.RuleIDs(p.ignore)
-	if err == nil && (math.IsNaN(p.settle) || p.settle < 0 || p.settle > 60) {
-		err = fmt.Errorf("--settle takes 0 to 60 seconds, not %g", p.settle)
+func (p *checkPlan) tidyMethod() error {
+	if p.method.ExploreFor == 0 {
+		return errors.New("--explore-for takes a number of seconds above 0")
 	}
-	p.tour.Method = check.Method{
-		Selector: strings.TrimSpace(p.selector), Openers: p.open, Value: p.value, Probe: !p.noProbe, Ignore: ignore,
-		Quiet: time.Duration(p.settle * float64(time.Second)), Pictures: p.files.Folder != "",
-		Quick: p.quick, Explore: p.explore, AllowRedirect: p.allowRedirect, Layout: p.layout,
-	}
+	p.method.Pictures = p.files.Folder != ""
+	err := p.method.Tidy()
+	p.tour.Method = p.method
 	return err
+}
+
+func (p *checkPlan) addresses() (all []string) {
+	for _, screen := range p.screens {
+		all = append(all, screen.Address)
+	}
+	return all
 }
 
 func (p *checkPlan) limits() error {
@@ -109,7 +111,7 @@ func (p *checkPlan) pages(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	p.tour.Setup, p.screens = config.Setup, config.Screens
+	p.read, p.tour.Setup, p.screens = config, config.Setup, config.Screens
 	for _, target := range slices.Concat(args, listed) {
 		if target = targets.Clean(target); target == "" {
 			return errors.New("a page's address is empty; is a variable not set?")

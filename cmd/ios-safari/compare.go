@@ -86,7 +86,7 @@ func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Sett
 	}
 	log := newCheckLog(&secret.Masker{}, true)
 	defer log.status("")
-	chosen := checkPhone{tools.PageChecker{Caller: client, Progress: log.status, Loan: loanOf(spec)}, client, log.line, log.secrets}
+	chosen := checkPhone{tools.PageChecker{Caller: client, Progress: log.status, Loan: loanOf(spec)}, client, log.secrets}
 	report, err := compare.Run(ctx, chosen.PageChecker, func(handset string) (tools.Caller, io.Closer, error) {
 		modelled, err := device.Settings{Device: device.Sim, State: settings.State, Phone: handset}.Resolve()
 		if err != nil {

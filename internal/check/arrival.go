@@ -71,12 +71,6 @@ func sameOrigin(a, b string) bool {
 	return err == nil && unreadable == nil && first.Scheme == second.Scheme && first.Host == second.Host
 }
 
-func sameDocument(a, b string) bool {
-	a, _, _ = strings.Cut(a, "#")
-	b, _, _ = strings.Cut(b, "#")
-	return a == b
-}
-
 // documentRequests is the request for the tab's document and all that came after it, if the journal still has that.
 func documentRequests(ph *phone.Phone, tab *page.Tab) []journal.Request {
 	requests, _ := ph.Journal.Requests(phone.IDOf(tab), false)
@@ -97,7 +91,7 @@ func otherType(requests []journal.Request) string {
 }
 
 // failedResources lists the style sheets and scripts among a page's requests that it had to do without.
-func failedResources(pageURL string, requests []journal.Request) (failed []FailedResource) {
+func failedResources(pageURL string, requests []journal.Request, atGate func(url string) error) (failed []FailedResource) {
 	for _, r := range requests {
 		if r.Type != "StyleSheet" && r.Type != "Script" || r.Redirect != "" {
 			continue
@@ -108,6 +102,8 @@ func failedResources(pageURL string, requests []journal.Request) (failed []Faile
 			reason = fmt.Sprintf("HTTP %d", r.Status)
 		case r.MIME == "text/html" && (r.Type == "StyleSheet" || scriptFile.MatchString(r.URL)):
 			reason = "the server sent an HTML page in its place"
+		case r.Bad() && atGate(r.URL) != nil:
+			reason = atGate(r.URL).Error()
 		case r.Bad():
 			reason = cmp.Or(r.Error, "it did not arrive")
 		}

@@ -1,5 +1,5 @@
 // Package check drives the keyboard check: it taps a field, watches what the page does, and has package rules
-// judge that. Checker does one field, Driver one page, and Runner many pages.
+// judge that. Checker does one field, Driver one page, and package tour many pages.
 package check
 
 import (
@@ -32,7 +32,14 @@ type Checker struct {
 	Tab   *page.Tab
 	Quiet time.Duration // how long values must hold still; 0 is the device's own time
 
-	flat bool // the page's shadows have been dropped
+	// beforeTap, if set, is called before an opener is tapped.
+	beforeTap func(ctx context.Context, opener string) error
+	flat      bool // the page's shadows have been dropped
+}
+
+// life is how long our listeners stay in a page that hears no more from us.
+func (c Checker) life() time.Duration {
+	return 4*c.Phone.Spec.Load + 8*max(c.Quiet, c.Phone.Spec.Quiet)
 }
 
 // args is the times that the page scripts wait by, and more.
@@ -41,7 +48,7 @@ func (c Checker) args(more page.Args) page.Args {
 	quiet := max(c.Quiet, spec.Quiet)
 	args := page.Args{
 		"quietMs": quiet.Milliseconds(), "keyboardMs": spec.Slide.Milliseconds(), "secondLookMs": secondLook.Milliseconds(),
-		"busyMs": (longestReaction + 4*spec.Quiet).Milliseconds(), "lifeMs": (4*spec.Load + 8*quiet).Milliseconds(),
+		"busyMs": (longestReaction + 4*spec.Quiet).Milliseconds(), "lifeMs": c.life().Milliseconds(),
 	}
 	maps.Copy(args, more)
 	return args
@@ -61,6 +68,9 @@ func (c Checker) source() Source {
 func (c Checker) Open(ctx context.Context, opener string) error {
 	document := c.Tab.LoadMark()
 	err := c.awaitContent(ctx, opener)
+	if err == nil && c.beforeTap != nil {
+		err = c.beforeTap(ctx, opener)
+	}
 	if err == nil {
 		err = c.tapOpener(ctx, opener, longestReaction+4*c.Phone.Spec.Quiet)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -40,7 +41,7 @@ type patience struct {
 	// expects is how many fields a page had when it was last drawn. With them, its timers are not waited for.
 	expects   *int
 	wantField bool
-	guarded   bool // requests that write are being held
+	sealed    bool // requests that write are being held
 }
 
 // drawn is how a wait ended.
@@ -122,7 +123,7 @@ type drawingWait struct {
 func (w *drawingWait) isOver(now drawing) bool {
 	waited, before, traffic := time.Since(w.start), w.last.drawing, w.traffic
 	w.last.drawing, w.traffic = now, w.Phone.Journal.LastTraffic(phone.IDOf(w.Tab))
-	requests := slices.DeleteFunc(w.Phone.Network.Awaited(w.Tab, w.since), func(r journal.Request) bool { return w.guarded && !reads(r.Method) })
+	requests := slices.DeleteFunc(w.Phone.Network.Awaited(w.Tab, w.since), func(r journal.Request) bool { return w.sealed && r.Method != http.MethodGet })
 	w.last.hanging = nil
 	for _, request := range requests {
 		if _, known := w.firstSeen[request.ID]; !known {

@@ -5,172 +5,245 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/iossafari/ios-safari/internal/base/words"
+	"github.com/iossafari/ios-safari/internal/check/contain"
 	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
-// The bounds of exploring one page.
+// The bounds of exploring one page, besides its time.
 const (
-	mostTaps  = 60
-	mostDepth = 3 // a tab, a menu in it, and a dialog from that
+	mostDepth = 4 // a drawer, a screen from it, a tab of that, and a dialog
 	mostAlike = 3 // as each row of a table has the same buttons
 )
 
 // control is something to tap that may reveal fields.
 type control struct {
 	Selector, Name, Label string
-	Target                string // what its markup says that it opens
+	Likeness              string // the same for controls that look and read alike
 	Words, Looks          string // from its attributes and class names, and those of its icons
-	Opens                 bool   // its markup says that it opens something
-	Effect                string // what else its markup says that it does
+	Promise               int    // how likely it is to lead to a field: see promiseOf in explore.js
+	Covered               bool
+
+	key string // tells it from its like on any screen
 }
 
-var (
-	// To toggle a menu changes nothing, unlike to toggle a setting.
-	togglesView = regexp.MustCompile(`(?i)toggle`)
-	viewWords   = regexp.MustCompile(`(?i)nav|menu|search|side|drawer|panel|filter|drop|modal|dialog|collapse`)
-	finishes    = regexp.MustCompile(`(?i)^\PL*(save|submit|post|pay|buy|order|check ?out|apply|update|yes|ok|okay|done|finish|like|follow|star|watch|subscribe|join)\b`)
-	closes      = regexp.MustCompile(`(?i)^\PL*(close|dismiss)\PL*$|^[x×✕✖╳❌🗑\x{fe0f}\s]+$`)
-	alarming    = regexp.MustCompile(`(?i)danger|destructive|(^| )(negative|red)( |$)`)
-)
+// danger says why a control must not be tapped, or nothing. The seal holds what writes, but a GET can sign out or delete.
+func (c control) danger() string { return words.Destroys(c.texts()...) }
 
-// risk says why the control must not be tapped, or nothing.
-func (c control) risk() string {
-	texts := []string{c.Label, c.Words}
-	if !strings.ContainsFunc(c.Label, unicode.IsLetter) {
-		texts = append(texts, c.Looks) // only its icon can tell
+func (c control) texts() []string {
+	if strings.ContainsFunc(c.Label, unicode.IsLetter) {
+		return []string{c.Label, c.Words}
 	}
-	if all := strings.Join(texts, " "); c.Opens || viewWords.MatchString(all) {
-		texts = []string{togglesView.ReplaceAllString(all, "")}
-	}
-	switch reason := cmp.Or(words.Changes(texts...), c.Effect); {
-	case reason != "":
-		return reason
-	case closes.MatchString(c.Label):
-		return "it may close or delete something"
-	case alarming.MatchString(c.Looks):
-		return "it is styled as dangerous"
-	case finishes.MatchString(c.Label) && !c.Opens:
-		return "it may save or send something"
-	}
-	return ""
+	return []string{c.Label, c.Words, words.Among(c.Looks)} // only its icon can tell
 }
 
-// explorer taps what may open dialogs, sheets, menus and tabs, with the page sealed, and checks the fields found there.
+// promise is that of the control's markup, or more if its words are those that lead to forms.
+func (c control) promise() int {
+	const ofWords = 3
+	texts := c.texts()
+	if c.Promise > 0 && (words.Opens.In(texts...) || words.Search.In(texts...) || words.Confirm.Leads(c.Label)) {
+		return max(c.Promise, ofWords)
+	}
+	return c.Promise
+}
+
+// A lead is a control that has not been tapped yet, and the screen that has it.
+type lead struct {
+	control
+	screen screen
+}
+
+// A screen was reached by some taps, of which only a few may have been needed.
+type screen struct{ short, taken way }
+
+// explorer taps what may open dialogs, sheets, menus and tabs, and has its round check the fields found there.
+//
+// Loading the page again is what takes the time. So it taps each control from wherever the page happens to be, if the
+// control can be reached from there, and starts afresh only when it cannot or when it has found fields.
 type explorer struct {
-	*pageCheck
-	seen  map[string]bool // controls, by selector and name
-	alike map[string]int
-	taps  int
+	*round
+	leads   []lead
+	known   map[string]bool // the keys of the controls that have been leads
+	showing []control       // on the screen as it was last listed
 }
 
-func (p *pageCheck) explore(ctx context.Context) error {
-	if p.job.URL == "" {
-		return errors.New("exploring loads the page again after each tap, so it needs an address")
+func explore(ctx context.Context, fields *round) error {
+	if fields.job.livesOn() {
+		return errors.New("exploring taps what it finds and then loads the page again, so it needs an address")
 	}
-	if err := p.goTo(ctx, nil); err != nil {
-		return err
+	limit := seconds(cmp.Or(fields.job.ExploreFor, DefaultExploreFor))
+	fields.until = time.Now().Add(limit)
+	e := explorer{round: fields, known: map[string]bool{}}
+	err := e.goTo(ctx, nil)
+	if err == nil {
+		err = e.survey(ctx, screen{})
 	}
-	e := explorer{pageCheck: p, seen: map[string]bool{}, alike: map[string]int{}}
-	controls, err := e.newControls(ctx)
-	if err != nil {
-		return err
+	for taps := 1; err == nil && len(e.leads) > 0 && !e.outOfTime(); taps++ {
+		next := e.takeBestLead()
+		e.Progress(fmt.Sprintf("%s: %d fields so far; tap %d of %d, %s", e.job.Name, len(e.result.Fields), taps, taps+len(e.leads), next.Name))
+		err = e.tryLead(ctx, next)
 	}
-	return e.tapEach(ctx, nil, controls)
+	e.noteUntried(ctx, limit)
+	return err
 }
 
-// newControls lists those of the screen that no earlier screen had, with the ones that say they open something first.
-func (e *explorer) newControls(ctx context.Context) (fresh []control, err error) {
-	var all []control
-	err = e.checker.Tab.Main().Call(ctx, js.ListControls, nil, &all)
-	for _, opens := range []bool{true, false} {
-		for _, c := range all {
-			if key := c.Selector + " " + c.Label; c.Opens == opens && !e.seen[key] {
-				e.seen[key], fresh = true, append(fresh, c)
-			}
+func (e *explorer) noteUntried(ctx context.Context, limit time.Duration) {
+	if len(e.leads) == 0 {
+		return
+	}
+	why := fmt.Sprintf("exploring used up its %s with %d controls still to tap: give it more with --explore-for", limit, len(e.leads))
+	if !e.outOfTime() || ctx.Err() != nil {
+		why = fmt.Sprintf("exploring was cut short with %d controls still to tap", len(e.leads))
+	}
+	e.result.Unchecked = append(e.result.Unchecked, Omission{"body", why})
+	for _, left := range e.leads {
+		e.passOver(left.Selector, left.Name+": it was not reached")
+	}
+}
+
+// listControls notes those of the screen, and gives each its key.
+func (e *explorer) listControls(ctx context.Context) error {
+	e.showing = nil
+	err := e.checker.Tab.Main().Call(ctx, js.ListControls, nil, &e.showing)
+	alike := map[string]int{}
+	for i := range e.showing {
+		c := &e.showing[i]
+		alike[c.Likeness]++
+		c.key = fmt.Sprint(min(alike[c.Likeness], mostAlike+1), " ", c.Likeness)
+	}
+	return err
+}
+
+// survey makes leads of the controls that no earlier screen had.
+func (e *explorer) survey(ctx context.Context, here screen) error {
+	err := e.listControls(ctx)
+	for _, c := range e.showing {
+		if e.known[c.key] || c.Covered {
+			continue
 		}
-	}
-	return fresh, err
-}
-
-func (e *explorer) tapEach(ctx context.Context, from way, controls []control) error {
-	for _, c := range controls {
-		e.alike[c.Name+c.Target]++
-		reason := c.risk()
-		switch {
-		case reason != "":
-		case e.alike[c.Name+c.Target] > mostAlike:
-			reason = fmt.Sprintf("%d like it were tapped", mostAlike)
-		case len(from) == mostDepth:
-			reason = fmt.Sprintf("it is more than %d taps deep", mostDepth)
-		case e.taps == mostTaps:
-			reason = fmt.Sprintf("%d controls of the page were tapped, which is the limit", mostTaps)
+		e.known[c.key] = true
+		switch danger := c.danger(); {
+		case danger != "":
+			e.passOver(c.Selector, c.Name+": "+danger)
+		case strings.HasPrefix(c.key, fmt.Sprint(mostAlike+1, " ")):
+			e.passOver(c.Selector, fmt.Sprintf("%s: %d like it were tapped", c.Name, mostAlike))
+		case len(here.short) == mostDepth:
+			e.passOver(c.Selector, fmt.Sprintf("%s: it is more than %d taps deep", c.Name, mostDepth))
 		default:
-			e.taps++
-			e.Progress(fmt.Sprintf("%s: tapping %s", e.job.Name, c.Name))
-			if err := e.tap(ctx, append(slices.Clip(from), move{tap: c.Selector})); err != nil {
-				reason, e.stale = err.Error(), true
-			}
+			c.Promise = c.promise()
+			e.leads = append(e.leads, lead{c, here})
 		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+	}
+	return err
+}
+
+// inReach finds a lead's control on the screen as it was last listed.
+func (e *explorer) inReach(l lead) (control, bool) {
+	at := slices.IndexFunc(e.showing, func(c control) bool { return c.key == l.key && !c.Covered })
+	if at < 0 {
+		return control{}, false
+	}
+	return e.showing[at], true
+}
+
+// takeBestLead prefers what promises most, then what needs no new load, and then what was found first.
+func (e *explorer) takeBestLead() lead {
+	worth := func(l lead) int {
+		if _, near := e.inReach(l); near {
+			return 2*l.Promise + 1
 		}
-		if reason != "" {
-			e.result.PassedOver = append(e.result.PassedOver, Omission{c.Selector, c.Name + ": " + reason})
+		return 2 * l.Promise
+	}
+	best := 0
+	for i, l := range e.leads {
+		if worth(l) > worth(e.leads[best]) {
+			best = i
 		}
+	}
+	taken := e.leads[best]
+	e.leads = slices.Delete(e.leads, best, best+1)
+	return taken
+}
+
+// tryLead fails only for what ends the exploring. What goes wrong with one control is the reason to pass it over.
+func (e *explorer) tryLead(ctx context.Context, l lead) error {
+	err := e.follow(ctx, l)
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, contain.ErrNotPutBack):
+		return err
+	case err != nil:
+		e.stale, e.showing = true, nil
+		e.passOver(l.Selector, l.Name+": "+err.Error())
 	}
 	return nil
 }
 
-// tap follows a way, and checks and explores what its last tap reveals.
-func (e *explorer) tap(ctx context.Context, w way) error {
-	parent := w[:len(w)-1]
-	if err := e.goTo(ctx, parent); err != nil {
+// follow taps a lead's control, and checks and surveys what that reveals.
+func (e *explorer) follow(ctx context.Context, l lead) error {
+	if err := e.tap(ctx, l); err != nil {
 		return err
 	}
-	before, err := e.checker.readDrawing(ctx)
-	if err != nil {
+	e.result.noteTap(Control{l.Selector, l.Name})
+	here := screen{short: l.screen.short.then(move{tap: l.Selector}), taken: e.at}
+	if err := e.listFields(ctx); err != nil {
 		return err
 	}
-	heldBefore, _ := e.guard.stopped()
-	if err = e.goTo(ctx, w); err != nil && ctx.Err() == nil {
-		// What an earlier tap has left may be in the way.
-		e.stale, heldBefore = true, nil
-		err = e.goTo(ctx, w)
+	if len(e.unseen()) == 0 {
+		return e.survey(ctx, here)
 	}
-	held, refused := e.guard.stopped()
-	if refused != "" {
-		return fmt.Errorf("it leads to another page, %.200s", refused)
-	}
-	if err != nil {
+	// A field is judged on a screen that has had no other taps, if that has it too.
+	if err := e.reach(ctx, here, func() (bool, error) { return len(e.unseen()) > 0, nil }); err != nil {
 		return err
 	}
-	now, err := e.checker.readDrawing(ctx)
-	if err != nil {
+	here = screen{short: e.at, taken: e.at}
+	if err := e.survey(ctx, here); err != nil {
 		return err
 	}
-	fields := e.unseen()
-	if len(fields) == 0 && len(held) > len(heldBefore) {
-		request := held[len(heldBefore)]
-		return fmt.Errorf("it tried to %s %.200s, which was held back", request.Method, request.URL)
+	err := e.checkScreen(ctx, here.short, e.unseen())
+	if e.stale {
+		e.showing = nil
 	}
-	if wentElsewhere(before.URL, now) && (now.SignIn || len(fields) == 0) {
-		return fmt.Errorf("it leads to another page, %.200s", now.URL)
+	return err
+}
+
+// tap touches a lead's control where the page is now or, failing that, on its own screen.
+func (e *explorer) tap(ctx context.Context, l lead) error {
+	if near, ok := e.inReach(l); ok && !e.stale {
+		from := e.at
+		if err := e.take(ctx, move{tap: near.Selector}); err == nil || slices.Equal(from, l.screen.short) {
+			return err
+		}
 	}
-	controls, err := e.newControls(ctx)
-	if err != nil {
+	hasControl := func() (bool, error) {
+		err := e.listControls(ctx)
+		_, ok := e.inReach(l)
+		return ok, err
+	}
+	if err := e.reach(ctx, l.screen, hasControl); err != nil {
 		return err
 	}
-	if len(fields)+len(controls) == 0 && now.Elements == before.Elements && now.Fields == before.Fields && now.URL == before.URL {
-		e.at = parent // it changed nothing, so the next tap needs no new load
+	near, _ := e.inReach(l)
+	return e.take(ctx, move{tap: near.Selector})
+}
+
+// reach goes to a screen by its short way if that shows what is wanted, and otherwise by the way that was taken.
+func (e *explorer) reach(ctx context.Context, s screen, shows func() (bool, error)) (err error) {
+	for _, w := range slices.CompactFunc([]way{s.short, s.taken}, slices.Equal) {
+		found := false
+		if err = e.goTo(ctx, w); err == nil {
+			found, err = shows()
+		}
+		if found || errors.Is(err, contain.ErrNotPutBack) {
+			return err
+		}
+		e.stale = true
 	}
-	if err := e.screen(ctx, w, fields); err != nil {
-		return err
-	}
-	return e.tapEach(ctx, w, controls)
+	return cmp.Or(err, errors.New("it was not there when the page was loaded again"))
 }

@@ -23,6 +23,7 @@ type Options struct {
 	Hide     bool   // dismiss the keyboard, and see whether the page recovers
 	MayClose bool   // the field's modal may be closed, to see whether the page behind it has moved
 	Thorough bool   // also write lines in a field that takes them, and drag the page
+	LivesOn  bool   // somebody goes on using the tab
 	Ignore   []string
 	Focused  *Shot // what OwnFocus saw before this check
 

@@ -12,18 +12,18 @@ import (
 
 // goOnWithNext goes through the fields of a screen by the Next arrow above the keys. The keyboard is then up already, so
 // a page that makes room only when it opens does nothing.
-func (p *pageCheck) goOnWithNext(ctx context.Context, w way, checked []checkedField) error {
+func (r *round) goOnWithNext(ctx context.Context, w way, checked []checkedField) error {
 	for from := 0; from+1 < len(checked); from++ {
 		if !checked[from].leadsTo(checked[from+1]) {
 			continue
 		}
-		reached, err := p.pressNext(ctx, w, checked, from)
+		reached, err := r.pressNext(ctx, w, checked, from)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		if from = reached; err != nil {
-			p.stale = true
-			p.result.PassedOver = append(p.result.PassedOver, Omission{checked[from].Selector, "Next could not be tried from it: " + err.Error()})
+			r.stale = true
+			r.passOver(checked[from].Selector, "Next could not be tried from it: "+err.Error())
 		}
 	}
 	return nil
@@ -35,19 +35,19 @@ func (c checkedField) leadsTo(next checkedField) bool {
 }
 
 // pressNext taps a field, and goes on for as long as Next leads to a later one. It gives the last that it reached.
-func (p *pageCheck) pressNext(ctx context.Context, w way, checked []checkedField, at int) (int, error) {
-	field, err := p.find(ctx, w, checked[at].foundField)
+func (r *round) pressNext(ctx context.Context, w way, checked []checkedField, at int) (int, error) {
+	field, err := r.find(ctx, w, checked[at].foundField)
 	if err != nil {
 		return at, err
 	}
-	if err := p.dropShadows(ctx); err != nil {
+	if err := r.dropShadows(ctx); err != nil {
 		return at, err
 	}
-	c := p.checker
-	if err := p.beforeNext(ctx); err != nil {
+	c := r.checker
+	if err := r.beforeTouch(ctx); err != nil {
 		return at, err
 	}
-	opened, err := p.Hands.Keys.Show(ctx, c.Tab, page.Target{Selector: field.Selector}, true, 0)
+	opened, err := r.Hands.Keys.Show(ctx, c.Tab, page.Target{Selector: field.Selector}, true, 0)
 	if err != nil {
 		return at, err
 	}
@@ -57,10 +57,10 @@ func (p *pageCheck) pressNext(ctx context.Context, w way, checked []checkedField
 			return at, err
 		}
 		if focus == nil {
-			return at, p.lostAtNext(ctx, &checked[at+1].result)
+			return at, r.lostAtNext(ctx, &checked[at+1].result)
 		}
 		reached := slices.IndexFunc(checked, func(other checkedField) bool {
-			now, listed := p.list.match(other.foundField)
+			now, listed := r.list.match(other.foundField)
 			return listed && (now.element.Same(focus.Element) || now.Selector == focus.Selector)
 		})
 		if !focus.KeyboardUp {
@@ -70,16 +70,16 @@ func (p *pageCheck) pressNext(ctx context.Context, w way, checked []checkedField
 			break
 		}
 		at = reached
-		shot, err := c.glance(ctx, focus, rules.AfterNext, p.job.Pictures)
+		shot, err := c.glance(ctx, focus, rules.AfterNext, r.job.Pictures)
 		if err == nil && shot != nil {
-			err = p.include(&checked[at].result, *shot)
+			err = r.include(&checked[at].result, *shot)
 		}
 		if err != nil {
 			return at, err
 		}
 	}
-	p.stale = true // it is scrolled, and may be zoomed
-	_, err = p.Hands.Keys.Hide(ctx, c.Tab, phone.Dismissal{})
+	r.stale = true // it is scrolled, and may be zoomed
+	_, err = r.Hands.Keys.Hide(ctx, c.Tab, phone.Dismissal{})
 	return at, err
 }
 
@@ -100,33 +100,33 @@ func (c Checker) next(ctx context.Context, frame *page.Frame) (*page.Focus, erro
 }
 
 // lostAtNext records that the keyboard closed on the way to a field which keeps it when tapped.
-func (p *pageCheck) lostAtNext(ctx context.Context, result *Result) error {
-	p.stale = true
+func (r *round) lostAtNext(ctx context.Context, result *Result) error {
+	r.stale = true
 	// Next may have gone to some field that is not among those checked.
-	if p.job.Selector != "" || len(p.result.Unchecked) > 0 {
+	if r.job.Selector != "" || len(r.result.Unchecked) > 0 {
 		return nil
 	}
-	viewport, _, err := p.checker.Tab.Keyboard.Await(ctx, false, p.Phone.Spec.Slide)
+	viewport, _, err := r.checker.Tab.Keyboard.Await(ctx, false, r.Phone.Spec.Slide)
 	if err != nil || viewport.KeyboardUp() {
 		return err
 	}
 	shot := Shot{seen: rules.Step{Moment: rules.AfterNext, Scene: rules.Scene{Viewport: viewport, Focus: rules.FocusBlurred}}}
-	if p.job.Pictures {
-		if err := p.checker.shoot(ctx, &shot); err != nil {
+	if r.job.Pictures {
+		if err := r.checker.shoot(ctx, &shot); err != nil {
 			return err
 		}
 	}
-	return p.include(result, shot)
+	return r.include(result, shot)
 }
 
 // include adds a later step to a field's timeline, and judges the field again.
-func (p *pageCheck) include(result *Result, shot Shot) error {
+func (r *round) include(result *Result, shot Shot) error {
 	known := result.Findings
 	shot = shot.at(len(result.Timeline.Steps))
 	result.Timeline.Steps = append(result.Timeline.Steps, shot.seen)
-	result.judge(result.Timeline.Findings(), p.job.Ignore)
+	result.judge(result.Timeline.Findings(), r.job.Ignore)
 	fresh := slices.DeleteFunc(slices.Clone(result.Findings), func(f rules.Finding) bool { return slices.ContainsFunc(known, f.Same) })
-	pictures, err := Shots{shot}.judged(result.Timeline).Pictures(fresh, p.job.scale())
+	pictures, err := Shots{shot}.judged(result.Timeline).Pictures(fresh, r.job.scale())
 	result.Pictures = append(result.Pictures, pictures...)
 	return err
 }

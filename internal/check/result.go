@@ -139,3 +139,26 @@ func sift(findings []rules.Finding, ignore []string) (kept []rules.Finding, igno
 	}
 	return kept, ignored
 }
+
+// renameField has the result speak of its field by another selector.
+func (r *Result) renameField(selector string) {
+	old := r.Field.Selector
+	r.Field.Selector = selector
+	if identity, named := r.Names[old]; named {
+		r.Names[selector] = identity
+	}
+	for i := range r.Findings {
+		if r.Findings[i].Element == old {
+			r.Findings[i].Element = selector
+		}
+	}
+}
+
+// closer is the control by which the check closed the field's modal.
+func (r Result) closer() (closer Control, closed bool) {
+	at := slices.IndexFunc(r.Timeline.Steps, func(step rules.Step) bool { return step.Moment == rules.ModalClosed })
+	if at < 0 {
+		return closer, false
+	}
+	return Control{Element: r.Timeline.Steps[at].Control}, true
+}

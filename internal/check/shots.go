@@ -1,8 +1,10 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"image"
+	"image/png"
 	"slices"
 
 	"github.com/iossafari/ios-safari/internal/base/picture"
@@ -123,43 +125,46 @@ func (s Shots) Pictures(findings []rules.Finding, scale int) ([]Picture, error) 
 		if len(ids) == 0 && shot.moment() != rules.BeforeTap && i != s.ofTap() {
 			continue
 		}
-		png, err := picture.PNG(screen)
+		encoded, err := picture.PNG(screen)
 		if err != nil {
 			return nil, err
 		}
-		pictures = append(pictures, Picture{Moment: shot.moment(), Rules: ids, PNG: png})
+		pictures = append(pictures, Picture{Moment: shot.moment(), Rules: ids, PNG: encoded})
 	}
 	return pictures, nil
 }
 
-// Picture is the screen that shows the gravest finding, or else the one after the tap, to the right of the screen before
-// the tap if there is one. It is nil if no shot was taken.
-func (s Shots) Picture(findings []rules.Finding, scale int) (png []byte, err error) {
-	at := s.ofTap()
-	if len(findings) > 0 {
-		at, _ = s.showing(findings[0])
+// Gravest is the check of the field that has the first of a concluded page's findings, or else that of its first field.
+func (p Page) Gravest() Result {
+	for _, field := range p.Results() {
+		if len(p.Findings) == 0 || slices.ContainsFunc(field.Findings, p.Findings[0].Same) {
+			return field
+		}
 	}
-	if at < 0 || s[at].screen == nil {
+	return Result{}
+}
+
+// Illustration is the picture that shows the field's gravest finding, or else the one with the keyboard up. It is nil if
+// there is none. With besideBefore, the screen before the tap is to its left.
+func (r Result) Illustration(besideBefore bool) ([]byte, error) {
+	at := slices.IndexFunc(r.Pictures, func(p Picture) bool { return len(r.Findings) > 0 && slices.Contains(p.Rules, r.Findings[0].Rule) })
+	if at < 0 {
+		at = r.KeyboardPicture()
+	}
+	if at < 0 {
 		return nil, nil
 	}
-	screen, _, err := s.outlined(at, findings, scale)
+	before := slices.IndexFunc(r.Pictures, func(p Picture) bool { return p.Moment == rules.BeforeTap })
+	if !besideBefore || before < 0 {
+		return r.Pictures[at].PNG, nil
+	}
+	left, err := png.Decode(bytes.NewReader(r.Pictures[before].PNG))
 	if err != nil {
 		return nil, err
 	}
-	if before := slices.IndexFunc(s, func(shot Shot) bool { return shot.moment() == rules.BeforeTap }); before >= 0 {
-		screen = picture.Beside(picture.Shrink(s[before].screen, scale), screen)
+	right, err := png.Decode(bytes.NewReader(r.Pictures[at].PNG))
+	if err != nil {
+		return nil, err
 	}
-	return picture.PNG(screen)
-}
-
-// GravestPicture is the picture that shows the first of a concluded page's findings, or nil.
-func (p Page) GravestPicture() []byte {
-	for _, field := range p.Fields {
-		for _, shown := range field.Pictures {
-			if len(p.Findings) > 0 && field.Field.Selector == p.Findings[0].Fields[0] && slices.Contains(shown.Rules, p.Findings[0].Rule) {
-				return shown.PNG
-			}
-		}
-	}
-	return nil
+	return picture.PNG(picture.Beside(left, right))
 }

@@ -1,9 +1,11 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/check/contain"
 	"github.com/iossafari/ios-safari/internal/rules"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -52,7 +54,10 @@ type Page struct {
 	// Unchecked should have been checked and could not be. Skipped are hidden, or take no keyboard by design.
 	Unchecked []Omission `json:"unchecked,omitempty"`
 	Skipped   []Omission `json:"skipped,omitempty"`
-	// PassedOver are the controls that exploring did not tap.
+	// Tapped are the controls that the check tapped, and Held what the page tried to send once it had been touched.
+	Tapped []Control      `json:"tapped,omitempty"`
+	Held   []contain.Held `json:"held,omitempty"`
+	// PassedOver are the controls that exploring did not tap, and the steps that were left out.
 	PassedOver      []Omission       `json:"passed_over,omitempty"`
 	FailedResources []FailedResource `json:"failed_resources,omitempty"`
 	// StillLoading are requests that had not been answered when the page was judged, as a long poll never is.
@@ -80,6 +85,18 @@ type Finding struct {
 type Omission struct {
 	Element string `json:"element"` // a selector, or a link's address
 	Reason  string `json:"reason"`
+}
+
+// Control is something that is tapped for what it opens or closes.
+type Control struct {
+	Element string `json:"element"`
+	Name    string `json:"name,omitempty"`
+}
+
+func (p *Page) noteTap(tapped Control) {
+	if !slices.Contains(p.Tapped, tapped) {
+		p.Tapped = append(p.Tapped, tapped)
+	}
 }
 
 // FailedResource is a style sheet or a script that did not load.
@@ -135,6 +152,10 @@ func (m Finding) Fails(failOn rules.Level) bool { return m.Level.AtLeast(failOn)
 
 // Add records the check of one more field.
 func (p *Page) Add(r Result) {
+	if slices.ContainsFunc(p.Fields, func(other Result) bool { return other.Field.Selector == r.Field.Selector }) {
+		// Two screens may have a field at one place. The comment tells them apart, and the selector still works.
+		r.renameField(fmt.Sprintf("%s /* field %d */", r.Field.Selector, len(p.Fields)+1))
+	}
 	p.Fields = append(p.Fields, r)
 	field := r.Field.Selector
 	for _, f := range r.Findings {
@@ -171,10 +192,10 @@ func (p Page) Identify(selector string) Identity {
 }
 
 // Whole reports whether everything on the page was seen as its users see it.
-func (p Page) Whole() bool { return !p.spoilt() && len(p.Unchecked) == 0 }
+func (p Page) Whole() bool { return !p.isBroken() && len(p.Unchecked) == 0 }
 
-// spoilt pages did not load, or not with all of their own styles and scripts.
-func (p Page) spoilt() bool {
+// isBroken is for a page that did not load, or not with all of its own styles and scripts.
+func (p Page) isBroken() bool {
 	return p.Error != "" || slices.ContainsFunc(p.FailedResources, func(r FailedResource) bool { return r.Own })
 }
 
@@ -187,7 +208,7 @@ func (p *Page) Conclude() {
 	}
 	slices.SortStableFunc(p.Findings, func(a, b Finding) int { return a.Level.Compare(b.Level) })
 	switch {
-	case p.Error == "" && p.spoilt():
+	case p.Error == "" && p.isBroken():
 		p.Verdict = Incomplete // what was found may be the missing file's doing
 	case len(p.Findings) > 0 && p.Findings[0].Level.AtLeast(rules.Warning):
 		p.Verdict = Problems
@@ -239,7 +260,7 @@ func (r Run) ExitStatus(failOn rules.Level) int {
 		return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Fails(failOn) })
 	}
 	switch {
-	case r.Unfinished != "", slices.ContainsFunc(r.Pages, Page.spoilt):
+	case r.Unfinished != "", slices.ContainsFunc(r.Pages, Page.isBroken):
 		return 2
 	case slices.ContainsFunc(r.Pages, fails):
 		return 1

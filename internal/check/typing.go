@@ -49,11 +49,6 @@ func (e *editor) typeText(ctx context.Context) error {
 	if err := e.photograph(ctx, e.PictureFindings && slices.ContainsFunc(e.news(), isMisplaced)); err != nil {
 		return err
 	}
-	if breaks := strings.Count(text, "\n"); breaks > 0 {
-		if err := e.field.Frame.Call(ctx, js.CountBreaks, page.Args{"lines": breaks}, nil); err != nil {
-			return err
-		}
-	}
 	e.edited = true
 	e.TakeBack = e.TakeBack || e.Value == ""
 	typingErr := e.enter(ctx, text)

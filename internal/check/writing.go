@@ -21,7 +21,7 @@ const (
 type lineMaker int
 
 const (
-	// byReturn is only for an empty field, so that a page which sends on that key has nothing to send.
+	// byReturn is only for an empty field, on a page that is thrown away: that key may do anything.
 	byReturn lineMaker = iota
 	byEditing
 	// byWrapping is for a field in which a line break makes no line.
@@ -74,7 +74,7 @@ func (e *editor) startWriting(ctx context.Context) (lineMaker, error) {
 	switch field := e.timeline.Subject; {
 	case strings.EqualFold(field.EnterKeyHint, "send"):
 		return byWrapping, err
-	case !empty || field.Traits().Kind.IsPad():
+	case !empty || e.LivesOn || field.Traits().Kind.IsPad():
 		return byEditing, err
 	}
 	return byReturn, err
@@ -83,9 +83,6 @@ func (e *editor) startWriting(ctx context.Context) (lineMaker, error) {
 func (e *editor) addLines(ctx context.Context, maker lineMaker, count int) error {
 	if maker != byReturn {
 		return e.field.Frame.Call(ctx, js.AddLines, page.Args{"lines": count, "wrapped": maker == byWrapping}, nil)
-	}
-	if err := e.field.Frame.Call(ctx, js.CountBreaks, page.Args{"lines": count}, nil); err != nil {
-		return err
 	}
 	if _, err := e.Hands.Keys.Type(ctx, e.Tab, phone.Typing{Text: strings.Repeat("\n", count)}); err != nil {
 		// A page may well take the return key for the end of the typing.

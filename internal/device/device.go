@@ -52,6 +52,7 @@ type Run struct {
 	Pincher   Pincher   // Pinching
 	Printer   Printer   // Printing
 	Inbox     Inbox     // nil where downloads are out of the host's reach
+	Gate      Gate      // nil on a phone that makes its own connections
 	Presser   Presser   // Buttons
 	Machine   Machine   // Snapshots and Processes
 }

@@ -55,6 +55,7 @@ type Settings struct {
 	Safari      string     // the version that the simulator behaves as; "" takes nothing away
 	AllowHosts  hosts.List // all that the phone may load from
 	Profile     string     // a folder that keeps the simulator's cookies and storage
+	Screened    bool       // the simulator's gate reads all that it sends, as the check's own phones need
 	Snapshot    string     // what a VM starts from when a tool needs it
 	Relay       string     // of a guest that something else started
 	RelayToken  string

@@ -180,6 +180,9 @@ func (n Navigator) readErrorPage(ctx context.Context, attempt load) error {
 	return attempt.failed()
 }
 
-func (l load) failed() error {
-	return fmt.Errorf("%.200s failed to load: %s", cmp.Or(l.url, "the page"), l.failure)
+func (l load) failed() error { return LoadFailure(l.url, l.failure) }
+
+// LoadFailure is the error for a document that did not arrive.
+func LoadFailure(url, why string) error {
+	return fmt.Errorf("%.200s failed to load: %s", cmp.Or(url, "the page"), why)
 }

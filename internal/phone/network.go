@@ -11,6 +11,7 @@ import (
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
@@ -55,11 +56,31 @@ func (n Network) Busy(tab *page.Tab) string {
 	return ""
 }
 
-// blocked names the rule that has kept the last of some failed documents from loading, if one has.
+// Screener can hold back all that the phone sends, and is nil on a phone that has none.
+func (n Network) Screener() device.Screener {
+	screener, _ := n.phone.run.Gate.(device.Screener)
+	return screener
+}
+
+// Failure is why the phone's gate could not reach the server of an address. WebKit knows only that its proxy failed.
+func (n Network) Failure(url string) error {
+	if gate := n.phone.run.Gate; gate != nil {
+		return gate.Failure(url)
+	}
+	return nil
+}
+
+// blocked names what has kept the last of some failed documents from loading, if that was a rule or the gate.
 func (n Network) blocked(failed []journal.Request) error {
 	for _, request := range slices.Backward(failed) {
-		if why := n.phone.Tabs.settings.Obstacle(request.URL); request.Type == "Document" && request.Failed && why != "" {
+		if request.Type != "Document" || !request.Failed {
+			continue
+		}
+		if why := n.phone.Tabs.settings.Obstacle(request.URL); why != "" {
 			return fmt.Errorf("%.200s was not loaded: %s", request.URL, why)
+		}
+		if why := n.Failure(request.URL); why != nil {
+			return page.LoadFailure(request.URL, why.Error())
 		}
 	}
 	return nil

@@ -24,7 +24,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/iossafari/ios-safari/internal/base/hosts"
 	"github.com/iossafari/ios-safari/internal/base/proc"
 	"github.com/iossafari/ios-safari/internal/sim/browser"
 	"github.com/iossafari/ios-safari/internal/sim/inbox"
@@ -42,7 +41,7 @@ type Config struct {
 	ProfileDir string           // keeps cookies and storage; with "" they end with the phone
 	Safari     string           // the version to behave as; "" takes nothing away
 	Insecure   bool             // it accepts a certificate that it cannot verify
-	AllowHosts hosts.List       // all that it may connect to
+	Proxy      string           // the address of one that all its connections go through
 	Landscape  bool             // how it is held at the start
 	Standalone bool             // it shows pages as a home-screen app
 }
@@ -123,7 +122,7 @@ func (s *Sim) start(ctx context.Context, cfg Config) error {
 	}
 	servers, serversCtx := errgroup.WithContext(ctx)
 	settings := browser.Config{Pose: s.pose(), ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Insecure: cfg.Insecure, Composite: true}
-	settings.Inbox, settings.AllowHosts, settings.CacheDir = s.inbox, cfg.AllowHosts, cfg.CacheDir
+	settings.Inbox, settings.Proxy, settings.CacheDir = s.inbox, cfg.Proxy, cfg.CacheDir
 	servers.Go(func() error { return s.startRelay(serversCtx, cfg) })
 	servers.Go(func() error { return s.startDisplay(serversCtx, cfg) })
 	if err := servers.Wait(); err != nil {

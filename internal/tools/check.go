@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"slices"
 
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/page"
@@ -15,8 +15,8 @@ func checkTools() []Tool {
 		define(Tool{
 			Name: "keyboard_check", Effect: Acts, Core: true,
 			Description: "Tap a field and report what the iOS keyboard breaks, each finding with its fix, outlined on a screenshot.",
-			Details: "It never submits the form. With no value it types one key into an empty field, to bring out suggestions, " +
-				"and takes it back. A field that opens no keyboard is an error.",
+			Details: "Nothing that writes leaves the page meanwhile, and `held` lists what tried to. With no value it types only in an " +
+				"empty field, to bring out suggestions and to see it grow, and takes that back. A field that opens no keyboard is an error.",
 		}, tabHandler(keyboardCheck)),
 		define(Tool{
 			Name: "keyboard_fields", Effect: Acts,
@@ -52,114 +52,102 @@ type keyboardCheckArgs struct {
 	Index    *int   `json:"index" min:"0" doc:"Which of the selector's matches, or of the visible text fields, from 0."`
 	Value    string `json:"value" doc:"Text to type on the keys. If they cannot give it, it is set as fill does."`
 	All      bool   `json:"all" doc:"Every field of the screen as it stands, or those that selector matches or holds."`
-	Thorough *bool  `json:"thorough" doc:"Also judge the page's own focus, write lines, drag and, with all, press Next. The default is true with all."`
+	Thorough bool   `json:"thorough" default:"true" doc:"Also judge the page's own focus, write lines, drag and, with all, press Next."`
 	opening
-	Settle     seconds  `json:"settle_s" min:"0" max:"60" doc:"How long the page must hold still, if longer than the device's own time."`
-	Hide       bool     `json:"hide" default:"true" doc:"Dismiss the keyboard afterwards, and check that the page recovers."`
-	Ignore     []string `json:"ignore" doc:"Rules to leave out."`
-	Probe      bool     `json:"probe" default:"true" doc:"With no value, type one key into an empty field and take it back."`
-	KeepValue  bool     `json:"keep_value" default:"true" doc:"Leave the typed value in the field."`
-	CloseModal *bool    `json:"close_modal" doc:"Allow a tap on the modal's close button, for background-scrolls. The default is true with open."`
-	Events     bool     `json:"events" doc:"Add the timeline of focus and viewport events."`
-	Picture    string   `json:"picture" enum:"keyboard,both,none" default:"keyboard" doc:"both puts the screen before the tap to the left of the one with the keyboard up."`
+	Settle       seconds  `json:"settle_s" min:"0" max:"60" doc:"How long the page must hold still, if longer than the device's own time."`
+	Hide         bool     `json:"hide" default:"true" doc:"Dismiss the keyboard afterwards, and check that the page recovers."`
+	Ignore       []string `json:"ignore" doc:"Rules to leave out."`
+	Probe        bool     `json:"probe" default:"true" doc:"With no value, type one key into an empty field and take it back."`
+	KeepValue    *bool    `json:"keep_value" doc:"Leave the typed value in the field. The default is true, and false with all."`
+	CloseModal   *bool    `json:"close_modal" doc:"Allow a tap on the modal's close button, for background-scrolls. The default is true with open. Not with all."`
+	AllowRequest []string `json:"allow_request" doc:"Globs of the requests to let out while it types, such as a search by POST."`
+	Events       bool     `json:"events" doc:"Add the timeline of focus and viewport events."`
+	Picture      string   `json:"picture" enum:"keyboard,both,none" default:"keyboard" doc:"both puts the screen before the tap to the left of the one with the keyboard up."`
 	scaled
 	sized
 	onPage
 }
 
-func keyboardCheck(ctx context.Context, c *call, tab *page.Tab, args keyboardCheckArgs) (any, error) {
-	ignore, err := check.RuleIDs(args.Ignore)
-	if err != nil {
-		return nil, err
+func (args keyboardCheckArgs) method() (check.Method, error) {
+	method := check.Method{
+		Selector: args.Selector, Value: args.Value, KeepValue: *cmp.Or(args.KeepValue, new(!args.All)), NoProbe: !args.Probe,
+		Quick: !args.Thorough, KeepKeyboard: !args.Hide, CloseModal: *cmp.Or(args.CloseModal, new(args.Open != "" && !args.All)),
+		AllowRequests: args.AllowRequest, Ignore: args.Ignore, Settle: args.Settle.duration().Seconds(),
+		Pictures: args.Picture != "none", NoBefore: args.Picture != "both", Scale: args.Scale,
 	}
-	if args.All {
-		return args.checkAll(ctx, c, tab, ignore)
-	}
-	checker := check.Checker{Phone: c.phone, Hands: c.hands, Tab: tab, Quiet: args.Settle.duration()}
-	thorough, picture := orDefault(args.Thorough, false), args.Picture != "none"
-	options := check.Options{
-		Value: args.Value, Probe: args.Probe, TakeBack: !args.KeepValue, Hide: args.Hide, MayClose: orDefault(args.CloseModal, args.Open != ""),
-		Thorough: thorough, Ignore: ignore, PictureUp: picture, PictureBefore: args.Picture == "both", PictureFindings: picture && thorough,
-	}
-	if options.Target, err = args.field(ctx, checker); err != nil {
-		return nil, err
-	}
-	if options.Focused, err = checker.OwnFocus(ctx, thorough, options.PictureFindings); err != nil {
-		return nil, err
-	}
-	found, shots, err := checker.GuardedField(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	if !args.Events {
-		found.Events = nil
-	}
-	png, err := shots.Picture(found.Findings, args.Scale)
-	if err != nil {
-		return nil, err
-	}
-	result, err := jsonResult(found, png)
-	result.Problems = found.Verdict == check.Problems
-	return result, err
-}
-
-func orDefault(given *bool, otherwise bool) bool {
-	if given == nil {
-		return otherwise
-	}
-	return *given
-}
-
-// screenCheck is the check of a screen, with little said of the fields that are fine.
-type screenCheck struct {
-	check.Source
-	check.Page
-	Fields []fieldResult `json:"fields"`
-}
-
-type fieldResult struct {
-	Selector string        `json:"selector"`
-	Verdict  check.Verdict `json:"verdict"`
-	TextLeft bool          `json:"text_left,omitempty"`
-}
-
-func (args keyboardCheckArgs) checkAll(ctx context.Context, c *call, tab *page.Tab, ignore []string) (any, error) {
-	if args.Index != nil || tab.Hidden() {
-		return nil, errors.New("all checks every field of the tab on screen: leave out index, and switch to the tab first")
-	}
-	job := check.Job{Name: "the screen", Method: check.Method{
-		Selector: strings.TrimSpace(args.Selector), Value: args.Value, Probe: args.Probe, Quick: !orDefault(args.Thorough, true),
-		Ignore: ignore, Quiet: args.Settle.duration(), Pictures: args.Picture != "none", Scale: args.Scale,
-	}}
 	if args.Open != "" {
-		job.Openers = []string{args.Open}
+		method.Openers = []string{args.Open}
 	}
-	outcome := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}.Page(ctx, job)
-	screen := screenCheck{Source: outcome.Source, Page: outcome.Page, Fields: []fieldResult{}}
-	switch screen.Conclude(); {
-	case screen.Error != "":
-		return nil, cmp.Or(context.Cause(ctx), errors.New(screen.Error))
-	case screen.Verdict == check.NothingChecked:
+	switch target := (onElement{args.Selector, args.Index}).target(); {
+	case !args.All:
+		method.One = &check.Choice{Index: target.Index, AmongSeveral: target.AmongSeveral}
+	case args.Index != nil:
+		return method, errors.New("all checks every field of the screen: leave out index")
+	case method.CloseModal:
+		return method, errors.New("close_modal would end the check of the modal's other fields, so it does not go with all")
+	}
+	return method, method.Tidy()
+}
+
+func keyboardCheck(ctx context.Context, c *call, tab *page.Tab, args keyboardCheckArgs) (any, error) {
+	method, err := args.method()
+	if err != nil {
+		return nil, err
+	}
+	if tab.Hidden() {
+		return nil, errors.New("that tab is not on screen, so it cannot be touched: switch to it first")
+	}
+	outcome, err := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}.Screen(ctx, method)
+	if err != nil {
+		return nil, err
+	}
+	screen := outcome.Page
+	if screen.Verdict == check.NothingChecked {
 		return nil, check.ErrNoField
 	}
-	for _, field := range screen.Page.Fields {
-		screen.Fields = append(screen.Fields, fieldResult{field.Field.Selector, field.Verdict, field.TextLeft})
+	png, err := screen.Gravest().Illustration(args.Picture == "both")
+	if err != nil {
+		return nil, err
 	}
-	result, err := jsonResult(screen, screen.GravestPicture())
+	result, err := jsonResult(summarizeCheck(outcome, args.Events), png)
 	result.Problems = screen.Verdict != check.OK
 	return result, err
 }
 
-// field taps the opener, if there is one, and names the field to check.
-func (args keyboardCheckArgs) field(ctx context.Context, checker check.Checker) (page.Target, error) {
-	if args.Open != "" {
-		if err := checker.Open(ctx, args.Open); err != nil {
-			return page.Target{}, err
+// checkSummary is a page's check for an agent: all its findings, the readings of the field that has the gravest, and
+// little of the others.
+type checkSummary struct {
+	Verdict  check.Verdict   `json:"verdict"`
+	Findings []check.Finding `json:"findings"`
+	Fields   []fieldSummary  `json:"fields"`
+	check.Result
+	check.Page
+}
+
+type fieldSummary struct {
+	Selector string        `json:"selector"`
+	Verdict  check.Verdict `json:"verdict"`
+	Events   []check.Event `json:"events,omitempty"`
+}
+
+func summarizeCheck(outcome check.Outcome, withEvents bool) checkSummary {
+	screen := outcome.Page
+	summary := checkSummary{Verdict: screen.Verdict, Findings: screen.Findings, Fields: []fieldSummary{}, Result: screen.Gravest(), Page: screen}
+	summary.Source, summary.Pictures, summary.Names = outcome.Source, nil, nil
+	for i, found := range summary.Findings {
+		if at := slices.IndexFunc(summary.Result.Findings, found.Same); at >= 0 {
+			summary.Findings[i].Rect = summary.Result.Findings[at].Rect // as the picture has it
 		}
 	}
-	target := onElement{args.Selector, args.Index}.target()
-	if args.Selector != "" {
-		return target, nil
+	if !withEvents {
+		summary.Events = nil
 	}
-	return checker.Nth(ctx, target.Index, args.Open != "")
+	for _, field := range screen.Fields {
+		brief := fieldSummary{Selector: field.Field.Selector, Verdict: field.Verdict}
+		if withEvents && len(screen.Fields) > 1 {
+			brief.Events = field.Events
+		}
+		summary.Fields = append(summary.Fields, brief)
+	}
+	return summary
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/gob"
 	"encoding/json"
@@ -19,14 +18,14 @@ const checkPageName = "check_page"
 // load to the last field. It is in no list.
 var checkPageTool = define(Tool{Name: checkPageName, Effect: Acts}, func(ctx context.Context, c *call, args checkPageArgs) (any, error) {
 	driver := check.Driver{Phone: c.phone, Hands: c.hands, Progress: c.progress}
-	outcome, err := visit.Visitor{Driver: driver, Take: c.take}.Do(ctx, args.Job)
+	outcome, err := visit.Visitor{Driver: driver, Traffic: c.traffic, Take: c.take}.Do(ctx, args.Job)
 	if err != nil {
 		return nil, err
 	}
 	outcome.Secrets = c.keeper.Journal.Secrets.All()
 	var data bytes.Buffer
 	err = gob.NewEncoder(&data).Encode(outcome) // JSON would leave out the pictures
-	return Result{Data: data.Bytes()}, cmp.Or(context.Cause(ctx), err)
+	return Result{Data: data.Bytes()}, err
 })
 
 type checkPageArgs struct {

@@ -42,7 +42,7 @@ func TestTheCheckOnAnIPhoneAgreesWithSimOnTheRulesPages_Slow(t *testing.T) {
 	for _, rule := range rules.IDs(rules.Keyboard.Has) {
 		for _, twin := range []string{"broken", "mended"} {
 			file := "pages/keyboard/" + rule + "." + twin + ".html"
-			job := check.Job{URL: site + "/" + file, Name: file, Method: check.Method{Probe: true}}
+			job := check.Job{URL: site + "/" + file, Name: file}
 			if opener, opens := strings.CutPrefix(pages[file].Flags, "--open "); opens {
 				job.Openers = []string{opener}
 			}

@@ -81,6 +81,16 @@ func nodeOf(node *yaml.Node) Node {
 	return Node{node}
 }
 
+// MarshalYAML writes the value as it was read, with its variables unexpanded.
+func (n Node) MarshalYAML() (any, error) {
+	var plain any
+	err := n.yaml.Decode(&plain) // which also resolves its aliases
+	return plain, err
+}
+
+// IsZero lets a missing value be left out of what is written.
+func (n Node) IsZero() bool { return n.IsEmpty() }
+
 // Line is where the value starts, from 1, or 0 if it is in no file.
 func (n Node) Line() int { return n.yaml.Line }
 

@@ -27,6 +27,7 @@ const (
 	Close    Meaning = "close"    // dismisses a dialog
 	Edit     Meaning = "edit"     // belongs to an editor's toolbar: save, undo, bold
 	Consent  Meaning = "consent"  // cookies and privacy
+	Opens    Meaning = "opens"    // often leads to a form: edit, new, settings
 	Negative Meaning = "negative" // switches a number's sign
 )
 

@@ -83,7 +83,7 @@ func TestOnlyKnownLanguagesAreRead(t *testing.T) {
 
 func TestEveryLanguageHasEveryMeaning(t *testing.T) {
 	meanings := []Meaning{
-		SignOut, Delete, Unsubscribe, Change, Send, Confirm, Close, Edit, Consent, Negative,
+		SignOut, Delete, Unsubscribe, Change, Send, Confirm, Close, Edit, Consent, Opens, Negative,
 		Identifier, Address, Code, OneTimeCode, SourceCode, Prose, Search, PostalCode,
 	}
 	if got := len(vocabulary().phrases); got != len(meanings)+1 {

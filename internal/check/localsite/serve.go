@@ -39,6 +39,9 @@ type Scope struct {
 	Root bool
 }
 
+// Host is where local files are served.
+const Host = "127.0.0.1"
+
 // Serve serves a file that Locate found.
 func Serve(file string, scope Scope) (_ *Site, err error) {
 	s := &Site{}
@@ -57,7 +60,7 @@ func Serve(file string, scope Scope) (_ *Site, err error) {
 	if s.root, err = os.OpenRoot(s.dir); err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.Listen("tcp", Host+":0")
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("serving %s: %w", s.dir, err), s.root.Close())
 	}

@@ -130,6 +130,7 @@ func (p *printer) page(page check.Page) {
 	}
 	p.omissions(skipped, page.Skipped)
 	p.omissions(passedOver+":", page.PassedOver)
+	p.touches(page)
 	if page.Layout != nil {
 		for _, unseen := range page.Layout.Unseen {
 			p.paragraph("Not judged, " + unseen)
@@ -144,6 +145,26 @@ func (p *printer) page(page check.Page) {
 	default:
 	}
 	fmt.Fprintln(p)
+}
+
+// touches says what the check tapped, and what it kept the page from sending.
+func (p *printer) touches(page check.Page) {
+	if len(page.Tapped) > 0 {
+		p.heading(dim, "tapped", Plain(some(tappedNames(page))))
+	}
+	for _, held := range page.Held {
+		p.heading(dim, "held", Plain(held.String()))
+		if held.Note != "" {
+			p.paragraph(held.Note)
+		}
+	}
+}
+
+func tappedNames(page check.Page) (names []string) {
+	for _, control := range page.Tapped {
+		names = append(names, cmp.Or(control.Name, control.Element))
+	}
+	return names
 }
 
 func (p *printer) findings(page check.Page) {

@@ -18,6 +18,7 @@ type Config struct {
 	Base    string
 
 	resolve func(string) (string, error)
+	written map[string]steps.Node // the file as it was read
 }
 
 // OnBase completes a path such as /chat from the command line, unless it is a file's.
@@ -34,7 +35,10 @@ type Screen struct {
 	Address string // a URL or a local file
 	Name    string
 	Steps   []steps.Step
+	Open    []string // tapped after the steps, as the check taps: with nothing sent
 	Ignore  []string
+
+	written map[string]steps.Node // the screen as a file had it
 }
 
 // Read loads a file, and finds every mistake that can be found without a phone.
@@ -45,7 +49,7 @@ func Read(path string, reader steps.Reader) (Config, error) {
 	}
 	if reader.IsFile(document) {
 		setup, err := reader.File(path) // such as a recorded login
-		return Config{Setup: setup}, err
+		return Config{Setup: setup, written: setupOf(document)}, err
 	}
 	reader.Dir = filepath.Dir(path)
 	config, err := parse(document, reader, reader.Dir)
@@ -66,7 +70,7 @@ func parse(document steps.Node, reader steps.Reader, dir string) (config Config,
 	if reader.Base != nil {
 		config.Base = reader.Base.String()
 	}
-	config.resolve = reader.Resolve
+	config.resolve, config.written = reader.Resolve, fields
 	if config.Setup, err = reader.Steps(fields["setup"]); err != nil {
 		return config, err
 	}
@@ -83,7 +87,7 @@ func parse(document steps.Node, reader steps.Reader, dir string) (config Config,
 func parseScreen(item steps.Node, reader steps.Reader, dir string) (screen Screen, err error) {
 	fields := map[string]steps.Node{"url": item}
 	if item.IsMapping() {
-		if fields, err = item.Fields("a screen", "url", "name", "steps", "ignore"); err != nil {
+		if fields, err = item.Fields("a screen", "url", "name", "steps", "open", "ignore"); err != nil {
 			return screen, err
 		}
 	}
@@ -107,6 +111,14 @@ func parseScreen(item steps.Node, reader steps.Reader, dir string) (screen Scree
 		}
 		screen.Ignore = append(screen.Ignore, ids...)
 	}
+	for _, node := range fields["open"].Items() {
+		selector, err := reader.Text(node, "a selector")
+		if err != nil {
+			return screen, err
+		}
+		screen.Open = append(screen.Open, selector)
+	}
+	screen.written = fields
 	screen.Steps, err = reader.Steps(fields["steps"])
 	return screen, err
 }

@@ -109,11 +109,12 @@ func (r *route) admit(links *[]link) {
 func (r *route) result() Result {
 	result := Result{PassedOver: append([]check.Omission{}, r.passedOver...)}
 	for _, s := range r.stops {
-		switch {
-		case !s.ended:
+		if !s.ended {
 			result.Left = append(result.Left, cmp.Or(s.Address, "the screen"))
-		case s.passedOver == "":
-			result.Source, result.Pages = cmp.Or(result.Source, s.Source), append(result.Pages, s.Page)
+		}
+		if s.ended && s.passedOver == "" || len(s.Page.Fields) > 0 {
+			result.Source = cmp.Or(result.Source, s.Source)
+			result.Pages, result.Screens = append(result.Pages, s.Page), append(result.Screens, s.Screen)
 		}
 	}
 	listed := map[string]bool{}

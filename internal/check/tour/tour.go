@@ -16,6 +16,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/check/screens"
 	"github.com/iossafari/ios-safari/internal/check/visit"
 	"github.com/iossafari/ios-safari/internal/phone/login"
+	"github.com/iossafari/ios-safari/internal/phone/traffic"
 )
 
 // Phone does jobs, in this process or in the one that owns the phone.
@@ -38,6 +39,7 @@ type Tour struct {
 	Root    string // the folder that local files are served from, if the user has named one
 	Crawl   int    // follow links, until there are this many pages
 	Login   storagestate.State
+	Traffic *traffic.Copy // of the shared phone, for one that stands in for it
 	Headers login.Headers
 	Setup   []steps.Step
 
@@ -53,7 +55,8 @@ type Tour struct {
 type Result struct {
 	Source     check.Source
 	Pages      []check.Page
-	Left       []string // the pages that have not ended
+	Screens    []screens.Screen // what each of Pages was asked for as
+	Left       []string         // the pages that have not ended
 	PassedOver []check.Omission
 }
 
@@ -65,6 +68,8 @@ type stop struct {
 	found bool // by the crawl
 
 	ended bool
+	// begun is what had been found on it when the tour was interrupted. Its worker sets it.
+	begun *report
 	report
 	// passedOver says why a link that was followed turned out to be no page of its own.
 	passedOver string
@@ -80,48 +85,49 @@ func (t Tour) Run(ctx context.Context, all []screens.Screen) (Result, error) {
 	if len(all) == 0 {
 		return r.result(), nil
 	}
-	c := &crew{Tour: t, route: r, news: make(chan func() error)}
-	err := c.tour(ctx)
+	d := &dispatcher{Tour: t, route: r, news: make(chan func() error)}
+	err := d.tour(ctx)
 	return r.result(), err
 }
 
-// A crew hands out the stops to its workers. Only its own goroutine touches it, and the route.
-type crew struct {
+// A dispatcher hands out the stops to its workers. Only its own goroutine touches it, and the route.
+type dispatcher struct {
 	Tour
 	route   *route
 	workers []*worker
 	idle    []*worker
 	running sync.WaitGroup
-	// news is what each worker leaves the crew to do when its task ends.
+	// news is what each worker leaves the dispatcher to do when its task ends.
 	news chan func() error
 }
 
-func (c *crew) tour(ctx context.Context) (err error) {
+func (d *dispatcher) tour(ctx context.Context) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() {
 		cancel()
-		c.running.Wait()
-		failures := make([]error, len(c.workers))
-		for i, w := range c.workers {
-			c.running.Go(func() { failures[i] = w.close() })
+		d.running.Wait()
+		d.keepBegun()
+		failures := make([]error, len(d.workers))
+		for i, w := range d.workers {
+			d.running.Go(func() { failures[i] = w.close() })
 		}
-		c.running.Wait()
+		d.running.Wait()
 		err = errors.Join(err, errors.Join(failures...))
 	}()
-	c.Progress("starting the phone")
-	for c.route.unfinished() > 0 {
-		for len(c.workers) < min(c.Jobs, c.route.unfinished()) {
+	d.Progress("starting the phone")
+	for d.route.unfinished() > 0 {
+		for len(d.workers) < min(d.Jobs, d.route.unfinished()) {
 			w := &worker{}
-			c.workers = append(c.workers, w)
-			c.start(ctx, w)
+			d.workers = append(d.workers, w)
+			d.start(ctx, w)
 		}
-		if err := c.assign(ctx); err != nil {
+		if err := d.assign(ctx); err != nil {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case next := <-c.news:
+		case next := <-d.news:
 			if err := next(); err != nil {
 				return err
 			}
@@ -130,12 +136,12 @@ func (c *crew) tour(ctx context.Context) (err error) {
 	return nil
 }
 
-// aside runs a worker's task, and then has the crew run what it returns. What an interrupt has spoilt is dropped.
-func (c *crew) aside(ctx context.Context, task func() (then func() error)) {
-	c.running.Go(func() {
+// aside runs a worker's task, and then has the dispatcher run what it returns. What an interrupt has spoilt is dropped.
+func (d *dispatcher) aside(ctx context.Context, task func() (then func() error)) {
+	d.running.Go(func() {
 		if then := task(); ctx.Err() == nil {
 			select {
-			case c.news <- then:
+			case d.news <- then:
 			case <-ctx.Done():
 			}
 		}
@@ -143,46 +149,50 @@ func (c *crew) aside(ctx context.Context, task func() (then func() error)) {
 }
 
 // start makes sure of a worker's phone. If there is none to be had, the other workers do it all.
-func (c *crew) start(ctx context.Context, w *worker) {
-	asItStands := c.route.stops[0].Address == ""
-	c.aside(ctx, func() func() error {
-		err := w.start(ctx, c.NewPhone, asItStands)
+func (d *dispatcher) start(ctx context.Context, w *worker) {
+	asItStands := d.route.stops[0].Address == ""
+	d.aside(ctx, func() func() error {
+		err := w.start(ctx, d.NewPhone, asItStands)
 		return func() error {
 			if err == nil {
-				c.idle = append(c.idle, w)
+				d.idle = append(d.idle, w)
 				return nil
 			}
-			c.workers = slices.DeleteFunc(c.workers, func(other *worker) bool { return other == w })
-			if c.Jobs--; len(c.workers) == 0 {
+			d.workers = slices.DeleteFunc(d.workers, func(other *worker) bool { return other == w })
+			d.Jobs--
+			if len(d.workers) == 0 {
 				return err
 			}
-			c.Log("Going on with one phone fewer: " + err.Error())
+			d.Log("Going on with one phone fewer: " + err.Error())
 			return nil
 		}
 	})
 }
 
-func (c *crew) assign(ctx context.Context) error {
-	if len(c.idle) > 0 && len(c.Setup) > 0 {
-		state, err := c.idle[0].setUp(ctx, c.Tour, c.route.addresses())
+func (d *dispatcher) assign(ctx context.Context) error {
+	if len(d.idle) > 0 && len(d.Setup) > 0 {
+		state, err := d.idle[0].setUp(ctx, d.Tour, d.route.addresses())
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), fmt.Errorf("the setup: %w", err))
 		}
-		c.Setup, c.Login = nil, state
-		c.LoggedIn(state)
+		d.Setup, d.Login = nil, state
+		d.LoggedIn(state)
 	}
-	for len(c.idle) > 0 && c.route.waiting() {
-		w, s, t := c.idle[0], c.route.take(), c.Tour
-		c.idle = c.idle[1:]
-		c.Progress(s.Address)
-		c.aside(ctx, func() func() error {
+	for len(d.idle) > 0 && d.route.waiting() {
+		w, s, t := d.idle[0], d.route.take(), d.Tour
+		d.idle = d.idle[1:]
+		d.Progress(s.Address)
+		d.aside(ctx, func() func() error {
 			report := w.check(ctx, t, *s)
+			if ctx.Err() != nil && len(report.Page.Fields) > 0 {
+				s.begun = &report
+			}
 			return func() error {
-				c.record(s, report)
-				if report.Page.Whole() || c.route.unfinished() == 0 {
-					c.idle = append(c.idle, w)
+				d.record(s, report)
+				if report.Page.Whole() || d.route.unfinished() == 0 {
+					d.idle = append(d.idle, w)
 				} else {
-					c.start(ctx, w) // it may be the phone that is at fault
+					d.start(ctx, w) // it may be the phone that is at fault
 				}
 				return nil
 			}
@@ -191,9 +201,19 @@ func (c *crew) assign(ctx context.Context) error {
 	return nil
 }
 
-func (c *crew) record(s *stop, report report) {
-	c.route.end(s, report)
+// keepBegun adds to the result what was found on the pages that did not end.
+func (d *dispatcher) keepBegun() {
+	for _, s := range d.route.stops {
+		if s.begun != nil {
+			s.report = *s.begun
+			d.Ended(&s.Page, s.nth, d.route.result)
+		}
+	}
+}
+
+func (d *dispatcher) record(s *stop, report report) {
+	d.route.end(s, report)
 	if s.passedOver == "" {
-		c.Ended(&s.Page, s.nth, c.route.result)
+		d.Ended(&s.Page, s.nth, d.route.result)
 	}
 }

@@ -50,7 +50,8 @@ func (w *worker) close() (err error) {
 }
 
 func (w *worker) job(t Tour, url string) visit.Job {
-	job := visit.Job{Job: check.Job{URL: url, Method: t.Method}, Login: t.Login, LoadLogin: !w.loggedIn, Headers: t.Headers}
+	job := visit.Job{Job: check.Job{URL: url, Method: t.Method}, Login: t.Login, Traffic: t.Traffic, Headers: t.Headers}
+	job.LoadLogin = !w.loggedIn
 	// Cookies belong to a host, whatever its port.
 	switch host := (check.Page{URL: url}).ParsedURL().Hostname(); {
 	case t.Borrowed:
@@ -103,8 +104,12 @@ func (w *worker) visit(ctx context.Context, t Tour, s stop, page *check.Page, r 
 	}
 	job := w.job(t, page.URL)
 	job.Name, job.Steps, job.Links = page.Name(), s.Steps, t.Crawl > 0
-	job.Ignore = slices.Concat(job.Ignore, s.Ignore)
-	if r.Outcome, err = w.phone.Do(ctx, job); err != nil {
+	job.Ignore, job.Openers = slices.Concat(job.Ignore, s.Ignore), slices.Concat(job.Openers, s.Open)
+	r.Outcome, err = w.phone.Do(ctx, job)
+	if ctx.Err() != nil {
+		return nil // what it had found stands
+	}
+	if err != nil {
 		w.dead = true
 		return err
 	}

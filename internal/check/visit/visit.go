@@ -4,6 +4,7 @@ package visit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/internal/phone/login"
+	"github.com/iossafari/ios-safari/internal/phone/traffic"
 )
 
 // maxSaved bounds the addresses whose cookies are read after a setup.
@@ -44,9 +46,12 @@ type Job struct {
 	// Setup takes the steps, checks nothing, and saves what they log in to: also for these addresses.
 	Setup    bool
 	SaveAlso []string
+	// Copy checks nothing either, and reads the login, the routes and the emulation of a phone that is in use.
+	Copy bool
 
 	Login     storagestate.State
-	LoadLogin bool // the phone does not have it yet
+	Traffic   *traffic.Copy // of the phone that this one stands in for
+	LoadLogin bool          // the phone does not have those two yet
 	Start     Start
 	Headers   login.Headers
 	Links     bool
@@ -55,8 +60,9 @@ type Job struct {
 // Outcome is what a Job found.
 type Outcome struct {
 	check.Outcome
-	Links Links
-	Login storagestate.State // after a setup
+	Links   Links
+	Login   storagestate.State // after a setup or a copy
+	Traffic *traffic.Copy      // after a copy
 	// Secrets are those that the phone has seen. Whoever reports the page masks it by them.
 	Secrets []secret.Known
 }
@@ -82,12 +88,16 @@ type Link struct {
 // Visitor does jobs on a phone whose lease it has.
 type Visitor struct {
 	check.Driver
+	Traffic *traffic.Control
 	// Take calls a tool within that lease.
 	Take func(context.Context, steps.Step) error
 }
 
 // Do fails only for a setup. What keeps a page from being checked is part of its outcome.
 func (v Visitor) Do(ctx context.Context, job Job) (outcome Outcome, err error) {
+	if job.Copy {
+		return v.copyPhone(ctx, job.SaveAlso)
+	}
 	courier, err := v.prepare(ctx, job)
 	if courier != nil {
 		defer courier.Stop()
@@ -110,15 +120,42 @@ func (v Visitor) Do(ctx context.Context, job Job) (outcome Outcome, err error) {
 			return tab.Main().Call(ctx, js.ListLinks, nil, &outcome.Links)
 		}
 	}
-	outcome.Outcome = v.Page(ctx, job.Job)
-	if store, err := v.store(ctx); err == nil && job.Start != AsItStands {
-		// Only now can those of the page's other hosts be seen. A page that no longer answers keeps them.
-		_, _ = store.DropCookies(ctx, job.Login)
+	if job.Start != AsItStands {
+		v.Leaving = func(ctx context.Context) { v.dropCookies(ctx, job.Login) }
 	}
+	v.Login = job.Login
+	outcome.Outcome = v.Page(ctx, job.Job)
 	if courier != nil && outcome.Page.Error != "" && courier.Failure(job.URL) != nil {
 		outcome.Page.Error = fmt.Sprintf("%s failed to load: %v", job.Name, courier.Failure(job.URL))
 	}
 	return outcome, nil
+}
+
+// dropCookies is for the end of a page, since only then can those of its other hosts be seen. A page that no longer
+// answers keeps them.
+func (v Visitor) dropCookies(ctx context.Context, kept storagestate.State) {
+	if store, err := v.store(ctx); err == nil {
+		_, _ = store.DropCookies(ctx, kept)
+	}
+}
+
+// copyPhone reads what another phone needs to stand in for this one.
+func (v Visitor) copyPhone(ctx context.Context, addresses []string) (outcome Outcome, err error) {
+	store, err := v.store(ctx)
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Source.Pose = v.Phone.Screen.Pose()
+	err = v.Phone.Tabs.Configure(ctx, func(settings *page.Settings) { outcome.Traffic = new(v.Traffic.Copy(settings)) })
+	if err == nil {
+		outcome.Login, err = store.Capture(ctx, phone.Visit{Hands: v.Hands}, addresses[:min(len(addresses), maxSaved)]...)
+	}
+	return outcome, err
+}
+
+func (v Visitor) takeOver(ctx context.Context, copied traffic.Copy) (refused error) {
+	err := v.Phone.Tabs.Configure(ctx, func(settings *page.Settings) { refused = v.Traffic.TakeOver(copied, settings) })
+	return errors.Join(refused, err)
 }
 
 func (v Visitor) store(ctx context.Context) (login.Store, error) {
@@ -130,6 +167,9 @@ func (v Visitor) prepare(ctx context.Context, job Job) (*login.Courier, error) {
 	store, err := v.store(ctx)
 	if err == nil && job.LoadLogin {
 		err = store.Load(ctx, job.Login)
+	}
+	if err == nil && job.LoadLogin && job.Traffic != nil {
+		err = v.takeOver(ctx, *job.Traffic)
 	}
 	carries := len(job.Headers.Values) > 0 && len(job.Headers.Origins) > 0
 	// An address that cannot be read is for the check to refuse.

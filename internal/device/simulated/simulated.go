@@ -4,6 +4,7 @@ package simulated
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"sync/atomic"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/device/simulated/gate"
 	"github.com/iossafari/ios-safari/internal/sim"
 	"github.com/iossafari/ios-safari/keyboard"
 	"github.com/iossafari/ios-safari/relay"
@@ -45,7 +47,6 @@ func OpenAs(settings device.Settings, shape keyboard.Handset) (device.Device, er
 	config := sim.Config{
 		Dir: settings.PhoneDir(), CacheDir: settings.CacheDir(), Handset: shape, ProfileDir: settings.Profile, Safari: settings.Safari,
 		Landscape: settings.Orientation == device.Landscape, Standalone: settings.Standalone.On(), Insecure: settings.Insecure.On(),
-		AllowHosts: settings.AllowHosts,
 	}
 	return &simulated{settings: settings, config: config, lag: lag, changing: semaphore.NewWeighted(1)}, err
 }
@@ -76,8 +77,14 @@ func (s *simulated) Start(ctx context.Context, _ device.StartOptions) (bool, err
 		return false, err
 	}
 	r := &running{started: time.Now()}
-	var err error
-	if r.Sim, err = sim.Start(ctx, s.config); err != nil {
+	life, end := context.WithCancelCause(context.Background())
+	config := s.config
+	wayOut, err := s.openGate(life, &config)
+	if err == nil {
+		r.Sim, err = sim.Start(ctx, config)
+	}
+	if err != nil {
+		end(err)
 		return false, err
 	}
 	var geometry device.Geometry = r.Sim
@@ -85,10 +92,10 @@ func (s *simulated) Start(ctx context.Context, _ device.StartOptions) (bool, err
 		geometry = device.Fixed(s.settings.Handset())
 	}
 	r.run = device.Run{
-		Boot: r, Geometry: geometry, Connector: r, Pictures: r, Turner: r, Pincher: r, Inbox: r, Printer: r,
+		Life: life, Gate: wayOut, Boot: r, Geometry: geometry, Connector: r, Pictures: r, Turner: r, Pincher: r, Inbox: r, Printer: r,
 		Gestures: device.Panel{Touch: r.Touch, Geometry: geometry, Limit: s.Spec().Answer},
 	}
-	r.run.Life, r.end = context.WithCancelCause(context.Background())
+	r.end = end
 	go func() {
 		<-r.Done()
 		r.end(r.Err())
@@ -98,6 +105,30 @@ func (s *simulated) Start(ctx context.Context, _ device.StartOptions) (bool, err
 	}
 	s.last.Store(r)
 	return true, nil
+}
+
+// openGate gives a simulator that needs one a gate, for as long as it lives.
+func (s *simulated) openGate(life context.Context, config *sim.Config) (opened device.Gate, err error) {
+	var proxy interface {
+		device.Gate
+		io.Closer
+		URL() string
+	}
+	switch {
+	case s.settings.Screened:
+		proxy, err = gate.OpenScreener(life, s.settings.AllowHosts, config.Insecure)
+		config.Insecure = true // it is shown the screener's certificate, and the screener verifies the server's
+	case s.settings.AllowHosts != "":
+		proxy, err = gate.Open(life, s.settings.AllowHosts)
+	default:
+		return nil, nil //nolint:nilnil // It connects by itself.
+	}
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(life, func() { _ = proxy.Close() })
+	config.Proxy = proxy.URL()
+	return proxy, nil
 }
 
 // Wait has no phases to follow: a simulator that has started is ready.

@@ -1,9 +1,7 @@
 package live
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/check/report"
@@ -63,13 +61,12 @@ func (p *person) checkScreen(ctx context.Context, reloadFirst bool, outcome *che
 		if err != nil {
 			return tools.Result{}, err
 		}
-		job := check.Job{Name: "the screen", Method: check.Method{Probe: true, Pictures: true}}
-		found := check.Driver{Phone: turn.Phone, Hands: turn.Hands, Progress: p.progress}.Page(ctx, job)
-		if found.Page.Error != "" {
-			return tools.Result{}, cmp.Or(context.Cause(ctx), errors.New(found.Page.Error))
+		driver := check.Driver{Phone: turn.Phone, Hands: turn.Hands, Progress: p.progress}
+		found, err := driver.Screen(ctx, check.Method{Pictures: true})
+		if err != nil {
+			return tools.Result{}, err
 		}
-		run := check.Run{Source: found.Source, Verdict: check.NothingChecked}
-		run.Add(found.Page)
+		run := found.Run()
 		advice := report.Advise(run)
 		*outcome = checked{URL: here.URL, Page: pageOnScreen(turn.Phone), Advice: &advice}
 		outcome.noteFields(run.Pages[0])

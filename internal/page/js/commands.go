@@ -102,7 +102,6 @@ var (
 	ScrollBack     = declare("check/drawing.js", "scrollBack")
 	ScrollToStop   = declare("check/drawing.js", "scrollToStop")
 	StartWriting   = declare("check/writing.js", "startWriting")
-	CountBreaks    = declare("check/writing.js", "countBreaks")
 	AddLines       = declare("check/writing.js", "addLines")
 	GripPoint      = declare("check/moving.js", "gripPoint")
 	BeforeNext     = declare("check/moving.js", "beforeNext")
@@ -110,8 +109,20 @@ var (
 	DropShadows    = declare("check/shadows.js", "dropShadows")
 	RestoreShadows = declare("check/shadows.js", "restoreShadows")
 	ListControls   = declare("check/explore.js", "listControls")
-	CloseGate      = declare("tab/gate.js", "closeGate")
-	OpenGate       = declare("tab/gate.js", "openGate")
+)
+
+// Keeping the check from doing harm.
+var (
+	CloseSeal          = declare("seal/seal.js", "closeSeal")
+	ReleaseSeal        = declare("seal/seal.js", "releaseSeal")
+	AwaitSaving        = declare("seal/saving.js", "awaitSaving")
+	DescribeContent    = declare("check/keeping.js", "describeContent")
+	BeginEditing       = declare("check/keeping.js", "beginEditing")
+	PutTextBack        = declare("check/keeping.js", "putTextBack")
+	DrainSaving        = declare("check/keeping.js", "drainSaving")
+	SummarizeStorage   = declare("check/stored.js", "summarizeStorage")
+	DropServiceWorkers = declare("check/stored.js", "dropServiceWorkers")
+	DropChanges        = declare("check/stored.js", "dropChanges")
 )
 
 // Getting to a page.

@@ -11,6 +11,10 @@ import { onLeaving } from './runtime/presence.js';
 import { Refusal } from './runtime/refusal.js';
 import { documentToken } from './runtime/signal.js';
 import { wrapTimers } from './runtime/timers.js';
+import { followSaving } from './seal/saving.js';
+import { asCommand, currentSeal, startSealing } from './seal/seal.js';
+import { hookSending } from './seal/sending.js';
+import { hookStoring } from './seal/storing.js';
 /** @import { Target } from './find/select.js' */
 import './tab/closing.js';
 import './tab/dialogs.js';
@@ -37,6 +41,9 @@ function offer(functions) {
  */
 export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
   for (const start of [wrapTimers, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
+  // A page can take the built-ins of a frame that it has made in the same breath, so a frame's hooks cannot wait.
+  const whenSafe = window.parent === window ? whenKept : (/** @type {() => void} */ start) => start();
+  for (const start of [() => startSealing(entry), hookSending, hookStoring, followSaving]) whenSafe(start);
   offer(functions);
   /** @type {typeof dispatch} */
   const call = (name, args, target) => {
@@ -45,7 +52,7 @@ export function install(entry, functions, shared, { keys, verify, whenKept, forg
   };
   /** @param {(shared: object, add: typeof offer, keys: object) => void} bundle */
   const extend = (bundle) => bundle(shared, offer, keys);
-  Object.defineProperty(window, entry, { value: Object.assign(call, { extend }), configurable: true });
+  Object.defineProperty(window, entry, { value: Object.assign(call, { extend, currentSeal }), configurable: true });
   onLeaving(() => Reflect.deleteProperty(window, entry));
   onLeaving(forget);
 }
@@ -73,7 +80,7 @@ function dispatch(name, args, target) {
       if (!(found instanceof Element)) return encode({ inside: found, document: documentToken });
       element = found;
     }
-    const value = command(args, element);
+    const value = asCommand(() => command(args, element));
     if (!(value instanceof Promise)) return reply(value);
     return (async () => {
       try {

@@ -20,8 +20,8 @@ import (
 // maxConfirmed is how many places of cookies Restore looks at.
 const maxConfirmed = 30
 
-// Capture reads the open page where it stands, and the phone's other sites in a tab that it opens and closes.
-func (s Store) Capture(ctx context.Context, visit phone.Visit) (storagestate.State, error) {
+// Capture reads the open page where it stands, and the phone's other sites and these addresses in a tab that it opens and closes.
+func (s Store) Capture(ctx context.Context, visit phone.Visit, also ...string) (storagestate.State, error) {
 	open := storagestate.State{}
 	here, err := s.Tab.Whereabouts(ctx)
 	if err != nil {
@@ -32,7 +32,7 @@ func (s Store) Capture(ctx context.Context, visit phone.Visit) (storagestate.Sta
 			return open, err
 		}
 	}
-	var others []string
+	others := slices.DeleteFunc(slices.Clone(also), func(typed string) bool { return address.Same(typed, here.URL) })
 	for _, site := range s.Phone.Journal.Sites() {
 		isRead := site.Cookie == "" || slices.ContainsFunc(open.Cookies, func(c storagestate.Cookie) bool { return c.Name == site.Cookie })
 		if !isRead || site.Origin != address.Origin(here.URL) {

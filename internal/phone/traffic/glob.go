@@ -13,9 +13,9 @@ var (
 	globPart   = regexp.MustCompile(`/\*\*/|\*\*+|\*|\{[^{}]*,[^{}]*\}|.`)
 )
 
-// compileGlob gives a pattern that means the same in JavaScript. The globs are Playwright's. Those that could match
+// CompileGlob gives a pattern that means the same in JavaScript. The globs are Playwright's. Those that could match
 // nothing there are read as they were probably meant: see docs/network.md.
-func compileGlob(glob string) (*regexp.Regexp, error) {
+func CompileGlob(glob string) (*regexp.Regexp, error) {
 	glob, _, _ = strings.Cut(strings.TrimSpace(glob), "#")
 	if glob == "" {
 		return nil, errors.New("url is empty: give a glob such as **/api/users")

@@ -19,7 +19,7 @@ func TestGlobs(t *testing.T) {
 		"http://localhost:*/A(1)": {[]string{"/A(1)"}, []string{"/a(1)", "/A1"}},
 		"**/café au lait":         {[]string{"/caf%C3%A9%20au%20lait"}, nil},
 	} {
-		pattern, err := compileGlob(glob)
+		pattern, err := CompileGlob(glob)
 		if err != nil {
 			t.Fatal(err)
 		}

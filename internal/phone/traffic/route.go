@@ -30,7 +30,7 @@ type Route struct {
 
 // AddRoute puts a route before the others, and in place of one for the same glob and method.
 func (c *Control) AddRoute(route Route) (err error) {
-	if route.pattern, err = compileGlob(route.URL); err != nil {
+	if route.pattern, err = CompileGlob(route.URL); err != nil {
 		return err
 	}
 	c.mu.Lock()

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/iossafari/ios-safari/internal/base/hosts"
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/inbox"
@@ -27,7 +26,7 @@ type Config struct {
 	CacheDir   string       // keeps the bundled scripts; "" for nowhere
 	Safari     string       // the version to behave as; "" takes nothing away
 	Insecure   bool         // accept a certificate that cannot be verified
-	AllowHosts hosts.List   // all that it may connect to
+	Proxy      string       // the address of one that all its connections go through
 	Composite  bool         // the X server has OpenGL, and the processor is fast enough to use it
 }
 

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/iossafari/ios-safari/internal/base/hosts"
-	"github.com/iossafari/ios-safari/internal/sim/gate"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 )
@@ -73,8 +71,8 @@ func startEngine(cfg Config) (engine, error) {
 	desktop.Set("gtk-font-name", "Helvetica 10")
 
 	e := engine{context: newContext(cfg.ProfileDir, cfg.Insecure), settings: newSettings(version)}
-	if err := confine(e.context, cfg.AllowHosts); err != nil {
-		return engine{}, err
+	if cfg.Proxy != "" {
+		useProxy(e.context, cfg.Proxy)
 	}
 	script, err := bundled()
 	if err != nil {
@@ -112,19 +110,10 @@ func newContext(profile string, insecure bool) gtk.Value {
 	return context
 }
 
-// confine has every connection go through a gate.
-func confine(context gtk.Value, allowed hosts.List) error {
-	if allowed == "" {
-		return nil
-	}
-	proxy, err := gate.Open(allowed)
-	if err != nil {
-		return err
-	}
+func useProxy(context gtk.Value, proxy string) {
 	const custom = 2
 	gtk.Call("webkit_website_data_manager_set_network_proxy_settings", gtk.Call("webkit_web_context_get_website_data_manager", context),
 		custom, gtk.Call("webkit_network_proxy_settings_new", proxy, 0))
-	return nil
 }
 
 func newSettings(version version) gtk.Value {

@@ -11,7 +11,7 @@ import { select } from '../find/select.js';
 import { encode } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { later, until } from '../runtime/waiting.js';
-import { holdForms } from '../tab/gate.js';
+import { refuseSubmit } from '../seal/sending.js';
 import { settleAround } from './busy.js';
 import { isOnShow, reasonToSkip, subjectOf } from './fields.js';
 import { dialogAround, isPinned, isPinnedItself, isScrollLocked } from './pinning.js';
@@ -45,7 +45,9 @@ function watchCheck(check) {
   }
   // A field that gives the focus up inside its own focus handler, as a date picker's does, never wanted a keyboard.
   listen(window, 'focus', () => later(() => (check.tookFocus ||= focusOn(check.field) !== 'blurred'), 0));
-  check.stops.push(holdForms([check.field.getRootNode()]));
+  const root = check.field.getRootNode();
+  root.addEventListener('submit', refuseSubmit, true);
+  check.stops.push(() => root.removeEventListener('submit', refuseSubmit, true));
 }
 
 /** @typedef {CheckTiming & {lifeMs: number, keepFocus: boolean}} BeginOptions */

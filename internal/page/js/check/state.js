@@ -9,6 +9,7 @@ import { isRendered } from '../dom/visibility.js';
 import { Refusal } from '../runtime/refusal.js';
 import { later } from '../runtime/waiting.js';
 import { trackReactions } from './busy.js';
+import { contentOf } from './keeping.js';
 /** @import { Identity } from './identity.js' */
 
 /**
@@ -65,7 +66,7 @@ export function startChecking(field, lifeMs) {
     events: /** @type {{at: number, type: string, height: number, offsetTop: number, scrollY: number}[]} */ ([]),
     names: /** @type {Map<string, Identity>} */ (new Map()),
     selectors: /** @type {Map<Element, string>} */ (new Map()),
-    breaks: 0, // lines that were added to an editor
+    wasBlank: !contentOf(field),
     layoutIsBack: () => true,
     tookFocus: false,
     changed: false,

@@ -2,13 +2,16 @@
 
 import { activeElement } from '../dom/tree.js';
 import { pause } from '../runtime/waiting.js';
-import { currentCheck, textIn } from './state.js';
+import { contentOf } from './keeping.js';
+import { currentCheck } from './state.js';
 
 const lineOfWords = 'it is a line to fill the field till it is full ';
-// More than the check writes.
-const mostLines = 64;
 
-/** @param {Element} field */
+/**
+ * No count of backspaces undoes an edit in an editor, so only one that was empty is emptied again. One that holds text is
+ * written in only on a copy of the page, which is thrown away.
+ * @param {Element} field
+ */
 export function takeBackTyping(field) {
   const check = currentCheck();
   const { text } = check;
@@ -18,27 +21,19 @@ export function takeBackTyping(field) {
     const prototype = field instanceof HTMLInputElement ? HTMLInputElement.prototype : HTMLTextAreaElement.prototype;
     Reflect.set(prototype, 'value', text, field);
     field.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true, inputType: 'deleteContentBackward' }));
-  } else if (activeElement() === field) {
-    // An editor's line breaks are elements, which its text does not show.
-    for (let extra = textIn(field).length - text.length + check.breaks; extra > 0; extra--) document.execCommand('delete');
-    check.breaks = 0;
+  } else if (check.wasBlank && activeElement() === field && contentOf(field)) {
+    document.execCommand('selectAll');
+    // An editor that keeps a model of its own takes up a selection only when it hears of it.
+    document.dispatchEvent(new Event('selectionchange'));
+    document.execCommand('delete');
   }
 }
 
 /** Empties the field of our typing, and tells whether the return key would now have nothing to send. */
 export function startWriting() {
-  const { field } = currentCheck();
+  const { field, wasBlank } = currentCheck();
   takeBackTyping(field);
-  return !textIn(field).trim() && !field.querySelector('img, video, table');
-}
-
-/**
- * Notes line breaks that the keys have made in an editor, for taking them back.
- * @param {{lines: number}} args
- */
-export function countBreaks({ lines }) {
-  const check = currentCheck();
-  check.breaks = Math.min(check.breaks + lines, mostLines);
+  return wasBlank;
 }
 
 /**
@@ -46,13 +41,10 @@ export function countBreaks({ lines }) {
  * @param {{lines: number, wrapped: boolean}} args wrapped lines are words that run on
  */
 export async function addLines({ lines, wrapped }) {
-  const check = currentCheck();
-  const { field } = check;
+  const { field } = currentCheck();
   for (let line = 0; line < lines && activeElement() === field; line++) {
-    const before = field.innerHTML;
     if (wrapped) document.execCommand('insertText', false, lineOfWords);
     else document.execCommand(field instanceof HTMLTextAreaElement ? 'insertLineBreak' : 'insertParagraph');
     await pause(0);
-    if (!wrapped && field.innerHTML !== before) check.breaks++;
   }
 }

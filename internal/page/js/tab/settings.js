@@ -2,7 +2,6 @@
 
 import { listenToKeyboard } from '../input/keyevents.js';
 import { onLeaving, stayFor } from '../runtime/presence.js';
-import { hookSending } from './gate.js';
 import { watchTimers } from './timers.js';
 
 export const settings = {
@@ -17,10 +16,7 @@ export function configure({ answer, ticket, recordKeyboard, checking, stayMs }) 
   settings.ticket = ticket;
   listenToKeyboard(recordKeyboard);
   stayFor(stayMs);
-  if (checking) {
-    watchTimers();
-    hookSending();
-  }
+  if (checking) watchTimers();
 }
 
 onLeaving(() => listenToKeyboard(false));
