@@ -204,7 +204,7 @@ func (r *round) check(ctx context.Context, field foundField, options Options) (R
 	if err := r.beforeTouch(ctx); err != nil {
 		return Result{}, err
 	}
-	text := fieldText{pageCheck: r.pageCheck, field: field}
+	text := fieldText{pageCheck: r.pageCheck, field: field, since: r.seal.Mark()}
 	options.Edit = text.allowEditing
 	result, shots, err := r.checker.Field(ctx, options)
 	if lost := text.finish(ctx, &result); lost != nil {

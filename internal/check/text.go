@@ -18,8 +18,8 @@ type fieldText struct {
 	*pageCheck
 	field foundField
 
-	frame    *page.Frame // of the field, once it has been edited
-	since    contain.Mark
+	frame    *page.Frame  // of the field, once it has been edited
+	since    contain.Mark // of the tap, and then of the first key
 	hadLines bool
 }
 
@@ -28,6 +28,12 @@ func (t *fieldText) allowEditing(ctx context.Context) (bool, error) {
 	focus, err := t.checker.Tab.Keyboard.Focused(ctx)
 	if err != nil || focus == nil {
 		return false, err
+	}
+	// The seal keeps the page where it is, but a user would be taken away from this field.
+	for _, held := range t.seal.Since(t.since) {
+		if held.Kind == contain.Navigation {
+			return false, fmt.Errorf("a tap on it takes the page to %s, which was held back during the check", held.URL)
+		}
 	}
 	if t.job.livesOn() {
 		why, err := t.obstacle(ctx, focus.Element)

@@ -121,8 +121,11 @@ type checkSummary struct {
 	Findings []check.Finding `json:"findings"`
 	Fields   []fieldSummary  `json:"fields"`
 	check.Result
-	check.Page
+	pageParts
 }
+
+// pageParts puts a page's fields one level down, where those that a field's result has too give way to the result's.
+type pageParts struct{ check.Page }
 
 type fieldSummary struct {
 	Selector string        `json:"selector"`
@@ -132,7 +135,7 @@ type fieldSummary struct {
 
 func summarizeCheck(outcome check.Outcome, withEvents bool) checkSummary {
 	screen := outcome.Page
-	summary := checkSummary{Verdict: screen.Verdict, Findings: screen.Findings, Fields: []fieldSummary{}, Result: screen.Gravest(), Page: screen}
+	summary := checkSummary{screen.Verdict, screen.Findings, []fieldSummary{}, screen.Gravest(), pageParts{screen}}
 	summary.Source, summary.Pictures, summary.Names = outcome.Source, nil, nil
 	for i, found := range summary.Findings {
 		if at := slices.IndexFunc(summary.Result.Findings, found.Same); at >= 0 {

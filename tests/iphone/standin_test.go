@@ -13,6 +13,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/device/simulated/gate"
 	"github.com/iossafari/ios-safari/internal/sim"
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 	"github.com/iossafari/ios-safari/internal/testkit/standinphone"
@@ -57,8 +58,13 @@ func plugIn(t *testing.T) *standIn {
 // withSafari puts real WebKit behind the phone's inspector.
 func (s *standIn) withSafari(handset keyboard.Handset) *standIn {
 	s.t.Helper()
-	var err error
-	config := sim.Config{Dir: s.t.TempDir(), CacheDir: filepath.Join(StateDir, "cache"), Handset: handset, AllowHosts: outsideHost}
+	// A real phone has no way to this machine's localhost.
+	wayOut, err := gate.Open(s.t.Context(), outsideHost)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.t.Cleanup(func() { _ = wayOut.Close() })
+	config := sim.Config{Dir: s.t.TempDir(), CacheDir: filepath.Join(StateDir, "cache"), Handset: handset, Proxy: wayOut.URL()}
 	if s.simulator, err = sim.Start(s.t.Context(), config); err != nil {
 		s.t.Fatal(err)
 	}
