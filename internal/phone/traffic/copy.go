@@ -23,6 +23,8 @@ type ScopedCopy struct {
 	Used   bool
 }
 
+func (s ScopedCopy) scoped() scoped { return scoped{values: s.Values, origin: s.Origin, used: s.Used} }
+
 // Copy has the control's routes and headers, and the emulation of the settings that go with it.
 func (c *Control) Copy(settings *page.Settings) Copy {
 	copied := Copy{Emulation: settings.Emulation(), InitScript: settings.Emulation().InitScript, Routes: c.Routes()}
@@ -45,8 +47,7 @@ func (c *Control) TakeOver(copied Copy, settings *page.Settings) error {
 		}
 	}
 	c.mu.Lock()
-	c.headers = scoped{copied.Headers.Values, copied.Headers.Origin, copied.Headers.Used}
-	c.password = scoped{copied.Password.Values, copied.Password.Origin, copied.Password.Used}
+	c.headers, c.password = copied.Headers.scoped(), copied.Password.scoped()
 	c.mu.Unlock()
 	copied.Emulation.InitScript = copied.InitScript
 	c.Emulate(copied.Emulation)
