@@ -25,6 +25,7 @@ type CommandError struct {
 func (e *CommandError) Error() string { return fmt.Sprintf("%s: %s", e.Method, e.Message) }
 
 // IsUnknownMethod reports whether the error is WebKit's for a command that its version does not have.
+// See WebKit's InspectorBackendDispatcher.cpp.
 func IsUnknownMethod(err error) bool {
 	refused, ok := errors.AsType[*CommandError](err)
 	return ok && refused.Code == -32601

@@ -16,7 +16,7 @@ type Link interface {
 }
 
 // RelayTransport takes over link, and speaks on it as WebKit's processes do to their daemon: each frame is a bplist15
-// dictionary of a message's name and its keys.
+// dictionary of a message's name and its keys. See WebKit's RemoteInspectorXPCConnection.mm and RemoteInspectorConstants.h.
 func RelayTransport(link Link) Transport {
 	return &relayTransport{link: link, connection: rand.Text()}
 }

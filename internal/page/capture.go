@@ -26,6 +26,7 @@ func (p Painter) Painted(ctx context.Context) error {
 }
 
 // tileArea is how many CSS pixels WebKit paints at a time. It paints nine device pixels for each, and sets no limit.
+// See snapshotRect in WebKit's InspectorPageAgent.cpp.
 const tileArea = 375 * 600
 
 // Area is the box of an element, or with no selector of the whole document, in the document's CSS pixels. partly is

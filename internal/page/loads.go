@@ -49,7 +49,7 @@ type loadState struct {
 }
 
 // isTerse reports whether Safari seems to be one that tells neither of a load that has stopped nor of a navigation that
-// is about to start. Both events went in iOS 26.2.
+// is about to start. Both events went in iOS 26.2. See WebKit's pull request 49546.
 func (s loadState) isTerse() bool { return s.loadEvents > 0 && !s.tellsStops }
 
 // loads follows the top frame's navigations, which the protocol shows only as loose events from several processes.

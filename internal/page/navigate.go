@@ -91,6 +91,7 @@ func (n Navigator) Navigate(ctx context.Context, url string) (Navigation, error)
 }
 
 // ask has the page assign its own address where Safari has no command for it, as from iOS 26.4.
+// See WebKit's tables of the protocol in WebInspectorUI/UserInterface/Protocol/Legacy/iOS.
 func (n Navigator) ask(ctx context.Context, url string) error {
 	err := n.tab.session.Call(ctx, "Page.navigate", inspector.Params{"url": url}, nil)
 	if inspector.IsUnknownMethod(err) {

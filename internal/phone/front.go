@@ -12,6 +12,7 @@ import (
 )
 
 // listingLag is how long Safari takes to list a change, with some to spare.
+// See WebKit's RemoteInspectorCocoa.mm, which pushes a listing 0.2 s after a change.
 const listingLag = 300 * time.Millisecond
 
 // Front attaches to the tab that is on screen.

@@ -80,6 +80,7 @@ func (r *Recorder) recordConsole(event inspector.Event) {
 }
 
 // isNew sorts out a replay, in which WebKit sends the last hundred messages again to each new attachment.
+// See WebKit's InspectorConsoleAgent.cpp.
 func (r *Recorder) isNew(m consoleMessage) bool {
 	c := r.console()
 	gap := c.gap

@@ -142,7 +142,7 @@ func (r *Recorder) Close() {
 }
 
 // Unfollowed are the requests that were in flight when an attachment to the tab ended. WebKit tells a later one
-// nothing of them.
+// nothing of them. See WebKit's InspectorNetworkAgent.cpp.
 func (j *Journal) Unfollowed(tab TabID) []Request {
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -94,6 +94,7 @@ func (t *Transport) RequestPages(ctx context.Context) error {
 }
 
 // Attach asks for no chunks and no pause, as the clients do that are known to work with iOS 26.
+// See issue 497 of appium/appium-remote-debugger.
 func (t *Transport) Attach(ctx context.Context, page inspector.Page, sender string) error {
 	return t.tell(ctx, page, sender, "_rpc_forwardSocketSetup:", plists.Dict{"WIRMessageDataTypeChunkSupportedKey": false})
 }

@@ -107,6 +107,7 @@ export function statesOf(element, role) {
     busy: aria('busy') === 'true',
     modal: aria('modal') === 'true' || (element.localName === 'dialog' && element.matches(':modal')),
     // iOS gives the focus only to what takes input, so a focused button would be the simulator's doing.
+    // See WebKit's HTMLFormControlElement.cpp and HTMLAnchorElement.cpp.
     focused: element === activeElement() && isTextField(element),
   };
   const states = Object.keys(flags).filter((name) => flags[/** @type {keyof typeof flags} */ (name)]);

@@ -2,6 +2,7 @@ import { nearest } from '../dom/tree.js';
 
 /**
  * The attributes from which iOS chooses a field's keyboard, as keyboard.Attributes.
+ * See _updateTextInputTraits in WebKit's WKContentViewInteraction.mm.
  * @param {Element} field
  */
 export function keyboardAttributesOf(field) {

@@ -29,6 +29,7 @@ let isHandlingTouch = false;
 
 /**
  * iOS opens a picker for a press on its control, and for any focus that the control gets while a touch is handled.
+ * See _elementDidFocus in WebKit's WKContentViewInteraction.mm.
  * @param {Event} event
  */
 function onTouchOrFocus(event) {

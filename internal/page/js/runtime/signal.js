@@ -5,6 +5,7 @@ export const documentToken = Math.random().toString(36).slice(2) + Date.now().to
 const writeDebug = console.debug.bind(console);
 
 // WebKit folds a message into the one before it if they are the same, so each signal carries a number.
+// See WebKit's InspectorConsoleAgent.cpp.
 let signalCount = 0;
 
 /**

@@ -11,6 +11,7 @@ import { send, spreading } from './events.js';
 /**
  * Sends the events of a tap in iOS's order, and does what WebKit does only for trusted ones. It tells whether the
  * keyboard is due, because a text field was tapped or took the focus meanwhile.
+ * See WebKit's test pointerevents/ios/pointer-event-order.html.
  * @param {Point} point
  */
 export function scriptTap(point) {
@@ -59,7 +60,7 @@ function click(touched, point) {
 }
 
 /**
- * On iOS a button or a link takes no focus from a tap.
+ * On iOS a button or a link takes no focus from a tap. See WebKit's HTMLFormControlElement.cpp and HTMLAnchorElement.cpp.
  * @param {Element} target
  * @param {Point} point
  */

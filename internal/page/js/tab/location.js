@@ -21,6 +21,7 @@ if (window.parent === window) {
   listen('popstate', () => signal('traversed', {}));
   listen('pageshow', (event) => event.persisted && signal('restored', {}));
   // A load that is stopped has no load event, and from iOS 26.2 no event of the protocol either.
+  // See WebKit's pull request 49546.
   listen('readystatechange', () => document.readyState === 'complete' && later(() => signal('complete', {}), 0));
 }
 
