@@ -3,10 +3,17 @@ package page
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"net"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
 
 	"github.com/iossafari/ios-safari/inspector"
 )
@@ -40,16 +47,95 @@ func (jar Cookies) List(ctx context.Context) ([]Cookie, error) {
 	return answer.Cookies, err
 }
 
-// Set stores a cookie for any site. WebKit does not say if it has refused one.
+// ErrOtherSite is the error for a cookie that cannot be set from what the tab shows.
+var ErrOtherSite = errors.New("the tab shows a page or a frame of another site than the cookie's")
+
+// Set stores a cookie for the site that the tab shows. WebKit does not say if it has refused one.
+//
+// Page.setCookie acts once in the name of each frame, and a newer WebKit ends the tab's process if any of them is of
+// another site: see setRawCookie in WebKit/NetworkProcess/NetworkConnectionToWebProcess.cpp.
 func (jar Cookies) Set(ctx context.Context, cookie Cookie) error {
+	var shown struct{ FrameTree cookieFrames }
+	if err := jar.tab.Command(ctx, "Page.getResourceTree", nil, &shown, 0); err != nil {
+		return err
+	}
+	cookie = cookie.acceptable()
+	if !shown.FrameTree.areOfSite(cookie.host()) {
+		return jar.setByScript(ctx, cookie, shown.FrameTree.Frame.URL)
+	}
 	cookie.Session = cookie.Expires == 0
 	cookie.Expires *= 1000
 	return jar.tab.Command(ctx, "Page.setCookie", inspector.Params{"cookie": cookie}, nil, 0)
 }
 
+func (c Cookie) host() string { return strings.ToLower(strings.TrimPrefix(c.Domain, ".")) }
+
+// acceptable is the nearest cookie that every WebKit takes.
+func (c Cookie) acceptable() Cookie {
+	if c.SameSite == "None" && !c.Secure {
+		c.SameSite = "Lax" // libsoup 3.6 would drop it
+	}
+	if !strings.Contains(c.host(), ".") || net.ParseIP(c.host()) != nil {
+		c.Domain = c.host() // with a leading dot, WebKit finds no site for it
+	}
+	return c
+}
+
+// setByScript sets a cookie as the page could itself.
+func (jar Cookies) setByScript(ctx context.Context, c Cookie, pageURL string) error {
+	page, err := url.Parse(pageURL)
+	if err != nil || c.HTTPOnly || c.Secure && page.Scheme != "https" {
+		return ErrOtherSite
+	}
+	line := fmt.Sprintf("%s=%s; Path=%s; SameSite=%s", c.Name, c.Value, c.Path, c.SameSite)
+	switch {
+	case strings.HasPrefix(c.Domain, ".") && isWithin(page.Hostname(), c.host()):
+		line += "; Domain=" + c.Domain
+	case page.Hostname() != c.host():
+		return ErrOtherSite
+	}
+	if c.Secure {
+		line += "; Secure"
+	}
+	if c.Expires != 0 {
+		line += "; Expires=" + time.Unix(int64(c.Expires), 0).UTC().Format(http.TimeFormat)
+	}
+	quoted, _ := json.Marshal(line) // a string always can be
+	return jar.tab.Command(ctx, "Runtime.evaluate", inspector.Params{"expression": "void (document.cookie = " + string(quoted) + ")"}, nil, 0)
+}
+
+type cookieFrames struct {
+	Frame       struct{ URL, ParentID string }
+	ChildFrames []cookieFrames
+}
+
+func (tree cookieFrames) areOfSite(host string) bool {
+	at, err := url.Parse(tree.Frame.URL)
+	if err != nil {
+		return false
+	}
+	// An empty frame has the cookies of the one around it.
+	inherits := tree.Frame.ParentID != "" && (at.Scheme == "about" || tree.Frame.URL == "")
+	if !inherits && !isWithin(at.Hostname(), siteOf(host)) {
+		return false
+	}
+	return !slices.ContainsFunc(tree.ChildFrames, func(child cookieFrames) bool { return !child.areOfSite(host) })
+}
+
+// siteOf is the registrable domain of a host, or the host itself where lists of suffixes may disagree.
+func siteOf(host string) string {
+	site, err := publicsuffix.EffectiveTLDPlusOne(host)
+	if _, isOfficial := publicsuffix.PublicSuffix(host); err != nil || !isOfficial {
+		return host
+	}
+	return site
+}
+
+func isWithin(host, domain string) bool { return strings.HasSuffix("."+host, "."+domain) }
+
 // Delete removes a cookie that List gave.
 func (jar Cookies) Delete(ctx context.Context, cookie Cookie) error {
-	owner := url.URL{Scheme: "https", Host: strings.TrimPrefix(cookie.Domain, "."), Path: cookie.Path}
+	owner := url.URL{Scheme: "https", Host: cookie.host(), Path: cookie.Path}
 	if err := jar.tab.Command(ctx, "Page.deleteCookie", inspector.Params{"cookieName": cookie.Name, "url": owner.String()}, nil, 0); err != nil {
 		return fmt.Errorf("deleting the cookie %q: %w", cookie.Name, err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/phone/login"
 )
 
 func cookiesTool() Tool {
@@ -21,7 +22,7 @@ func cookiesTool() Tool {
 		Name: "cookies", Effect: Discards,
 		Description: "Get, set or clear the cookies of the open page, HttpOnly ones included.",
 		Details: "WebKit shows only the cookies that go with the tab's frames and their resources, so get and clear reach " +
-			"no others. set reaches any site, and says whether it could read the cookie back.",
+			"no others. set reaches any site, if need be from a tab that it opens and closes, and says whether it read the cookie back.",
 	}, tabHandler(cookies))
 }
 
@@ -114,15 +115,15 @@ func (c *call) setCookie(ctx context.Context, tab *page.Tab, args cookiesArgs) (
 		Name: args.Name, Value: args.Value, Domain: args.Domain, Path: args.Path, Expires: args.Expires,
 		HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: cmp.Or(args.SameSite, "Lax"),
 	}
-	if err := tab.Cookies.Set(ctx, cookie); err != nil {
+	stored, err := login.Store{Phone: c.phone, Tab: tab}.SetCookie(ctx, c.visit(""), cookie)
+	if err != nil {
 		return nil, err
 	}
 	c.keeper.Journal.NoteCookie(args.Name, &url.URL{Scheme: "https", Host: strings.TrimPrefix(args.Domain, "."), Path: args.Path}, cookie.SameSite == "Strict")
-	stored, err := args.find(ctx, tab)
-	if at := slices.IndexFunc(stored, func(c page.Cookie) bool { return c.Value == args.Value }); at >= 0 {
+	if at := slices.IndexFunc(stored, func(c page.Cookie) bool { return args.passes(c) && c.Value == args.Value }); at >= 0 {
 		return map[string]any{"confirmed": true, "cookie": stored[at]}, nil
 	}
-	if err == nil && args.Domain == host && args.Path == "/" && (!args.Secure || strings.HasPrefix(here.URL, "https:")) {
+	if args.Domain == host && args.Path == "/" && (!args.Secure || strings.HasPrefix(here.URL, "https:")) {
 		err = fmt.Errorf("the cookie %q was not stored: Safari refused it", args.Name)
 	}
 	return map[string]any{

@@ -118,7 +118,7 @@ func TestCookiesAreReadSetAndCleared(t *testing.T) {
 	a.Open(site+"/").Call("cookies", Args{"action": "clear"})
 	a.Open(site+"/login").Call("cookies", nil).Has(`"name":"session","value":"s3"`, `"httpOnly":true`, `"session":true`)
 	a.Call("cookies", Args{"action": "set", "name": "theme", "value": "dark", "expires": 4102444800}).Has(`"confirmed":true`, `"session":false`)
-	a.Call("cookies", Args{"action": "set", "name": "far", "value": "away", "domain": OtherSite(site)}).Has(`"confirmed":false`)
+	a.Call("cookies", Args{"action": "set", "name": "far", "value": "away", "domain": OtherSite(site)}).Has(`"confirmed":true`)
 	a.Call("cookies", Args{"name": "theme"}).Has("dark").Lacks("s3")
 	a.Open(site+"/").JS(`document.body.innerText`).Has("session=s3", "theme=dark").Lacks("far")
 
@@ -129,6 +129,14 @@ func TestCookiesAreReadSetAndCleared(t *testing.T) {
 	a.Call("cookies", nil).Is("[]")
 	a.Open(OtherSite(site)).Open(OtherSite(site) + "/again").JS(`document.body.innerText`).Has("far=away")
 	a.Call("cookies", Args{"action": "clear"})
+
+	// A newer WebKit ends a tab that is asked to set a cookie beside a frame of another site.
+	a.Show(`<input id="kept" value="typed"><iframe src="` + OtherSite(site) + `"></iframe>`).JS(`kept.value = "still here"`)
+	for _, hidden := range []bool{false, true} {
+		a.Call("cookies", Args{"action": "set", "name": "beside", "value": "b", "http_only": hidden, "same_site": "None"}).Has(`"confirmed":true`)
+		a.Call("cookies", Args{"action": "clear", "name": "beside"}).Is(`{"cleared":1}`)
+	}
+	a.JS("kept.value").Is(`"still here"`)
 
 	a.Fails("cookies", Args{"action": "set", "value": "x"}, "needs a name")
 	a.Fails("cookies", Args{"action": "set", "name": "a", "value": "b; Secure"}, "semicolon")

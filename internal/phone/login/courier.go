@@ -36,7 +36,9 @@ type Courier struct {
 	release func()
 
 	// known are the cookies that the tab has shown, since it shows only those of what it has loaded.
-	known   []storagestate.Cookie
+	known []storagestate.Cookie
+	// owed are those that the tab could not be given yet, as it shows another site too. They outrank what it shows.
+	owed    []storagestate.Cookie
 	cookies sync.Mutex
 
 	failures sync.Map // why, by URL
@@ -203,12 +205,16 @@ func (c *Courier) fetch(ctx context.Context, held page.Held) (*http.Response, []
 func (c *Courier) cookiesFor(ctx context.Context, at *url.URL, pageURL string) string {
 	c.cookies.Lock()
 	defer c.cookies.Unlock()
+	c.handOver(ctx)
 	shown, err := c.tab.Cookies.List(ctx) // a tab between two pages may not answer
 	if open, unreadable := address.Parse(pageURL); err == nil && unreadable == nil {
 		c.known = slices.DeleteFunc(c.known, func(cookie storagestate.Cookie) bool { return cookie.GoesTo(open) })
 	}
 	for _, cookie := range shown {
 		c.remember(saved(cookie))
+	}
+	for _, cookie := range c.owed {
+		c.remember(cookie)
 	}
 	slices.SortStableFunc(c.known, func(a, b storagestate.Cookie) int { return len(b.Path) - len(a.Path) })
 	var pairs []string
@@ -224,10 +230,16 @@ func (c *Courier) remember(cookie storagestate.Cookie) {
 	c.known = append(slices.DeleteFunc(c.known, cookie.Same), cookie)
 }
 
+// handOver gives the tab the cookies that it is owed, as far as it can take them now.
+func (c *Courier) handOver(ctx context.Context) {
+	c.owed = slices.DeleteFunc(c.owed, func(cookie storagestate.Cookie) bool { return c.tab.Cookies.Set(ctx, live(cookie)) == nil })
+}
+
 // keep gives the tab the cookies of an answer. One that it refuses is lost, as it would be in any answer.
 func (c *Courier) keep(ctx context.Context, from *url.URL, lines []string) {
 	c.cookies.Lock()
 	defer c.cookies.Unlock()
+	defer c.handOver(ctx)
 	for _, line := range lines {
 		given, err := storagestate.ParseSetCookie(line)
 		if err != nil {
@@ -245,12 +257,15 @@ func (c *Courier) keep(ctx context.Context, from *url.URL, lines []string) {
 		if given.MaxAge != 0 {
 			expires = time.Now().Add(time.Duration(given.MaxAge) * time.Second)
 		}
+		if !strings.HasSuffix("."+from.Hostname(), cookie.Domain) {
+			continue
+		}
+		c.owed = slices.DeleteFunc(c.owed, saved(cookie).Same)
 		switch {
-		case !strings.HasSuffix("."+from.Hostname(), cookie.Domain):
 		case expires.IsZero() || expires.After(time.Now()):
 			cookie.Expires = float64(max(0, expires.Unix()))
 			c.remember(saved(cookie))
-			_ = c.tab.Cookies.Set(ctx, cookie)
+			c.owed = append(c.owed, saved(cookie))
 		default:
 			c.known = slices.DeleteFunc(c.known, saved(cookie).Same)
 			_ = c.tab.Cookies.Delete(ctx, cookie)

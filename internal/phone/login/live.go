@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
+	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
 )
@@ -42,12 +42,47 @@ func (s Store) Capture(ctx context.Context, visit phone.Visit, also ...string) (
 	if len(others) == 0 {
 		return open, nil
 	}
+	var rest storagestate.State
+	err = s.inSpareTab(ctx, visit, func(spare Store) (err error) {
+		rest, err = spare.Save(ctx, others)
+		return err
+	})
+	return rest.With(open), err
+}
+
+// SetCookie stores a cookie for any site, and gives those that Safari then has for the open page, or else for the
+// cookie's own address. What cannot be set from the open page is set in a tab that it opens and closes.
+func (s Store) SetCookie(ctx context.Context, visit phone.Visit, cookie page.Cookie) (kept []page.Cookie, err error) {
+	switch err := s.Tab.Cookies.Set(ctx, cookie); {
+	case err == nil:
+		return s.Tab.Cookies.List(ctx)
+	case !errors.Is(err, page.ErrOtherSite):
+		return nil, err
+	}
+	err = s.inSpareTab(ctx, visit, func(spare Store) error {
+		err := spare.enterFromWithin(ctx, placeOf(saved(cookie)))
+		if err == nil {
+			err = spare.Tab.Cookies.Set(ctx, cookie)
+		}
+		if err == nil {
+			kept, err = spare.Tab.Cookies.List(ctx)
+		}
+		return err
+	})
+	return kept, err
+}
+
+func (s Store) inSpareTab(ctx context.Context, visit phone.Visit, work func(Store) error) error {
+	here, err := s.Tab.Whereabouts(ctx)
+	if err != nil {
+		return err
+	}
 	spare, err := s.Phone.Browser.NewTab(ctx, visit)
 	if err != nil {
-		return open, fmt.Errorf("opening a tab in which to read the other sites: %w", err)
+		return fmt.Errorf("opening a tab in which to reach other sites: %w", err)
 	}
-	rest, err := Store{Phone: s.Phone, Tab: spare, Traceless: true}.Save(ctx, others)
-	closing := deadline.Undo(ctx, s.Phone.Spec.Load, func(ctx context.Context) error {
+	err = work(Store{Phone: s.Phone, Tab: spare, Traceless: true})
+	return errors.Join(err, deadline.Undo(ctx, s.Phone.Spec.Load, func(ctx context.Context) error {
 		if err := s.Phone.Browser.CloseTab(ctx, spare); err != nil || here.URL == "about:blank" {
 			return err
 		}
@@ -55,8 +90,7 @@ func (s Store) Capture(ctx context.Context, visit phone.Visit, also ...string) (
 			return err
 		}
 		return s.Phone.Browser.Switch(ctx, s.Tab)
-	})
-	return rest.With(open), errors.Join(err, closing)
+	}))
 }
 
 func (s Store) readOpenPage(ctx context.Context, at *url.URL) (state storagestate.State, err error) {
@@ -80,10 +114,7 @@ func (s Store) Restore(ctx context.Context, state storagestate.State) (refused [
 	}
 	found := map[string][]storagestate.Cookie{} // by place
 	for _, cookie := range state.Cookies {
-		place := &url.URL{Scheme: "http", Host: strings.TrimPrefix(cookie.Domain, "."), Path: cookie.Path}
-		if cookie.Secure {
-			place.Scheme = "https"
-		}
+		place := placeOf(cookie)
 		s.Phone.Journal.NoteCookie(cookie.Name, place, cookie.SameSite == "Strict")
 		there, isRead := found[place.String()]
 		if cookie.Expired() || !isRead && len(found) == maxConfirmed {

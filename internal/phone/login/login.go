@@ -3,6 +3,7 @@ package login
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -157,19 +158,45 @@ func (s Store) DropCookies(ctx context.Context, state storagestate.State) (kept 
 }
 
 func (s Store) setCookies(ctx context.Context, cookies, except []storagestate.Cookie) error {
-	for _, c := range cookies {
+	byHost := func(a, b storagestate.Cookie) int { return strings.Compare(placeOf(a).Host, placeOf(b).Host) }
+	for _, c := range slices.SortedStableFunc(slices.Values(cookies), byHost) {
 		if c.Expired() || slices.ContainsFunc(except, c.Same) {
 			continue
 		}
-		err := s.Tab.Cookies.Set(ctx, page.Cookie{
-			Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: max(c.Expires, 0),
-			HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite,
-		})
-		if err != nil {
+		if err := s.setCookie(ctx, c); err != nil {
 			return fmt.Errorf("setting the cookie %q: %w", c.Name, err)
 		}
 	}
 	return nil
+}
+
+// setCookie enters the cookie's site if the tab is not there.
+func (s Store) setCookie(ctx context.Context, c storagestate.Cookie) error {
+	err := s.Tab.Cookies.Set(ctx, live(c))
+	if !errors.Is(err, page.ErrOtherSite) {
+		return err
+	}
+	s.Traceless = true
+	if err := s.Enter(ctx, placeOf(c)); err != nil {
+		return err
+	}
+	return s.Tab.Cookies.Set(ctx, live(c))
+}
+
+// placeOf is an address that a cookie goes to.
+func placeOf(c storagestate.Cookie) *url.URL {
+	place := &url.URL{Scheme: "http", Host: strings.TrimPrefix(c.Domain, "."), Path: c.Path}
+	if c.Secure {
+		place.Scheme = "https"
+	}
+	return place
+}
+
+func live(c storagestate.Cookie) page.Cookie {
+	return page.Cookie{
+		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: max(c.Expires, 0),
+		HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite,
+	}
 }
 
 func saved(c page.Cookie) storagestate.Cookie {
