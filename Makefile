@@ -4,7 +4,7 @@ export CGO_ENABLED := 0
 # How many packages of end-to-end tests run at once. One alone mostly waits for its phone.
 JOBS := 3
 
-.PHONY: build demo test test-end-to-end test-packages test-slow test-vm race lint docs timelines compat-table bench corpus dist
+.PHONY: build demo test test-end-to-end test-packages test-slow test-debian13 test-engines test-vm race lint docs timelines compat-table bench corpus dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -28,6 +28,19 @@ test-packages:
 test-slow:
 	@.ci/packages sim test
 	go test -count 1 -p $(JOBS) -timeout 18m -run '_Slow$$' ./tests/...
+
+# The quick end-to-end tests on a newer WebKitGTK.
+test-debian13:
+	.ci/debian13 $(MAKE) --no-print-directory test-end-to-end
+
+# Everything on each WebKitGTK that is called tested: this machine's, which on Debian 12 is 2.50, then 2.52 and 2.54.
+EVERYTHING = $(MAKE) --no-print-directory --keep-going test test-slow corpus
+test-engines:
+	@failed=; \
+	$(EVERYTHING) || failed="$$failed this-machine"; \
+	.ci/debian13 --main --with test $(EVERYTHING) || failed="$$failed debian13-main"; \
+	.ci/debian13 --with test $(EVERYTHING) || failed="$$failed debian13"; \
+	test -z "$$failed" || { echo "It failed on:$$failed" >&2; exit 1; }
 
 test-vm:
 	@tests/sim-vm
