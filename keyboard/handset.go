@@ -8,6 +8,7 @@ import (
 // Handset is the geometry of one iPhone with Safari on it, in points.
 type Handset struct {
 	Name       string // as --phone takes it
+	Safari     string // the version that the simulator has as this phone, unless it is given another
 	Screen     Size
 	PixelRatio int
 	Page       Rect    // between Safari's bars
@@ -22,6 +23,7 @@ type Handset struct {
 func IPhoneX() Handset {
 	return Handset{
 		Name:       "iphone-x",
+		Safari:     "18", // the last for the iPhone XS, which has the same screen
 		Screen:     Size{375, 812},
 		PixelRatio: 3,
 		Page:       Rect{0, 44, 375, 635},
@@ -38,6 +40,7 @@ func IPhoneX() Handset {
 func Handsets() []Handset {
 	return []Handset{IPhoneX(), {
 		Name:       "iphone-se",
+		Safari:     "18",
 		Screen:     Size{375, 667},
 		PixelRatio: 2,
 		Page:       Rect{0, 20, 375, 547},
@@ -48,6 +51,7 @@ func Handsets() []Handset {
 		BackArrow:  Point{28, 643},
 	}, {
 		Name:       "iphone-17",
+		Safari:     "26",
 		Screen:     Size{402, 874},
 		PixelRatio: 3,
 		Page:       Rect{0, 62, 402, 714},

@@ -13,6 +13,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/facts"
 	"github.com/iossafari/ios-safari/internal/front/compare"
 	"github.com/iossafari/ios-safari/internal/front/doctor"
 	"github.com/iossafari/ios-safari/internal/rules"
@@ -33,7 +34,7 @@ func (f doctorFlags) runComparison(ctx context.Context, out io.Writer, phone *ph
 	if err = cmp.Or(err, comparisonFile.Check(path)); err != nil {
 		return err
 	}
-	report, err := compareWithSim(ctx, phone, settings, chosen)
+	report, err := compareWithSim(ctx, phone, settings, compare.Plan{Rules: chosen, Facts: f.factsToCompare()})
 	if ctx.Err() != nil {
 		return errInterrupted
 	} else if err != nil {
@@ -75,11 +76,20 @@ func rulesToCompare(typed []string) ([]string, error) {
 	return slices.DeleteFunc(all, func(rule string) bool { return len(chosen) > 0 && !slices.Contains(chosen, rule) }), nil
 }
 
-func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Settings, ids []string) (compare.Report, error) {
+// factsToCompare are none for a user who has asked for only some rules.
+func (f doctorFlags) factsToCompare() []facts.Fact {
+	if len(f.rules) > 0 && !f.facts {
+		return nil
+	}
+	return facts.All()
+}
+
+func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Settings, plan compare.Plan) (compare.Report, error) {
 	spec, err := specOf(settings)
 	if err != nil {
 		return compare.Report{}, err
 	}
+	plan.Facts = slices.DeleteFunc(plan.Facts, func(fact facts.Fact) bool { return !fact.Fits(spec) })
 	client, _, err := phone.client()
 	if err != nil {
 		return compare.Report{}, err
@@ -87,13 +97,13 @@ func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Sett
 	log := newCheckLog(&secret.Masker{}, true)
 	defer log.status("")
 	chosen := checkPhone{tools.PageChecker{Caller: client, Progress: log.status, Loan: loanOf(spec)}, client, log.secrets}
-	report, err := compare.Run(ctx, chosen.PageChecker, func(handset string) (tools.Caller, io.Closer, error) {
-		modelled, err := device.Settings{Device: device.Sim, State: settings.State, Phone: handset}.Resolve()
+	report, err := compare.Run(ctx, chosen.PageChecker, func(handset, safari string) (tools.Caller, io.Closer, error) {
+		modelled, err := device.Settings{Device: device.Sim, State: settings.State, Phone: handset, Safari: safari}.Resolve()
 		if err != nil {
 			return nil, nil, err
 		}
 		simulator, err := newThrowawayPhone(modelled)
 		return simulator, simulator, err
-	}, ids)
+	}, plan)
 	return report, errors.Join(err, chosen.Close())
 }

@@ -4,8 +4,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/attached"
 	"github.com/iossafari/ios-safari/internal/device/iphone"
-	"github.com/iossafari/ios-safari/internal/device/simulated"
 	"github.com/iossafari/ios-safari/internal/device/virtual"
+	"github.com/iossafari/ios-safari/internal/front/vetting"
 )
 
 // openDevice is the one place that picks a backend. It starts nothing.
@@ -20,7 +20,7 @@ func openDevice(settings device.Settings) (device.Device, error) {
 	case settings.Device == device.SimVM:
 		return virtual.Open(settings, virtual.Debian), nil
 	}
-	return simulated.Open(settings)
+	return vetting.Open(settings)
 }
 
 // specOf is what the device of these settings can do.

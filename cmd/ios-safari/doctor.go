@@ -21,6 +21,7 @@ type doctorFlags struct {
 	timeout    float64
 
 	compare bool
+	facts   bool
 	rules   []string
 	out     string
 }
@@ -39,8 +40,9 @@ func doctorCommand(phone *phoneFlags) *cobra.Command {
 	cmd.Flags().BoolVar(&f.live, "live", false, "also start the phone and test it: attach, evaluate, navigate, tap, calibrate, keyboard")
 	cmd.Flags().Float64Var(&f.timeout, "timeout", 0, "with --live, the most `seconds` for each step after the boot")
 	cmd.Flags().BoolVar(&f.compare, "compare", false,
-		"run the rules' pages and the viewport readings on the device and on sim, and list where they disagree")
+		"run the rules' pages, the viewport readings and the known facts of iOS on the device and on sim, and list where they disagree")
 	cmd.Flags().StringSliceVar(&f.rules, "rules", nil, "with --compare, only the pages of these `rules`")
+	cmd.Flags().BoolVar(&f.facts, "facts", false, "with --compare and --rules, try the known facts of iOS all the same")
 	cmd.Flags().StringVar(&f.out, "out", "", "with --compare, the `file` to write instead of "+comparisonPath)
 	cmd.MarkFlagsMutuallyExclusive("compare", "live")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, phone) }
@@ -59,8 +61,8 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 	switch {
 	case f.compare:
 		return f.runComparison(cmd.Context(), cmd.OutOrStdout(), phone, settings)
-	case f.rules != nil || f.out != "":
-		return errors.New("--rules and --out go with --compare")
+	case f.rules != nil || f.facts || f.out != "":
+		return errors.New("--facts, --rules and --out go with --compare")
 	}
 	report, err := f.examine(cmd.Context(), phone, settings)
 	if err != nil {

@@ -41,7 +41,7 @@ func flagsOf(s *device.Settings) []phoneFlag {
 		{(*string)(&s.Insecure), "insecure", "IOS_SAFARI_INSECURE", "the simulator accepts a certificate that it cannot verify"},
 		{(*string)(&s.Standalone), "standalone", "IOS_SAFARI_STANDALONE", "the simulator shows pages as a home-screen app, with no bars"},
 		{&s.Safari, "safari", "IOS_SAFARI_SAFARI",
-			"16.5, 17, 18 or 26: the simulator has that version's user agent, and lacks what it lacked"},
+			"16.5, 17, 18, 26 or 27: the simulator's version, in place of its handset's (18, or 26 for iphone-17)"},
 		{(*string)(&s.AllowHosts), "allow-hosts", "IOS_SAFARI_ALLOW_HOSTS",
 			"the phone loads from these hosts only, such as localhost,*.example.com"},
 		{&s.Profile, "profile", "IOS_SAFARI_PROFILE", "a folder in which the simulator keeps cookies and storage"},

@@ -3,6 +3,7 @@ package compat
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -86,4 +87,10 @@ func (v Version) Lacking(kind Kind) (names []string) {
 		}
 	}
 	return names
+}
+
+// Later is Lacking without the features that no Safari has.
+func (v Version) Later(kind Kind) []string {
+	_, since := table()
+	return slices.DeleteFunc(v.Lacking(kind), func(name string) bool { return since[featureName{kind, name}] == Never })
 }

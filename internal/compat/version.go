@@ -20,7 +20,7 @@ const (
 )
 
 // Choices are the versions that a user can choose. One with no minor number is that year's first release.
-func Choices() []string { return []string{"16.5", "17", "18", "26"} }
+func Choices() []string { return []string{"16.5", "17", "18", "26", "27"} }
 
 // Choose reads one of the Choices as a user may type it.
 func Choose(text string) (Version, error) {
@@ -29,6 +29,16 @@ func Choose(text string) (Version, error) {
 		return 0, fmt.Errorf("there is no Safari %q to choose: the versions are %s", text, strings.Join(Choices(), ", "))
 	}
 	return version, nil
+}
+
+// Nearest is the newest of the Choices that is no newer than this version, or else the oldest.
+func (v Version) Nearest() string {
+	for _, choice := range slices.Backward(Choices()) {
+		if version, _ := ParseVersion(choice); version <= v {
+			return choice
+		}
+	}
+	return Oldest.String()
 }
 
 // ParseVersion reads what String writes, and also a minor number of 0.

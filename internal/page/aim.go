@@ -46,6 +46,9 @@ type touchReport struct {
 	Reached  bool
 	On       string
 	Point    keyboard.Point
+
+	Hovered        bool
+	ClickedInstead string
 }
 
 type aimReply struct {
@@ -157,6 +160,18 @@ func (aimer Aimer) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error
 		}
 		a.Selector, point = a.Selector+" >>> ", r.Inside.Point
 	}
+}
+
+// Outcome says how a confirmed tap fell short of a click on its target: it only hovered, or iOS moved it to a control
+// nearby, which is then named.
+func (a *Aim) Outcome() (hovered bool, clickedInstead string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if len(a.touches) == 0 {
+		return false, ""
+	}
+	last := a.touches[len(a.touches)-1]
+	return last.Hovered, last.ClickedInstead
 }
 
 // Confirm waits until the page has seen the whole touch, and fails unless a trusted event reached the target. It

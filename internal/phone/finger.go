@@ -48,6 +48,20 @@ type Tap struct {
 	Element  page.Element   `json:"-"`
 	Selector string         `json:"tapped"`
 	Client   keyboard.Point `json:"css"`
+	Hovered  bool           `json:"hovered,omitempty"` // no click followed, as the tap revealed something clickable
+	Note     string         `json:"note,omitempty"`
+}
+
+func tapOf(aim *page.Aim) Tap {
+	tap := Tap{Element: aim.Element, Selector: aim.Selector, Client: aim.Point}
+	switch hovered, other := aim.Outcome(); {
+	case hovered:
+		tap.Hovered = true
+		tap.Note = "The tap only hovered: it made something clickable appear, so iOS sends no click. Tap again to click."
+	case other != "":
+		tap.Note = "The touch reached it, but the click went to " + other + "."
+	}
+	return tap
 }
 
 // Tap touches a point of the screen. Nothing confirms what it reached.
@@ -87,6 +101,16 @@ func (f Finger) TapElement(ctx context.Context, tab *page.Tab, target page.Targe
 	return f.phone.input.tap(ctx, f, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) })
 }
 
+// TapField is TapElement for something that is to take the focus. After a tap that only hovered it taps again, as a
+// person would.
+func (f Finger) TapField(ctx context.Context, tab *page.Tab, target page.Target, scroll bool) (Tap, error) {
+	tap, err := f.TapElement(ctx, tab, target, scroll)
+	if err != nil || !tap.Hovered {
+		return tap, err
+	}
+	return f.TapElement(ctx, tab, target, scroll)
+}
+
 // TapClient touches whatever is at a point in the page's client coordinates, and confirms it as TapElement does.
 func (f Finger) TapClient(ctx context.Context, tab *page.Tab, at keyboard.Point) (Tap, error) {
 	return f.phone.input.tap(ctx, f, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) })
@@ -120,5 +144,5 @@ func (f Finger) touchAimed(ctx context.Context, tab *page.Tab, takeAim aimer, to
 	if errors.Is(err, page.ErrMissed) {
 		f.phone.Screen.markers.forget()
 	}
-	return Tap{aim.Element, aim.Selector, aim.Point}, err
+	return tapOf(aim), err
 }

@@ -31,7 +31,7 @@ type Opening struct {
 
 // Show taps an element and waits for the keyboard. limit is the longest wait; 0 is the device's own.
 func (k Keys) Show(ctx context.Context, tab *page.Tab, target page.Target, scroll bool, limit time.Duration) (Opening, error) {
-	tap, err := k.finger.TapElement(ctx, tab, target, scroll)
+	tap, err := k.finger.TapField(ctx, tab, target, scroll)
 	if err != nil {
 		return Opening{}, err
 	}
@@ -90,7 +90,11 @@ func (k Keys) Hide(ctx context.Context, tab *page.Tab, how Dismissal) (keyboard.
 	limit := k.within(ctx, how.Limit)
 	viewport, _, err := tab.Keyboard.Await(ctx, false, limit)
 	if err == nil && viewport.KeyboardUp() {
-		err = fmt.Errorf("the keyboard was still up %s after %s: the page keeps the focus in a text field", limit, how.Method)
+		why := "the page keeps the focus in a text field"
+		if how.Method == "tap_outside" {
+			why += ", or nothing listens for clicks there, and then iOS leaves the keyboard up: use done"
+		}
+		err = fmt.Errorf("the keyboard was still up %s after %s: %s", limit, how.Method, why)
 	}
 	return viewport, err
 }

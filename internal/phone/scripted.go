@@ -39,7 +39,7 @@ func (scripts) tap(ctx context.Context, f Finger, tab *page.Tab, takeAim aimer) 
 	if err == nil && keyboardDue {
 		err = f.getKeyboard(ctx, tab)
 	}
-	return Tap{aim.Element, aim.Selector, aim.Point}, err
+	return tapOf(aim), err
 }
 
 // getKeyboard sees to the keyboard that a real tap would have brought. If Safari gives a script none, it takes a finger.

@@ -111,7 +111,7 @@ func (f Finger) Pinch(ctx context.Context, tab *page.Tab, target page.Target, sp
 		beside := func(by float64) keyboard.Point { return keyboard.Point{X: centre.X + by, Y: centre.Y} }
 		return f.phone.run.Pincher.Mirrored(ctx, centre, func() error { return f.Drag(ctx, beside(from), beside(to), 150*time.Millisecond) })
 	})
-	return Tap{middle.Element, middle.Selector, middle.Point}, err
+	return Tap{Element: middle.Element, Selector: middle.Selector, Client: middle.Point}, err
 }
 
 // ShowBars brings Safari's bars back if a swipe has collapsed them, since the page then lies where their controls were.

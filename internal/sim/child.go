@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"runtime"
 
 	"github.com/iossafari/ios-safari/internal/sim/browser"
+	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/safari"
 	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -16,6 +18,7 @@ import (
 const (
 	socketVariable   = "IOS_SAFARI_SIMULATOR"
 	settingsVariable = "IOS_SAFARI_SIMULATOR_SETTINGS" // a browser.Config as JSON; optional
+	versionVariable  = "IOS_SAFARI_SIMULATOR_VERSION"  // has the child only print that of WebKitGTK
 	readyLine        = "the simulator is ready"
 )
 
@@ -28,6 +31,13 @@ func init() {
 
 // RunIfChild is the first line of main and of TestMain. In a process that was started as the simulator it never returns.
 func RunIfChild() {
+	if os.Getenv(versionVariable) != "" {
+		if err := gtk.Load(); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(gtk.Version())
+		os.Exit(0)
+	}
 	if socket := os.Getenv(socketVariable); socket != "" {
 		log.SetPrefix("simulator: ")
 		log.Fatal(runSimulator(socket))
@@ -40,6 +50,9 @@ func runSimulator(socket string) error {
 		if err := json.Unmarshal([]byte(encoded), &settings); err != nil {
 			return fmt.Errorf("read %s: %w", settingsVariable, err)
 		}
+	}
+	if settings.ScratchDir == "" { // a guest, whose whole disk ends with it
+		settings.ScratchDir = filepath.Join(os.TempDir(), "ios-safari-storage")
 	}
 	server, err := safari.NewServer()
 	if err != nil {

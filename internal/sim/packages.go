@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
@@ -63,12 +62,16 @@ func checkPackages() error {
 		strings.Join(lacks, ", "), InstallCommand(missing))
 }
 
-// hasLibrary looks where the loader would, since loading WebKit into the host would cost it tens of megabytes.
-func hasLibrary(name string) bool {
+func hasLibrary(name string) bool { return findLibrary(name) != "" }
+
+// findLibrary looks where the loader would, since loading WebKit into the host would cost it tens of megabytes.
+func findLibrary(name string) string {
 	dirs := append(filepath.SplitList(cmp.Or(os.Getenv(xvfb.OwnPrefix+"LD_LIBRARY_PATH"), os.Getenv("LD_LIBRARY_PATH"))),
 		"/usr/lib/*-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/lib")
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		found, _ := filepath.Glob(filepath.Join(dir, name))
-		return len(found) > 0
-	})
+	for _, dir := range dirs {
+		if found, _ := filepath.Glob(filepath.Join(dir, name)); len(found) > 0 {
+			return found[0]
+		}
+	}
+	return ""
 }

@@ -39,7 +39,7 @@ type Config struct {
 	CacheDir   string           // where the relay and the scripts are built
 	Handset    keyboard.Handset // the iPhone X if zero
 	ProfileDir string           // keeps cookies and storage; with "" they end with the phone
-	Safari     string           // the version to behave as; "" takes nothing away
+	Safari     string           // the version to behave as; "" is the handset's
 	Insecure   bool             // it accepts a certificate that it cannot verify
 	Proxy      string           // the address of one that all its connections go through
 	Landscape  bool             // how it is held at the start
@@ -61,6 +61,7 @@ type Sim struct {
 	log       *os.File
 	inbox     inbox.Folder
 	scratch   string // a folder to remove, if one was needed
+	storage   string // what pages have stored, unless a profile keeps it
 	relayAddr string
 	token     string
 	display   *xvfb.Server
@@ -120,9 +121,14 @@ func (s *Sim) start(ctx context.Context, cfg Config) error {
 	if err := errors.Join(os.RemoveAll(string(s.inbox)), os.Mkdir(string(s.inbox), 0o700)); err != nil {
 		return err
 	}
+	s.storage = filepath.Join(cfg.Dir, "storage")
+	if err := errors.Join(os.RemoveAll(s.storage), os.Mkdir(s.storage, 0o700)); err != nil {
+		return err
+	}
 	servers, serversCtx := errgroup.WithContext(ctx)
 	settings := browser.Config{Pose: s.pose(), ProfileDir: cfg.ProfileDir, Safari: cfg.Safari, Insecure: cfg.Insecure, Composite: true}
 	settings.Inbox, settings.Proxy, settings.CacheDir = s.inbox, cfg.Proxy, cfg.CacheDir
+	settings.ScratchDir, settings.Failed = s.storage, keptEngine(cfg.CacheDir).Failed
 	servers.Go(func() error { return s.startRelay(serversCtx, cfg) })
 	servers.Go(func() error { return s.startDisplay(serversCtx, cfg) })
 	if err := servers.Wait(); err != nil {
@@ -232,7 +238,7 @@ func (s *Sim) Close() error {
 		if s.display != nil {
 			s.display.Stop()
 		}
-		err = errors.Join(s.log.Close(), os.RemoveAll(s.scratch))
+		err = errors.Join(s.log.Close(), os.RemoveAll(s.scratch), os.RemoveAll(s.storage))
 	})
 	return err
 }

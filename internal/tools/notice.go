@@ -59,6 +59,7 @@ func (c *call) notice(untold []journal.Event, failure error) string {
 	if blocked := journal.Only[journal.Blocked](untold); blocked != nil {
 		lines = append(lines, blocked[len(blocked)-1].String())
 	}
+	lines = append(lines, journal.Caveats(untold)...)
 	dialogs, opened := journal.Only[journal.Dialog](untold), journal.Only[journal.Opened](untold)
 	for _, dialog := range dialogs[:min(len(dialogs), maxNoticed)] {
 		lines = append(lines, describeDialog(dialog))

@@ -12,6 +12,10 @@ const fieldAtTheFoot = `<body style="margin:0"><form onsubmit="f.blur(); return 
 func TestKeyboardShowsAndHidesByEachMethod(t *testing.T) {
 	phone := SharedPhone(t).Show(fieldAtTheFoot)
 	phone.Call("keyboard_state", nil).Has(`"keyboardVisible":false`, `"active":null`, `"device":"`+DeviceName+`"`)
+	phone.Call("keyboard_show", Args{"selector": "#f"})
+	phone.Fails("keyboard_hide", Args{"method": "tap_outside", "timeout": Slowness * 2}, "nothing listens for clicks there")
+	phone.Call("keyboard_hide", nil)
+	phone.JS("void (document.onclick = () => {})")
 	for _, method := range []string{"blur", "done", "return", "tap_outside"} {
 		// At the end of a page innerHeight shrinks as well, which fools the usual test for a keyboard.
 		phone.Call("keyboard_show", Args{"selector": "#f"}).Has(

@@ -8,9 +8,9 @@ import (
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 )
 
-const touchLog = `<body style="margin:0;height:3000px;width:1500px;cursor:pointer"><script>
+const touchLog = `<body style="margin:0;height:3000px;width:1500px"><script>
 	window.log = [];
-	for (const type of ['touchstart', 'touchend', 'click']) addEventListener(type, e => {
+	for (const type of ['touchstart', 'touchend', 'click']) document.addEventListener(type, e => {
 		const at = e.changedTouches?.[0] ?? e;
 		log.push({type, x: at.clientX, y: at.clientY, ms: performance.now(), trusted: e.isTrusted});
 		document.body.style.background = 'hsl(' + log.length * 50 + ' 80% 60%)';

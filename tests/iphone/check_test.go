@@ -101,7 +101,8 @@ func TestDoctorTellsWhereAPhoneAndSimDisagree_Slow(t *testing.T) {
 	sh := s.shell()
 	sh.Refuses("doctor", "--compare", "--device", "sim").Has("add --device iphone")
 	sh.Refuses("doctor", "--compare", "--rules", "nonsense").Has("there is no rule")
-	sh.Run(1, "doctor", "--compare", "--rules", "Bar-Covered").Has("against sim (iphone-se)", "in 2 pages").Lacks("bound to differ")
+	sh.Run(1, "doctor", "--compare", "--rules", "Bar-Covered", "--facts").
+		Has("against sim (iphone-se)", "in 2 pages", "facts of iOS, iphone gives the known answer to").Lacks("bound to differ", "the fact: ")
 	file, err := os.ReadFile(filepath.Join(sh.Dir, "ios-safari-compare.json"))
 	if err != nil {
 		t.Fatal(err)

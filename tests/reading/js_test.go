@@ -69,7 +69,7 @@ func TestJSWorksUnderAStrictPolicy(t *testing.T) {
 
 func TestInspectorTools(t *testing.T) {
 	phone := SharedPhone(t).Show("<title>Listed</title><script>kept = 42</script>")
-	phone.JS("navigator.userAgent").Has("iPhone OS 16_5", "Version/16.5")
+	phone.JS("navigator.userAgent").Has("iPhone OS", "Version/")
 	Eventually(t, func() bool { return strings.Contains(phone.Call("inspector_pages", nil).Text, `"title":"Listed"`) })
 	phone.Call("inspector_pages", nil).Has(`"index":0`, `"type":"WIRTypeWebPage"`, `"url":"http://localhost:`)
 	phone.Call("inspector_raw", Args{"method": "Runtime.evaluate", "params": Args{"expression": "kept"}}).Has(`"value":42`)

@@ -87,7 +87,7 @@ func TestCompatAuditReadsCodeWhereverItIs(t *testing.T) {
 
 	phone.Open(site+"/mended").Call("audit", Args{"kind": "compat"}).Is(`{"safari":"16.5","scripts":4,"styles":2,"findings":[]}`)
 	NewShell(t, phone.Name).Run(0, "call", "audit", "--kind", "compat")
-	phone.Fails("audit", Args{"kind": "compat", "version": "15"}, "16.5, 17, 18, 26")
+	phone.Fails("audit", Args{"kind": "compat", "version": "15"}, "16.5, 17, 18, 26, 27")
 	phone.Fails("audit", Args{"kind": "vitals", "version": "17"}, "version is for the kind compat")
 }
 
@@ -121,11 +121,10 @@ const safariProbe = `new Promise(answer => {
 func TestSafariVersionsLackWhatTheyLacked_Slow(t *testing.T) {
 	OnlyOnSim(t)
 	url := ServePage(t, `<iframe></iframe><input id="field" style="font-size: 16px"><button id="go" onclick="Object.groupBy([], String)">Go</button>`)
-	SharedPhone(t).Open(url).JS(safariProbe).Is(`"16_5 16.5 popover union groupBy transitions helpers anchors notifications old patterns"`)
+	SharedPhone(t).Open(url).JS(safariProbe).Is(`"18_0 18.0 popover union groupBy transitions old"`)
 	for version, want := range map[string]string{
 		"16.5": "16_5 16.5 old",
 		"17.0": "17_0 17.0 popover union old",
-		"18":   "18_0 18.0 popover union groupBy transitions old",
 		"26":   "18_6 26.0 popover union groupBy transitions helpers anchors old patterns",
 	} {
 		t.Run(version, func(t *testing.T) {
@@ -142,6 +141,7 @@ func TestSafariVersionsLackWhatTheyLacked_Slow(t *testing.T) {
 			NewShell(t, phone.Name).Run(2, "--safari", "18", "call", "js", "1").Has("--safari 16.5", "--safari 18")
 		})
 	}
+	OwnPhone(t, "--phone", "iphone-17").Open(url).JS(safariProbe).Has("26.0", "patterns")
 	sh := NewShell(t, NewPhoneName())
 	sh.Run(2, "--safari", "15", "call", "js", "1").Has("16.5, 17, 18, 26")
 	sh.Run(2, "--safari", "17", "--device", "sim-vm", "call", "js", "1").Has("--safari is for the sim device")

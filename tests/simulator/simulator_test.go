@@ -16,7 +16,7 @@ import (
 
 func TestAPageTakesTheSimulatorForAnIPhoneX(t *testing.T) {
 	a := SharedPhone(t).Show("")
-	a.JS("navigator.userAgent").Has("iPhone OS 16_5", "Version/16.5 Mobile/")
+	a.JS("navigator.userAgent").Has("iPhone OS 18_0", "Version/18.0 Mobile/")
 	a.JS("[innerWidth, innerHeight, devicePixelRatio, screen.width, screen.height, navigator.maxTouchPoints, 'ontouchstart' in window]").
 		Is("[375,635,3,375,812,5,true]")
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/facts"
 	"github.com/iossafari/ios-safari/internal/tools"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -33,35 +34,42 @@ type Report struct {
 	Sim         Survey       `json:"sim"`
 }
 
-// Difference is a reading or a page on which the two disagree.
+// Difference is a reading, a page or a fact on which the two disagree.
 type Difference struct {
 	What   string `json:"what"`
 	Device string `json:"device"`
 	Sim    string `json:"sim"`
 }
 
-// Simulator starts one of a handset's shape.
-type Simulator func(handset string) (tools.Caller, io.Closer, error)
+// Plan is what to compare, beside the readings.
+type Plan struct {
+	Rules []string // whose pages are checked
+	Facts []facts.Fact
+}
 
-// Run surveys the device, with the pages of these rules, and then the simulator that is most like it.
-func Run(ctx context.Context, phone tools.PageChecker, simulator Simulator, rules []string) (r Report, err error) {
+// Simulator starts one of a handset's shape, as a version of Safari.
+type Simulator func(handset, safari string) (tools.Caller, io.Closer, error)
+
+// Run surveys the device, and then the simulator that is most like it.
+func Run(ctx context.Context, phone tools.PageChecker, simulator Simulator, plan Plan) (r Report, err error) {
 	site, stop, err := serve(ctx)
 	if err != nil {
 		return r, err
 	}
 	defer func() { _ = stop() }()
-	r.Device, err = survey(ctx, phone, site, rules)
+	r.Device, err = survey(ctx, phone, site, plan)
 	if err != nil {
 		return r, err
 	}
 	screen := keyboard.Size{Width: r.Device.Readings[atRest+": screen.width"], Height: r.Device.Readings[atRest+": screen.height"]}
 	handset := nearestHandset(screen)
-	caller, closer, err := simulator(handset.Name)
+	caller, closer, err := simulator(handset.Name, r.Device.Safari)
 	if err != nil {
 		return r, err
 	}
-	r.Sim, err = survey(ctx, tools.PageChecker{Caller: caller, Progress: func(text string) { phone.Progress("sim: " + text) }}, site, rules)
+	r.Sim, err = survey(ctx, tools.PageChecker{Caller: caller, Progress: func(text string) { phone.Progress("sim: " + text) }}, site, plan)
 	r.SameScreen, r.Differences = handset.Screen == screen, differences(r.Device, r.Sim)
+	r.Differences = append(r.Differences, factDifferences(plan.Facts, r.Device, r.Sim)...)
 	r.Agree = len(r.Differences) == 0 && r.Whole()
 	return r, errors.Join(err, closer.Close())
 }

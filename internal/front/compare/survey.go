@@ -28,6 +28,10 @@ type Survey struct {
 	check.Source
 	Readings map[string]float64  `json:"readings"`
 	Pages    map[string][]string `json:"pages"` // each one's findings, as "level rule element"
+	// Facts has the answer to each, by what it says. FactsAsKnown counts those that are the answer known of iOS.
+	Facts        map[string]string `json:"facts"`
+	FactsAsKnown int               `json:"facts_as_known"`
+	Safari       string            `json:"safari,omitempty"` // the nearest choice of --safari
 	// Failed lists what could not be done. Why is left out of the file, as an error can name a phone, a tab or a folder.
 	Failed []string `json:"failed,omitempty"`
 	why    []error
@@ -57,8 +61,9 @@ func serve(ctx context.Context) (site string, stop func() error, err error) {
 }
 
 // survey fails only if the device cannot show a page at all.
-func survey(ctx context.Context, phone tools.PageChecker, site string, rules []string) (Survey, error) {
+func survey(ctx context.Context, phone tools.PageChecker, site string, plan Plan) (Survey, error) {
 	s := surveyor{phone, Survey{Readings: map[string]float64{}, Pages: map[string][]string{}}, site}
+	s.Facts = map[string]string{}
 	if err := s.Start(ctx); err != nil {
 		return s.Survey, err
 	}
@@ -73,7 +78,7 @@ func survey(ctx context.Context, phone tools.PageChecker, site string, rules []s
 	} {
 		s.note(field.name, s.readInUse(ctx, field.selector, field.name))
 	}
-	for _, rule := range rules {
+	for _, rule := range plan.Rules {
 		for _, name := range []string{rule + ".broken", rule + ".mended"} {
 			if ctx.Err() != nil {
 				return s.Survey, context.Cause(ctx)
@@ -81,7 +86,8 @@ func survey(ctx context.Context, phone tools.PageChecker, site string, rules []s
 			s.note(name, s.checkPage(ctx, name))
 		}
 	}
-	return s.Survey, nil
+	err := s.tryFacts(ctx, plan.Facts)
+	return s.Survey, err
 }
 
 func (s *surveyor) note(what string, err error) {
@@ -114,6 +120,9 @@ func (s *surveyor) read(ctx context.Context, moment, function string) error {
 
 func (s *surveyor) readAtRest(ctx context.Context) error {
 	if _, err := s.call(ctx, "navigate", args{"url": s.site + "/readings"}); err != nil {
+		return err
+	}
+	if err := s.readSafari(ctx); err != nil {
 		return err
 	}
 	return s.read(ctx, atRest, "atRest")

@@ -29,6 +29,10 @@ func (r Report) Text() string {
 		}
 	}
 	fmt.Fprintf(table, "\nDifferences: %d, in %d pages and %d readings.\n", len(r.Differences), len(r.Device.Pages), len(r.Device.Readings))
+	if tried := len(r.Device.Facts); tried > 0 {
+		fmt.Fprintf(table, "Of %d facts of iOS, %s gives the known answer to %d, and sim to %d.\n",
+			tried, r.Device.Device, r.Device.FactsAsKnown, r.Sim.FactsAsKnown)
+	}
 	_ = table.Flush() // a Builder takes anything
 	return out.String()
 }

@@ -22,7 +22,7 @@ func simChecks(ctx context.Context, settings device.Settings, _ device.Status) [
 	missing := sim.Missing()
 	if len(missing) == 0 {
 		built, _ := relayBuild(ctx, settings, relay.Build, "gcc", "libc6-dev")
-		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built, sandbox()}
+		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built, sandbox(), engine(ctx, settings)}
 	}
 	var lacks []string
 	for _, p := range missing {

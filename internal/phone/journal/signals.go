@@ -45,6 +45,8 @@ func (r *Recorder) recordSignal(event inspector.Event) {
 		if json.Unmarshal(event.Params, &url) == nil {
 			j.doings.add(&Event{j.newEntry(r.tab), time.Now(), Blocked{clip(url, maxURLBytes)}}, len(url))
 		}
+	case event.Method == "signal:caveat":
+		r.recordCaveat(event.Params)
 	case event.Method == "signal:dialog":
 		r.recordDialog(event.Params)
 	case event.Method == "signal:keyboard" && r.live[event.Target] && len(event.Params) <= maxKeyEventBytes && json.Valid(event.Params) &&

@@ -22,11 +22,13 @@ import (
 type Config struct {
 	view.Pose
 	Inbox      inbox.Folder // takes downloads and printouts; "" cancels them
-	ProfileDir string       // "" keeps nothing on disk
+	ProfileDir string       // keeps cookies and storage for the next start; may be ""
+	ScratchDir string       // holds the storage if there is no profile
 	CacheDir   string       // keeps the bundled scripts; "" for nowhere
-	Safari     string       // the version to behave as; "" takes nothing away
+	Safari     string       // the version to behave as; "" is the handset's
 	Insecure   bool         // accept a certificate that cannot be verified
 	Proxy      string       // the address of one that all its connections go through
+	Failed     []string     // what this WebKit has failed in its short test, which every result is to say
 	Composite  bool         // the X server has OpenGL, and the processor is fast enough to use it
 }
 
@@ -45,6 +47,7 @@ type Browser struct {
 	introduced bool // the address bar's sheet has been dismissed
 	address    *addressBar
 	finger     finger
+	pointers   touchPointers
 	lastTap    *tap
 	shown      chrome.Screen
 
@@ -144,13 +147,16 @@ func (b *Browser) OnSheet(want func(pageID uint64, sheet string)) {
 func (b *Browser) RewriteSheet(css string) string {
 	gtk.Do(func() {
 		if b.rewrite == nil {
-			script, _ := shim.Rewriter(b.pose) // its module is one of those that were bundled at the start
+			script, _ := shim.Rewriter(b.pose, b.engine.lacks.CSS) // its module is one of those that were bundled at the start
 			b.rewrite = gtk.TextFunction(script)
 		}
 		css = b.rewrite(css)
 	})
 	return css
 }
+
+// WorkerScript gives a worker the identity of an iPhone's. Any goroutine may call it.
+func (b *Browser) WorkerScript() string { return b.engine.lacks.workerScript() }
 
 func (b *Browser) front() *tab { return b.tabs[len(b.tabs)-1] }
 

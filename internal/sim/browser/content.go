@@ -23,9 +23,10 @@ type style struct {
 func (e engine) newContent(receive func(message string)) *content {
 	manager := gtk.Call("webkit_user_content_manager_new")
 	gtk.Call("webkit_user_content_manager_add_script", manager, e.script)
-	gtk.Call("webkit_user_content_manager_register_script_message_handler", manager, shim.Handler)
+	gtk.Call("webkit_user_content_manager_add_script", manager, e.bridge)
+	gtk.Call("webkit_user_content_manager_register_script_message_handler_in_world", manager, shim.Handler, shim.Handler)
 	manager.On("script-message-received", func(result, _, _ gtk.Value) gtk.Value {
-		receive(gtk.Call("jsc_value_to_json", gtk.Call("webkit_javascript_result_get_js_value", result), 0).TakeText())
+		receive(gtk.Call("jsc_value_to_string", gtk.Call("webkit_javascript_result_get_js_value", result)).TakeText())
 		return 0
 	})
 	return &content{manager: manager}

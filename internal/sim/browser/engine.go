@@ -12,13 +12,15 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 )
 
 // engine is what all tabs share.
 type engine struct {
-	context, settings, script gtk.Value
+	context, settings, script, bridge gtk.Value
+	lacks                             lacks
 }
 
 // isolate keeps the user's desktop from the simulator: its theme, input method, scaling and session bus.
@@ -27,7 +29,7 @@ func isolate(cfg Config) error {
 		"GDK_BACKEND": "x11", "GDK_SCALE": strconv.Itoa(cfg.Handset.PixelRatio), "GDK_DPI_SCALE": "1", "GDK_RENDERING": "image",
 		"GTK_THEME": "Adwaita", "GTK_OVERLAY_SCROLLING": "0", "GTK_MODULES": "", "GTK3_MODULES": "", "GTK_IM_MODULE": "gtk-im-context-simple",
 		"NO_AT_BRIDGE": "1", "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local",
-		"GTK_PRINT_BACKENDS": "file",
+		"GTK_PRINT_BACKENDS": "file", "JSC_useSharedArrayBuffer": "true",
 	}
 	maps.Copy(environment, paintingEnvironment(cfg.Composite))
 	for name, value := range environment {
@@ -49,7 +51,7 @@ func TrySandbox() error {
 }
 
 func startEngine(cfg Config) (engine, error) {
-	version, err := versionNamed(cfg.Safari)
+	safari, err := compat.Choose(cmp.Or(cfg.Safari, cfg.Handset.Safari))
 	if err != nil {
 		return engine{}, err
 	}
@@ -70,7 +72,15 @@ func startEngine(cfg Config) (engine, error) {
 	desktop.Set("gtk-xft-rgba", "none")
 	desktop.Set("gtk-font-name", "Helvetica 10")
 
-	e := engine{context: newContext(cfg.ProfileDir, cfg.Insecure), settings: newSettings(version)}
+	e := engine{context: newContext(cfg), settings: newSettings(safari)}
+	wanted := wantedSwitches(safari)
+	maps.Copy(wanted, choosePainting(e.settings))
+	gone := goneSwitches(wanted, switchFeatures(e.settings, wanted))
+	e.lacks = lacksOf(safari, gone)
+	e.lacks.Failed = cfg.Failed
+	if len(gone) > 0 {
+		log.Printf("this WebKit has no switches for %q; the scripts take those features away, but for %q", gone, e.lacks.Stayed)
+	}
 	if cfg.Proxy != "" {
 		useProxy(e.context, cfg.Proxy)
 	}
@@ -78,7 +88,8 @@ func startEngine(cfg Config) (engine, error) {
 	if err != nil {
 		return engine{}, err
 	}
-	e.script = gtk.Call("webkit_user_script_new", script+version.script, allFrames, atStart, 0, 0)
+	e.script = gtk.Call("webkit_user_script_new", e.lacks.CSS.Around(script)+e.lacks.pageScript(), allFrames, atStart, 0, 0)
+	e.bridge = gtk.Call("webkit_user_script_new_for_world", shim.Bridge, allFrames, atStart, shim.Handler, 0, 0)
 	if err := <-sandbox; err != nil {
 		log.Printf("WebKit's sandbox is off, since this system does not allow it: %v", err)
 	} else {
@@ -88,18 +99,24 @@ func startEngine(cfg Config) (engine, error) {
 	return e, nil
 }
 
-func newContext(profile string, insecure bool) gtk.Value {
-	var store gtk.Value
-	if profile == "" {
-		store = gtk.Call("webkit_website_data_manager_new_ephemeral")
-	} else {
-		const sqlite = 1
-		store = gtk.Call("webkit_website_data_manager_new",
-			"base-data-directory", profile, "base-cache-directory", filepath.Join(profile, "cache"), 0)
-		gtk.Call("webkit_cookie_manager_set_persistent_storage", gtk.Call("webkit_website_data_manager_get_cookie_manager", store),
-			filepath.Join(profile, "cookies.sqlite"), sqlite)
+// newStore is never WebKit's ephemeral one, which is Private Browsing and so refuses blobs and files.
+func newStore(cfg Config) gtk.Value {
+	if cfg.ProfileDir == "" {
+		// Cookies stay in memory, and no cache of pages outlasts a change to them.
+		return gtk.Call("webkit_website_data_manager_new",
+			"base-data-directory", cfg.ScratchDir, "base-cache-directory", cfg.ScratchDir, "disk-cache-directory", os.DevNull, 0)
 	}
-	if insecure {
+	const sqlite = 1
+	store := gtk.Call("webkit_website_data_manager_new",
+		"base-data-directory", cfg.ProfileDir, "base-cache-directory", filepath.Join(cfg.ProfileDir, "cache"), 0)
+	gtk.Call("webkit_cookie_manager_set_persistent_storage", gtk.Call("webkit_website_data_manager_get_cookie_manager", store),
+		filepath.Join(cfg.ProfileDir, "cookies.sqlite"), sqlite)
+	return store
+}
+
+func newContext(cfg Config) gtk.Value {
+	store := newStore(cfg)
+	if cfg.Insecure {
 		const ignore = 0
 		gtk.Call("webkit_website_data_manager_set_tls_errors_policy", store, ignore)
 	}
@@ -116,31 +133,32 @@ func useProxy(context gtk.Value, proxy string) {
 		custom, gtk.Call("webkit_network_proxy_settings_new", proxy, 0))
 }
 
-func newSettings(version version) gtk.Value {
+func newSettings(safari compat.Version) gtk.Value {
 	settings := gtk.Call("webkit_settings_new")
 	for property, value := range map[string]any{
-		"user-agent": version.userAgent, "enable-site-specific-quirks": false, // the quirks would change the user agent
+		"user-agent": safari.UserAgent(), "enable-site-specific-quirks": false, // the quirks would change the user agent
 		"enable-developer-extras": true, "enable-smooth-scrolling": false,
 		"enable-fullscreen": false, "media-playback-requires-user-gesture": true,
 		"default-font-family": "Times", "serif-font-family": "Times", "sans-serif-font-family": "Helvetica",
 	} {
 		settings.Set(property, value)
 	}
-	switchFeatures(settings, version.features)
-	choosePainting(settings)
 	return settings
 }
 
-// switchFeatures turns WebKit's features on or off by their identifiers. One that this WebKit lacks is passed over.
-func switchFeatures(settings gtk.Value, wanted map[string]bool) {
+// switchFeatures turns WebKit's features on or off by their identifiers. It lists all that this WebKit has.
+func switchFeatures(settings gtk.Value, wanted map[string]bool) (present []string) {
 	all := gtk.Call("webkit_settings_get_all_features")
 	defer gtk.Call("webkit_feature_list_unref", all)
 	for i := range gtk.Call("webkit_feature_list_get_length", all).Int() {
 		feature := gtk.Call("webkit_feature_list_get", all, i)
-		if on, named := wanted[gtk.Call("webkit_feature_get_identifier", feature).Text()]; named {
+		name := gtk.Call("webkit_feature_get_identifier", feature).Text()
+		if on, named := wanted[name]; named {
 			gtk.Call("webkit_settings_set_feature_enabled", settings, feature, on)
 		}
+		present = append(present, name)
 	}
+	return present
 }
 
 // newView makes a web view. The opener is 0 or the view that asked for it.

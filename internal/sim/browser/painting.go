@@ -19,15 +19,15 @@ func paintingEnvironment(composite bool) map[string]string {
 	}
 }
 
-// choosePainting composites the pages that need it, where WebKit has found OpenGL.
-func choosePainting(settings gtk.Value) {
+// choosePainting composites the pages that need it, where WebKit has found OpenGL. From 2.54 on it then composites all.
+// It gives the switches that go with the choice.
+func choosePainting(settings gtk.Value) map[string]bool {
 	const onDemand, never = 0, 2
 	settings.Set("hardware-acceleration-policy", onDemand)
 	if gtk.Call("webkit_settings_get_hardware_acceleration_policy", settings).Int() != never {
-		switchFeatures(settings, map[string]bool{"UseDamagingInformationForCompositing": true})
-		return
+		return map[string]bool{"UseDamagingInformationForCompositing": true}
 	}
 	log.Print("there is no OpenGL, so pages have no 3D, backdrop filters or View Transitions")
 	// A transition starts compositing whatever the policy is, and that ends this process.
-	switchFeatures(settings, map[string]bool{"ViewTransitions": false, "CrossDocumentViewTransitions": false})
+	return map[string]bool{"ViewTransitions": false, "CrossDocumentViewTransitions": false}
 }

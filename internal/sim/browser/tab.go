@@ -34,8 +34,9 @@ type tab struct {
 	frameless bool          // its document has not been drawn yet
 	sheet     *sheet
 
-	input     []input // the first has been sent, and the rest wait for it
-	prevented bool    // the page has cancelled an event of this touch
+	input   []input // the first has been sent, and the rest wait for it
+	touched touched
+	mouse   mouse
 }
 
 // newTab opens an empty tab in front. The opener is nil or the tab whose page asked for it.
@@ -139,6 +140,7 @@ func (t *tab) onLoadChanged(event, _, _ gtk.Value) gtk.Value {
 	switch event.Int() {
 	case committed:
 		t.closeSheet()
+		t.forgetTouch()
 		t.unused, t.frameless = false, true
 		t.keyboard, t.reported = keyboard.State{}, t.browser.pose.Plain()
 		t.show(t.reported)
@@ -239,8 +241,9 @@ func (t *tab) receive(text string) {
 		if t.sheet != nil && t.sheet.Menu {
 			t.closeSheet()
 		}
-	case shim.Prevented:
-		t.prevented = true
+	case shim.Probed, shim.Prevented, shim.Aimed, shim.Unanswered, shim.Watching, shim.Watched:
+		t.hearOfTouch(m)
+		return
 	case shim.Close:
 		t.onClose(0, 0, 0)
 	}

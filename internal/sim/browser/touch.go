@@ -22,6 +22,9 @@ const longPress = 500 * time.Millisecond
 // Two taps make a pair if they are this near in time and place, and each lasts as long as a real finger's must.
 const pairGap, pairReach, pairDwell = 300 * time.Millisecond, 40, 40 * time.Millisecond
 
+// A touch has a number for each of two fingers, and one for a probe.
+const numbersPerTouch = 3
+
 type finger struct {
 	number   int
 	tab      *tab    // the page that it came down on, if any
@@ -42,9 +45,10 @@ func distance(a, b keyboard.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y)
 func (b *Browser) touch(contact gtk.Contact) {
 	phase, at, f := contact.Phase, b.pose.Held(contact.At), &b.finger
 	if phase == gtk.Begin {
-		*f = finger{number: f.number + 2, start: at, since: contact.Time}
+		*f = finger{number: f.number + numbersPerTouch, start: at, since: contact.Time}
 		if b.shown.OpenPage().Contains(at) && at.X >= edge {
 			f.tab, f.scale = b.front(), b.front().state.Scale
+			f.tab.probeTouch(f.number+2, b.spot(at))
 		}
 	}
 	f.dragging = f.dragging || distance(at, f.start) > slop
@@ -56,8 +60,8 @@ func (b *Browser) touch(contact gtk.Contact) {
 	case phase == gtk.Update && !f.dragging:
 	case f.tab != nil:
 		b.touchPage(phase, at)
-		if phase == gtk.End && !f.dragging {
-			b.click(at, contact.Time)
+		if phase == gtk.End {
+			b.lift(at, contact.Time)
 		}
 	case phase == gtk.End && f.start.X < edge && at.X > b.pose.Screen().Width/2:
 		b.press(chrome.Control{Kind: chrome.Back})
@@ -82,82 +86,45 @@ func (b *Browser) spot(at keyboard.Point) gtk.Spot {
 // touchPage sends the page a touch event. Its scripts do the scrolling, since WebKitGTK scrolls only for real hardware.
 func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point) {
 	t, number, spot := b.finger.tab, b.finger.number, b.spot(at)
-	t.inTurn(input{move: phase == gtk.Update, send: func() {
-		t.prevented = t.prevented && phase != gtk.Begin
-		gtk.Pointer(t.view, phase, spot)
-		gtk.Touch(t.view, phase, number, spot)
+	t.inTurn(input{move: phase == gtk.Update, send: func(done func()) {
+		t.sendTouch(phase, number, spot)
+		t.afterPage(done)
 	}})
 }
 
-func (b *Browser) click(at keyboard.Point, now time.Duration) {
+// lift does what follows the end of one finger's touch on a page.
+func (b *Browser) lift(at keyboard.Point, now time.Duration) {
 	t, spot, last, dwell := b.finger.tab, b.spot(at), b.lastTap, now-b.finger.since
 	b.lastTap = nil
-	if dwell >= longPress {
+	if b.finger.dragging || dwell >= longPress {
+		t.inTurn(input{send: t.dropMouse})
 		return
 	}
 	second := dwell >= pairDwell && last != nil && b.finger.since-last.ended < pairGap && distance(at, last.at) < pairReach
 	if dwell >= pairDwell && !second {
 		b.lastTap = &tap{at, now}
 	}
-	t.inTurn(input{send: func() {
-		if !t.prevented {
-			gtk.Click(t.view, spot, second)
-		}
-	}})
+	t.inTurn(input{send: func(done func()) { t.tap(spot, second, done) }})
 }
 
 // pinch sends the page two fingers, on opposite sides of a middle, and then zooms if the page has let it.
 func (b *Browser) pinch(phase gtk.Phase, at, middle keyboard.Point) {
 	f, t := b.finger, b.finger.tab
-	spots := []gtk.Spot{b.spot(at), b.spot(keyboard.Point{X: 2*middle.X - at.X, Y: 2*middle.Y - at.Y})}
+	first, second := b.spot(at), b.spot(keyboard.Point{X: 2*middle.X - at.X, Y: 2*middle.Y - at.Y})
 	zoom := shim.Pinch(distance(at, middle) / max(distance(f.start, middle), 1))
 	if shown := b.pose.Shown(t.state); phase == gtk.Begin {
 		zoom = shim.BeginPinch(middle.X-shown.X, middle.Y-shown.Y)
 	}
-	t.inTurn(input{move: phase == gtk.Update, send: func() {
-		t.prevented = t.prevented && phase != gtk.Begin
-		for i, spot := range spots {
-			gtk.Touch(t.view, phase, f.number+i, spot)
-		}
-	}, then: func() {
-		if !t.prevented {
-			t.run(zoom)
-		}
+	t.inTurn(input{move: phase == gtk.Update, send: func(done func()) {
+		t.sendTouch(phase, f.number, first)
+		gtk.Touch(t.view, phase, f.number+1, second)
+		t.afterPage(func() {
+			if !t.touched.prevented {
+				t.run(zoom)
+			}
+			done()
+		})
 	}})
-}
-
-type input struct {
-	move bool
-	send func()
-	then func() // if set, runs once the page has handled it
-}
-
-// inTurn sends input once the page has handled what came before. WebKit queues mouse events but not touches, which
-// would overtake them; and by then the page has said whether it cancelled the touch.
-func (t *tab) inTurn(next input) {
-	// Moves that wait become one, or a slow page would go on scrolling long after the finger has lifted.
-	if last := len(t.input) - 1; last > 0 && next.move && t.input[last].move {
-		t.input = t.input[:last]
-	}
-	if t.input = append(t.input, next); len(t.input) == 1 {
-		t.sendInput()
-	}
-}
-
-func (t *tab) sendInput() {
-	sent := t.input[0]
-	sent.send()
-	gtk.Evaluate(t.view, "0", func() {
-		if t.closed {
-			return
-		}
-		if sent.then != nil {
-			sent.then()
-		}
-		if t.input = t.input[1:]; len(t.input) > 0 {
-			t.sendInput()
-		}
-	})
 }
 
 func (b *Browser) press(control chrome.Control) {

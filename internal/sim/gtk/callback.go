@@ -103,3 +103,9 @@ func PostWhenIdle(f func()) {
 func Evaluate(view Value, script string, done func()) {
 	Call("webkit_web_view_evaluate_javascript", view, script, len(script), 0, 0, 0, onReady(), once(done))
 }
+
+// RoundTrip calls done once a web view's process has handled all that was sent to it, or has gone. Evaluate would do
+// that too, but uses up the user activation that a tap has given the page.
+func RoundTrip(view Value, done func()) {
+	Call("webkit_web_view_can_execute_editing_command", view, "Undo", 0, onReady(), once(done))
+}

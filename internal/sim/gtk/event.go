@@ -36,7 +36,7 @@ const (
 )
 
 // GdkModifierType.
-const shiftMask, button1Mask, button3Mask = 1, 1 << 8, 1 << 10
+const shiftMask, metaMask, button1Mask, button2Mask, button3Mask = 1, 1 << 28, 1 << 8, 1 << 9, 1 << 10
 
 type eventHeader struct {
 	kind   int32
@@ -60,7 +60,7 @@ type touchEvent struct {
 	_            eventHeader
 	x, y         float64
 	_            Value
-	_            uint32
+	state        uint32
 	sequence     Value
 	_            int32
 	_            Value
@@ -163,10 +163,19 @@ func emit(widget Value, signal string, kind int32, fill func(event Value)) {
 type Spot struct{ X, Y, ScreenX, ScreenY float64 }
 
 // Touch sends one step of a touch to a web view. Each touch has its own positive number.
-func Touch(view Value, phase Phase, number int, spot Spot) {
+func Touch(view Value, phase Phase, number int, spot Spot) { touch(view, phase, number, 0, spot) }
+
+// TouchUnheard sends a whole touch with the Meta key, which the page's scripts hide.
+func TouchUnheard(view Value, number int, spot Spot) {
+	touch(view, Begin, number, metaMask, spot)
+	touch(view, End, number, metaMask, spot)
+}
+
+func touch(view Value, phase Phase, number int, state uint32, spot Spot) {
 	emit(view, "touch-event", int32(phase), func(event Value) {
 		e := at[touchEvent](event)
 		e.x, e.y, e.rootX, e.rootY, e.sequence = spot.X, spot.Y, spot.ScreenX, spot.ScreenY, Value(number)
+		e.state = state
 	})
 }
 
@@ -177,8 +186,8 @@ func mouse(view Value, signal string, kind int32, state, button uint32, spot Spo
 	})
 }
 
-// Pointer sends a web view one step of a touch as the mouse's third button. WebKitGTK makes pointer events only for
-// a mouse, and that button gives trusted ones without focusing, selecting or clicking.
+// Pointer sends a web view one step of a touch as the mouse's third button. An older WebKitGTK makes pointer events only
+// for a mouse, and that button gives trusted ones without focusing, selecting or clicking.
 func Pointer(view Value, phase Phase, spot Spot) {
 	switch phase {
 	case Begin:
@@ -190,15 +199,26 @@ func Pointer(view Value, phase Phase, spot Spot) {
 	}
 }
 
-// Click sends a web view the mouse events that follow a tap, which may be the second of a pair.
+// MoveUnheard moves a web view's mouse, and so its :hover. The page's scripts hide mouse events that lack the Meta key.
+func MoveUnheard(view Value, spot Spot) { move(view, 0, spot) }
+
+// Move sends a web view the mouse's move that follows a tap.
+func Move(view Value, spot Spot) { move(view, metaMask, spot) }
+
+// move claims that the second button is down, which the scripts hide too. After a move with no button WebKit holds all
+// further ones back until its next frame, and merges them: see WebPage::mouseEvent.
+func move(view Value, state uint32, spot Spot) {
+	mouse(view, "motion-notify-event", motionNotify, state|button2Mask, 0, spot)
+}
+
+// Click sends a web view the press and release that follow that move. The tap may be the second of a pair.
 func Click(view Value, spot Spot, second bool) {
 	press := int32(buttonPress)
 	if second {
 		press = secondPress
 	}
-	mouse(view, "motion-notify-event", motionNotify, 0, 0, spot)
-	mouse(view, "button-press-event", press, 0, 1, spot)
-	mouse(view, "button-release-event", buttonRelease, button1Mask, 1, spot)
+	mouse(view, "button-press-event", press, metaMask, 1, spot)
+	mouse(view, "button-release-event", buttonRelease, metaMask|button1Mask, 1, spot)
 }
 
 // Keysym is the X keysym that types a character.

@@ -23,14 +23,28 @@ var (
 	symbols sync.Map
 )
 
-// Init loads the libraries and connects to the display.
-func Init() error {
+// Load loads the libraries.
+func Load() error {
 	var err error
 	if library, err = purego.Dlopen(Library, purego.RTLD_LAZY|purego.RTLD_GLOBAL); err != nil {
 		return fmt.Errorf("load WebKitGTK: %w", err)
 	}
-	if minor := Call("webkit_get_minor_version").Int(); minor < 42 {
-		return fmt.Errorf("WebKitGTK 2.%d is too old: upgrade it to 2.42 or later", minor)
+	if minor := Call("webkit_get_minor_version").Int(); minor < 44 {
+		return fmt.Errorf("WebKitGTK %s is too old: upgrade it to 2.44 or later", Version())
+	}
+	return nil
+}
+
+// Version is that of the WebKitGTK which is loaded.
+func Version() string {
+	part := func(name string) int { return Call("webkit_get_" + name + "_version").Int() }
+	return fmt.Sprintf("%d.%d.%d", part("major"), part("minor"), part("micro"))
+}
+
+// Init loads the libraries and connects to the display.
+func Init() error {
+	if err := Load(); err != nil {
+		return err
 	}
 	// JavaScriptCore's collector thread would interrupt this one with a signal, on a Go stack too small for it.
 	Call("jsc_options_set_boolean", "useConcurrentGC", false)

@@ -33,6 +33,8 @@ type Browser interface {
 	OnSheet(want func(pageID uint64, sheet string))
 	// RewriteSheet gives CSS the meaning that it has on iOS.
 	RewriteSheet(css string) string
+	// WorkerScript is to run before the first line of each worker.
+	WorkerScript() string
 }
 
 type dictionary = map[string]any
@@ -45,6 +47,7 @@ type app struct {
 	relay    *relaypeer.Peer
 	browser  Browser
 	sheets   *sheetRewriter
+	workers  *workerPreparer
 	launched bool // only the relay's reader uses it
 
 	mu         sync.Mutex
@@ -67,7 +70,9 @@ func (s *Server) Serve(socket string, browser Browser, ready func()) error {
 	}
 	a := &app{server: s, relay: relay, browser: browser, tabs: tabs, frontends: map[address]frontend{}}
 	// A broken link is noticed by its reader.
-	a.sheets = newSheetRewriter(func(page address, command []byte) { _ = a.toPage(page, command) }, browser.RewriteSheet)
+	toPage := func(page address, command []byte) { _ = a.toPage(page, command) }
+	a.sheets = newSheetRewriter(toPage, browser.RewriteSheet)
+	a.workers = &workerPreparer{send: toPage, script: browser.WorkerScript(), hosts: map[string]address{}}
 	browser.OnSheet(func(pageID uint64, sheet string) { a.sheets.want(fmt.Sprint("page-", pageID), sheet) })
 	a.send("syn", nil)
 	a.send("WIRListingMessage", a.listing())
@@ -164,7 +169,7 @@ func (a *app) toFrontend(body []byte) error {
 	holder, held := a.frontends[page]
 	chunked := a.chunked
 	a.mu.Unlock()
-	if err != nil || !held || a.sheets.takes(data) {
+	if err != nil || !held || a.workers.takes(page, data) || a.sheets.takes(data) {
 		return err
 	}
 	send := func(kind string, data []byte) {
@@ -249,6 +254,7 @@ func (a *app) handle(data []byte) (tell func() error) {
 			return func() error {
 				a.sheets.await(page)
 				defer a.sheets.sent(page, command)
+				defer a.workers.sent(page, command)
 				return a.toPage(page, a.browser.Command(command))
 			}
 		}
@@ -279,6 +285,7 @@ func (a *app) release(page address) func() error {
 	delete(a.frontends, page)
 	a.listSoon()
 	a.sheets.detached(page)
+	a.workers.detached(page)
 	return func() error {
 		// Safari queues a detach and the next attach in order. WebKitGTK would let the attach overtake.
 		defer a.browser.AwaitIdle()

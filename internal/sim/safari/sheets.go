@@ -47,7 +47,7 @@ type sheetJob struct {
 type inspectorMessage struct {
 	ID     int
 	Method string
-	Params struct{ TargetID, Message string }
+	Params struct{ TargetID, WorkerID, Message string }
 	Result json.RawMessage
 	Error  *struct{ Message string }
 }
@@ -56,6 +56,14 @@ func unwrap(data []byte) (outer, inner inspectorMessage) {
 	_ = json.Unmarshal(data, &outer) // what cannot be read is none of ours
 	_ = json.Unmarshal([]byte(outer.Params.Message), &inner)
 	return outer, inner
+}
+
+func wrapCommand(id int, target, method string, params dictionary) []byte {
+	// Maps of strings and numbers always encode.
+	inner, _ := json.Marshal(dictionary{"id": id, "method": method, "params": params})
+	wrapper := dictionary{"targetId": target, "message": string(inner)}
+	outer, _ := json.Marshal(dictionary{"id": id, "method": "Target.sendMessageToTarget", "params": wrapper})
+	return outer
 }
 
 func newSheetRewriter(send func(address, []byte), rewrite func(string) string) *sheetRewriter {
@@ -181,10 +189,7 @@ func (r *sheetRewriter) call(job *sheetJob, method string, params dictionary, re
 	id := ownIDs + r.lastID
 	r.replies[id] = reply
 	r.mu.Unlock()
-	// Maps of strings and numbers always encode.
-	inner, _ := json.Marshal(dictionary{"id": id, "method": method, "params": params})
-	outer, _ := json.Marshal(dictionary{"id": id, "method": "Target.sendMessageToTarget", "params": dictionary{"targetId": job.target, "message": string(inner)}})
-	r.send(job.page, outer)
+	r.send(job.page, wrapCommand(id, job.target, method, params))
 	select {
 	case answer := <-reply:
 		if answer.Error != nil {

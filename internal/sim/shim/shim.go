@@ -17,8 +17,13 @@ import (
 //go:embed js
 var modules embed.FS
 
-// Handler is the name under which the scripts post a Message.
+// Handler is the name under which Bridge posts a Message, and that of the script world in which it is to run.
 const Handler = "simulator"
+
+// Bridge is the source to run at the start of each document, in that world.
+//
+//go:embed js/bridge.js
+var Bridge string
 
 // Style hides scrollbars, which on iOS take no room and no touches, and gives controls iOS's small default text.
 // Either way of hiding them can be out of effect: an older Safari lacks the first, which overrides the second.
@@ -52,6 +57,10 @@ type Message struct {
 	Before  string // the end of the text before the caret
 	View    view.State
 	Address string
+	By      keyboard.Point // how far a tap is moved to reach the node that responds
+	Native  bool           // WebKit has made pointer events of a touch
+	Hovers  bool           // the tap has revealed something clickable, so no click follows
+	Holds   bool           // what this tap or an earlier one revealed still shows
 }
 
 // The kinds of Message.
@@ -64,6 +73,11 @@ const (
 	MenuWanted = "menu-wanted" // a select has got the focus during a touch elsewhere
 	MenuLeft   = "menu-left"   // the select whose menu is open has lost the focus
 	Prevented  = "prevented"   // the page has cancelled the touch, so no click follows
+	Probed     = "probed"      // a hidden touch has come; see Native
+	Aimed      = "aimed"       // a node responds to the tap, once that is moved By
+	Unanswered = "unanswered"  // none does, so no mouse events follow
+	Watching   = "watching"    // the mouse has moved, and the click must wait for Watched
+	Watched    = "watched"     // see Hovers and Holds
 	Close      = "close"       // window.close()
 )
 
@@ -89,9 +103,30 @@ func build(pose view.Pose) (string, error) {
 }
 
 // Rewriter is the source of a function that rewrites a style sheet's text, and needs no document.
-func Rewriter(pose view.Pose) (string, error) {
+func Rewriter(pose view.Pose, lacks Lacks) (string, error) {
 	script, err := bundle.Script(modules, "js/css/text.js", "text")
-	return fmt.Sprintf("(function (phone) {%s return text.rewrite})(%s)", script, describe(pose)), err
+	return lacks.Around(fmt.Sprintf("(function (phone) {%s return text.rewrite})(%s)", script, describe(pose))), err
+}
+
+// Features are parts of CSS, by name.
+type Features struct {
+	Properties []string `json:"properties"`
+	Functions  []string `json:"functions"`
+	Values     []string `json:"values"` // each as "property:keyword"
+	AtRules    []string `json:"atRules"`
+	Selectors  []string `json:"selectors"`
+}
+
+// Lacks is the CSS that the scripts hide from a page.
+type Lacks struct {
+	Unsupported Features `json:"unsupported"` // @supports and CSS.supports deny these
+	Removed     Features `json:"removed"`     // and these also have no effect
+}
+
+// Around tells a Script of them. They are known only once WebKit has loaded, which the bundling does not wait for.
+func (l Lacks) Around(script string) string {
+	encoded, _ := json.Marshal(l) // lists of strings
+	return fmt.Sprintf("{const $lacks = %s; %s}", encoded, script)
 }
 
 // describe is what the scripts know as phone.

@@ -36,7 +36,7 @@ func Start(ctx context.Context, dir string, size image.Point, log io.Writer) (*S
 	// The socket in /tmp/.X11-unix must stay: WebKit's sandbox has no network, and so no abstract sockets.
 	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
 		"-auth", s.authority, "-nolisten", "tcp", "-nocursor", "-noreset", "-s", "0", "-dpi", "96")
-	cmd.Env = append(os.Environ(), ownVariables()...)
+	cmd.Env = append(os.Environ(), OwnVariables()...)
 	var err error
 	if s.Process, s.number, err = proc.StartReady(ctx, "Xvfb", cmd, log); err != nil {
 		return nil, err
@@ -55,14 +55,15 @@ func (s *Server) authorityEntry() []byte {
 
 // Environment is what a program needs to use the server.
 func (s *Server) Environment() []string {
-	return append(ownVariables(), "DISPLAY=:"+s.number, "XAUTHORITY="+s.authority)
+	return append(OwnVariables(), "DISPLAY=:"+s.number, "XAUTHORITY="+s.authority)
 }
 
 // OwnPrefix marks a variable that only the server and its programs get, without the prefix. The Nix package names its
 // libraries so, since they would break the user's browser and ffmpeg, which this program also starts.
 const OwnPrefix = "IOS_SAFARI_SIM_"
 
-func ownVariables() (own []string) {
+// OwnVariables are those, as they are to be set.
+func OwnVariables() (own []string) {
 	for _, variable := range os.Environ() {
 		if rest, found := strings.CutPrefix(variable, OwnPrefix); found {
 			own = append(own, rest)

@@ -51,10 +51,14 @@ export function focused() {
 export function inertPoint() {
   const reacts = 'a, button, input, textarea, select, label, summary, iframe, [role], [tabindex], [onclick], [contenteditable]';
   const { width, height } = band();
+  /** @param {Element | null} hit */
+  const isLive = (hit) => nearest(hit, (box) => box.matches(reacts) || getComputedStyle(box).cursor === 'pointer') !== null;
+  // iOS moves a tap on nothing to a control that is this near.
+  const reach = 16 / (window.visualViewport?.scale ?? 1);
+  const around = [-reach, -reach / 2, 0, reach / 2, reach];
   for (let y = 12; y < height; y += 24) {
     for (let x = 6; x < width; x += 36) {
-      const hit = hitTest(x, y);
-      if (hit && !nearest(hit, (box) => box.matches(reacts) || getComputedStyle(box).cursor === 'pointer')) return { x, y };
+      if (hitTest(x, y) && !around.some((dx) => around.some((dy) => isLive(hitTest(x + dx, y + dy))))) return { x, y };
     }
   }
   return null;

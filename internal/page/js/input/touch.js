@@ -9,11 +9,22 @@ import { later } from '../runtime/waiting.js';
 import { isInput } from './provenance.js';
 /** @import { AimOptions } from './aim.js' */
 
-const touchEvents = ['pointerdown', 'touchstart', 'pointerup', 'touchend', 'touchcancel', 'mousedown', 'mouseup', 'click'];
+const touchEvents = ['pointerdown', 'touchstart', 'pointerup', 'touchend', 'touchcancel', 'mousemove', 'mousedown', 'mouseup', 'click'];
 
 const takesClicks = 'a[href], button, input, select, textarea, label, summary, [onclick], [role=button]';
 
 let stopWatchingTouch = () => {};
+
+/**
+ * Whether the mouse has moved after the finger lifted, and not been pressed. iOS leaves a tap at that while it watches for
+ * something clickable to appear, and for good if something does.
+ * @param {Event[]} events
+ */
+function isHovering(events) {
+  const last = events.at(-1);
+  const hit = last?.type === 'mousemove' && events.some((event) => event.type === 'touchend') ? last.target : null;
+  return hit instanceof Element && !hit.closest(':disabled');
+}
 
 /**
  * Whether a touch was a tap that a click must follow, however late. iOS sends none to an element that looks inert, nor
@@ -26,7 +37,7 @@ function isClickDue(events, hit) {
   if (!start || !end || start.defaultPrevented || end.defaultPrevented || events.some((event) => event.type === 'mouseup')) return false;
   const [from, to] = [start.changedTouches[0], end.changedTouches[0]];
   const isTap = end.timeStamp - start.timeStamp < 500 && Math.hypot(to.screenX - from.screenX, to.screenY - from.screenY) < 10;
-  return isTap && nearest(hit, (box) => box.matches(takesClicks)) !== null;
+  return isTap && (isHovering(events) || nearest(hit, (box) => box.matches(takesClicks)) !== null);
 }
 
 /**
@@ -35,17 +46,19 @@ function isClickDue(events, hit) {
  */
 export function watchTouch(element, { ticket, quietMs, ms }) {
   stopWatchingTouch();
-  const report = { ticket, document: documentToken, reached: false, over: false, on: '', point: { x: 0, y: 0 } };
+  const report = { ticket, document: documentToken, reached: false, over: false, on: '', clickedInstead: '', point: { x: 0, y: 0 } };
   /** @type {Event[]} */
   const events = [];
   let timer = later(() => stopWatchingTouch(), 2 * ms);
   const finish = () => {
-    signal('touch', { ...report, over: true });
+    signal('touch', { ...report, over: true, hovered: isHovering(events) });
     stopWatchingTouch();
   };
   /** @param {Event} event */
   const witness = (event) => {
     if (!isInput(event)) return;
+    // A timer that is set during the mouse's move would hold the click back.
+    if (event.type === 'mousemove') return void events.push(event);
     const hit = /** @type {Element} */ (event.composedPath()[0]);
     const reached = actsOn(hit, element);
     if (!report.reached && (reached || !report.on)) {
@@ -54,6 +67,7 @@ export function watchTouch(element, { ticket, quietMs, ms }) {
     }
     events.push(event);
     currentWatch?.noteTouch(event, hit);
+    if (event.type === 'click' && !reached && !hit.contains(element)) report.clickedInstead = mention(hit);
     if (event.type === 'click') return finish();
     if (!/up|end|cancel/.test(event.type)) return;
     clearTimeout(timer);

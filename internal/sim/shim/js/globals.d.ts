@@ -32,8 +32,14 @@ interface Room {
 /** What the simulator starts the scripts with. The rooms are by orientation, and then by viewport-fit=cover. */
 declare const phone: { rooms: Room[][]; standalone: boolean; widest: number; pixelRatio: number };
 
+/** A shim.Features. */
+type Features = Record<"properties" | "functions" | "values" | "atRules" | "selectors", string[] | null>;
+
+/** A shim.Lacks. */
+declare const $lacks: { unsupported: Features; removed: Features };
+
 interface Window {
-  webkit?: { messageHandlers: { simulator: { postMessage(message: object): void } } };
+  webkit?: { messageHandlers: { simulator: { postMessage(message: string): void } } };
   __simulator?: { interacting(): boolean };
 }
 

@@ -1,7 +1,14 @@
 // Listeners hear an event in the order of these imports.
 import "./base/frames.js";
+import "./finger/probe.js";
 import "./finger/pointer.js";
+import "./finger/standin.js";
+import "./finger/mouse.js";
+import "./finger/tap.js";
 import "./finger/doubletap.js";
+import "./finger/focusing.js";
+import "./finger/touches.js";
+import "./finger/selecting.js";
 import "./identity.js";
 import "./view/readings.js";
 import "./view/scrolling.js";

@@ -2,7 +2,9 @@
 import { adjust, listen, native, wrap } from "./natives.js";
 import { elementsIn, matches, rootOf, selectIn, shadowOf } from "./tree.js";
 
-const TELLING = "meta[name=viewport i], [style*=v i], [media]";
+const { properties, functions, values } = $lacks.removed;
+const removed = [properties, functions, values].flatMap((names) => names ?? []).map((name) => `[style*="${name.split(":").pop()}" i]`);
+const TELLING = ["meta[name=viewport i], [style*=v i], [media]", ...removed.filter((selector) => !/left|right/.test(selector))].join();
 
 /**
  * Each is given the telling elements that have come or changed, and the roots whose sheets may have.

@@ -10,15 +10,6 @@ export const styleOf = getComputedStyle.bind(window);
 export const NativeEvent = Event;
 const NativeChannel = MessageChannel;
 
-const handler = window.webkit?.messageHandlers.simulator;
-// Safari has no such object, and pages take it as the sign of an app's web view.
-delete window.webkit;
-
-/** Sends the simulator a shim.Message. @param {object} message */
-export function tell(message) {
-  handler?.postMessage(message);
-}
-
 /**
  * A method or getter as it is now, as a function of its object.
  * @param {object} owner @param {string} name @returns {(self: any, ...args: any[]) => any}
@@ -30,6 +21,27 @@ export function native(owner, name) {
 
 export const addListener = native(EventTarget.prototype, "addEventListener");
 export const dispatch = native(EventTarget.prototype, "dispatchEvent");
+
+// Messages go by way of bridge.js, which may start later than this. They are events on something that document.open() leaves alone.
+const [carrier, NativeCustomEvent, { stringify }] = [performance, CustomEvent, JSON];
+/** @type {object[]} */
+const untold = [];
+
+/** Sends the simulator a shim.Message. @param {object} message */
+export function tell(message) {
+  const event = new NativeCustomEvent("simulator-message", { detail: stringify(withoutPrototypes(message)), cancelable: true });
+  if (dispatch(carrier, event)) untold.push(message);
+}
+
+/** A page may have given every object a toJSON. @param {any} value @returns {unknown} */
+function withoutPrototypes(value) {
+  if (typeof value !== "object" || !value) return value;
+  const copy = Object.setPrototypeOf(Array.isArray(value) ? [] : {}, null);
+  for (const name of Object.keys(value)) copy[name] = withoutPrototypes(value[name]);
+  return copy;
+}
+
+addListener(carrier, "simulator-ready", () => untold.splice(0).forEach(tell), { once: true });
 
 /**
  * Wraps a method. It keeps its name and length, and still prints as native code.

@@ -3,6 +3,7 @@ import { followers } from "../base/changes.js";
 import { addListener, adjust, isTop, listen, native, tell } from "../base/natives.js";
 import { attributeOf, elementsIn, matches, shadowOf } from "../base/tree.js";
 import { room, view, viewFollowers, viewSize } from "../view/state.js";
+import { mayHoldRemovedValue, removedAtRules, removedProperties } from "./lacking.js";
 import { mayNeedRewriting, restore, rewrite, rewriteAllUnits, rewriteMedia, rewriteSupports, scaleMedia } from "./text.js";
 
 const ruleText = native(CSSRule.prototype, "cssText");
@@ -23,6 +24,8 @@ let widening = 1;
 const unscaledMedia = new WeakMap();
 /** Sheets that may hold an inset which the CSSOM does not show. @type {Set<CSSStyleSheet>} */
 const lossy = new Set();
+/** Sheets in which a value that this Safari lacks may have replaced its fallback. @type {WeakSet<CSSStyleSheet>} */
+const misread = new WeakSet();
 /** @type {WeakMap<Element, {written: string, rewritten: string}>} */
 const styleAttributes = new WeakMap();
 /** @type {Set<string>} */
@@ -41,6 +44,8 @@ export function restoreOnReading(style, name) {
 function rewriteStyle(style) {
   const text = styleText(style);
   if (!mayNeedRewriting(text)) return;
+  // The shorthand animation sets some of them too, but only to what they are anyway.
+  for (const name of removedProperties) if (text.includes(`${name}:`)) style.removeProperty(name);
   // A shorthand with a function in it can be read only whole.
   const shorthands = [...text.matchAll(/([\w-]+): [^;]*(?:env|var)\(/g)].map(([, name]) => name);
   for (const name of [...style, ...shorthands]) {
@@ -67,6 +72,11 @@ function rewriteRules(parent, sheet, everyMediaRule) {
     const text = ruleText(rule);
     if (LOST_SHORTHAND.test(text)) lossy.add(sheet);
     if (!mayNeedRewriting(text) && !(everyMediaRule && text.includes("@media"))) continue;
+    if (removedAtRules.some((name) => text.startsWith(`@${name} `))) {
+      parent.deleteRule(i--);
+      continue;
+    }
+    if (rule.style && mayHoldRemovedValue(text)) misread.add(sheet);
     if (rule instanceof CSSSupportsRule && rewriteSupports(rule.conditionText) !== rule.conditionText) {
       // A condition cannot be set, but insertRule rewrites it.
       parent.deleteRule(i);
@@ -83,7 +93,8 @@ function rewriteRules(parent, sheet, everyMediaRule) {
 function rewriteByText({ href, ownerNode }) {
   if (href) return tell({ kind: "sheet", address: href });
   const text = ownerNode?.textContent ?? "";
-  if (ownerNode && text.includes("safe-area-inset") && rewrite(text) !== text) ownerNode.textContent = rewrite(text);
+  const isLost = text.includes("safe-area-inset") || mayHoldRemovedValue(text);
+  if (ownerNode && isLost && rewrite(text) !== text) ownerNode.textContent = rewrite(text);
 }
 
 /** An inset of 0 needs no rewriting, and most pages never have another. */
@@ -113,6 +124,7 @@ function rewriteSheet(sheet) {
   }
   if (isNew) rewriteRules(sheet, sheet, everWidened);
   if (isNew && lossy.has(sheet)) recoverLostInsets();
+  if (isNew && misread.has(sheet)) rewriteByText(sheet);
 }
 
 /** @param {Element} element */
@@ -123,7 +135,11 @@ function rewriteElement(element) {
   }
   const written = attributeOf(element, "style");
   if (!mayNeedRewriting(written ?? "")) return;
-  for (const [kind, styleOf] of inlineStyles) if (element instanceof kind) rewriteStyle(styleOf(element));
+  for (const [kind, styleOf] of inlineStyles) {
+    if (!(element instanceof kind)) continue;
+    if (mayHoldRemovedValue(styleText(styleOf(element)))) styleOf(element).cssText = rewrite(written);
+    rewriteStyle(styleOf(element));
+  }
   const rewritten = attributeOf(element, "style");
   if (rewritten !== written) styleAttributes.set(element, { written: restore(written), rewritten });
 }

@@ -1,5 +1,6 @@
 // Rewrites CSS so that WebKitGTK gives it the meaning that it has on iOS. The simulator sets the custom properties
 // that stand in for units and insets. It also runs this module by itself, so nothing here may need a document.
+import { LACKING, mayHoldRemoved, withoutRemoved, withoutUnsupported } from "./lacking.js";
 
 const OURS = "--ios-safari-";
 
@@ -15,7 +16,7 @@ const INERT = String.raw`\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)
 /** @param {string} units */
 function patterns(units) {
   return {
-    suspect: new RegExp(String.raw`\d${units}\b|safe-area-inset|display-mode|-webkit-(?:touch-c|overflow-s|text-size)|-apple-system-`, "i"),
+    suspect: new RegExp(String.raw`\d${units}\b|safe-area-inset|display-mode|color-gamut|dynamic-range|@supports|-webkit-(?:touch-c|overflow-s|text-size)|-apple-system-`, "i"),
     token: new RegExp(
       String.raw`${INERT}|(@(?:media|supports|container|import)\b[^{;]*)|(env\(\s*)(?=safe-area-inset-)|(^|[\s,(:*/])([+-]?\d*\.?\d+)(${units})(?![\w-])`,
       "gi",
@@ -32,18 +33,21 @@ export function rewriteAllUnits() {
 
 /** A quick test, which may say yes in vain. @param {string} css */
 export function mayNeedRewriting(css) {
-  return suspect.test(css);
+  return suspect.test(css) || mayHoldRemoved(css);
 }
 
 /** A custom property is always supported. @param {string} condition */
 export function rewriteSupports(condition) {
-  return condition.replace(IOS_PROPERTIES, `$1${OURS}`);
+  return withoutUnsupported(condition).replace(IOS_PROPERTIES, `$1${OURS}`);
 }
 
-/** WebKitGTK does not know display-mode, and what it does not know yields to what it does. @param {string} query */
+/** The values that an iPhone has, of the media features that WebKitGTK does not know or answers for a monitor. @type {Record<string, string[]>} */
+const MEDIA = { "display-mode": [phone.standalone ? "standalone" : "browser"], "color-gamut": ["srgb", "p3"], "dynamic-range": ["standard", "high"] };
+
+/** What WebKit does not know yields to what it does. @param {string} query */
 export function rewriteMedia(query) {
-  return restore(query).replace(/\(\s*display-mode\s*(?::\s*([\w-]+)\s*)?\)/gi, (feature, /** @type {string | undefined} */ mode) => {
-    const holds = !mode || mode.toLowerCase() === (phone.standalone ? "standalone" : "browser");
+  return restore(query).replace(/\(\s*(display-mode|color-gamut|dynamic-range)\s*(?::\s*([\w-]+)\s*)?\)/gi, (feature, name, value) => {
+    const holds = !value || MEDIA[name.toLowerCase()].includes(value.toLowerCase());
     return `(${feature} ${holds ? "or (width >= 0px)" : "and (width < 0px)"})`;
   });
 }
@@ -59,20 +63,20 @@ export function scaleMedia(query, times) {
 /** A value, a declaration, a rule or a whole sheet. @param {string} css */
 export function rewrite(css) {
   if (!mayNeedRewriting(css)) return css;
-  return css.replace(token, (whole, prelude, inset, before, number, unit) => {
-    if (prelude) return rewriteSupports(rewriteMedia(prelude));
+  return withoutRemoved(css).replace(token, (whole, prelude, inset, before, number, unit) => {
+    if (prelude) return /^@(supports|import)/i.test(prelude) ? rewriteSupports(rewriteMedia(prelude)) : rewriteMedia(prelude);
     if (inset) return `var(${OURS}`;
     return unit ? `${before}calc(${number} * var(${OURS}${unit.toLowerCase()}, 1${unit}))` : whole;
   });
 }
 
 const REWRITTEN = new RegExp(
-  String.raw`calc\((\S+) \* var\(${OURS}\w+, 1(\w+)\)\)|(var\(${OURS})(?=safe-)|${OURS}|\((\(\s*display-mode[^()]*\)) \w+ \(width \S+ 0px\)\)`,
+  String.raw`calc\((\S+) \* var\(${OURS}\w+, 1(\w+)\)\)|(var\(${OURS})(?=safe-)|${OURS}|${LACKING}|\((\(\s*(?:display-mode|color-gamut|dynamic-range)[^()]*\)) \w+ \(width \S+ 0px\)\)`,
   "g",
 );
 
 /** The CSS as the page wrote it. @template T @param {T} css @returns {T} */
 export function restore(css) {
-  if (typeof css !== "string" || !(css.includes(OURS) || css.includes("display-mode"))) return css;
+  if (typeof css !== "string" || !(css.includes("-ios-safari-") || css.includes("0px))"))) return css;
   return /** @type {T} */ (css.replace(REWRITTEN, (_, number, unit, inset, mode) => (unit ? number + unit : inset ? "env(" : (mode ?? ""))));
 }

@@ -1,26 +1,21 @@
 // The second tap of a pair comes as the mouse's second click. It zooms, unless it is on something that takes clicks.
 import { frameElementOf, outOf, post, topics } from "../base/frames.js";
-import { isTop, listen, max, min, parentWindow, styleOf, wrap } from "../base/natives.js";
+import { isTop, listen, max, min, parentWindow, styleOf } from "../base/natives.js";
 import { layoutBox, matches, upFrom } from "../base/tree.js";
 import { firstScale, tag, zoomAround } from "../view/fitting.js";
 import { actualSize, layoutStart, room, view, visibleStart } from "../view/state.js";
 import { allowsTouchAction, touchedElement } from "./pointer.js";
+import { listensFor } from "./responding.js";
 
 const CONTROLS = "a[href], button, input, textarea, select, label, summary, [contenteditable], [role=button]";
 const MARGIN_POINTS = 8;
 // A block that fills the screen already is still enlarged by this much.
 const LEAST_ZOOM = 1.6;
 
-const takesClicks = new WeakSet();
-wrap(EventTarget.prototype, "addEventListener", (target, args, original) => {
-  if (target && (args[0] === "click" || args[0] === "dblclick")) takesClicks.add(target);
-  return original(...args);
-});
-
 /** A listener on something that fills the screen, as a framework's root does, makes no control of it. @param {any} element */
 function isControl(element) {
   const { y } = layoutBox(element);
-  const listens = takesClicks.has(element) || element.onclick || element.ondblclick;
+  const listens = listensFor(element, ["click", "dblclick"]);
   return matches(element, CONTROLS) || styleOf(element).cursor === "pointer" || (listens && y.end - y.start < actualSize().height * 0.9);
 }
 

@@ -1,9 +1,9 @@
 // Two fingers zoom the top page, unless the page that they touch takes them for itself.
-import { defineProperty, dispatch, hooks, hypot, listen, tell } from "../base/natives.js";
+import { afterTask, defineProperty, dispatch, hooks, hypot, listen, tell } from "../base/natives.js";
 import { pinchLimits, placeAt, zoomAround } from "../view/fitting.js";
 import { clamp } from "../view/model.js";
 import { view } from "../view/state.js";
-import { allowsTouchAction, touchedElement } from "./pointer.js";
+import { allowsTouchAction, cancelPointer, touchedElement } from "./pointer.js";
 
 class GestureEvent extends UIEvent {
   scale = 1;
@@ -11,7 +11,7 @@ class GestureEvent extends UIEvent {
 }
 defineProperty(window, "GestureEvent", { value: GestureEvent, configurable: true, writable: true });
 
-/** @type {{target: Element, span: number, scale: number} | null} */
+/** @type {{target: Element, span: number, scale: number, isTaken?: boolean} | null} */
 let pinch = null;
 
 /** @param {TouchList} touches */
@@ -20,23 +20,35 @@ function spanOf(touches) {
 }
 
 /** @param {string} type @param {NonNullable<typeof pinch>} gesture */
-function announce(type, { target, scale }) {
-  const event = Object.assign(new GestureEvent(type, { bubbles: true, cancelable: true, composed: true }), { scale });
-  if (!dispatch(target, event)) tell({ kind: "prevented" });
+function announce(type, gesture) {
+  const event = new GestureEvent(type, { bubbles: true, cancelable: true, composed: true });
+  event.scale = gesture.scale;
+  if (!dispatch(gesture.target, event)) leaveToPage(gesture);
+}
+
+/** @param {NonNullable<typeof pinch>} gesture */
+function leaveToPage(gesture) {
+  gesture.isTaken = true;
+  tell({ kind: "prevented" });
 }
 
 listen("touchstart touchmove touchend", (/** @type {TouchEvent} */ event) => {
   if (!event.isTrusted) return;
   const target = touchedElement(event);
+  afterTask(() => {
+    if (pinch && event.defaultPrevented) pinch.isTaken = true;
+    if (pinch && !pinch.isTaken && event.type === "touchmove") cancelPointer(pinch.target);
+  });
   if (event.touches.length < 2) {
     if (pinch) announce("gestureend", pinch);
     pinch = null;
   } else if (pinch) {
     pinch.scale = spanOf(event.touches) / pinch.span;
+    defineProperty(event, "scale", { value: pinch.scale });
     announce("gesturechange", pinch);
   } else if (target) {
     pinch = { target, span: spanOf(event.touches), scale: 1 };
-    if (!allowsTouchAction(target, /manipulation|pinch-zoom/)) tell({ kind: "prevented" });
+    if (!allowsTouchAction(target, /manipulation|pinch-zoom/)) leaveToPage(pinch);
     announce("gesturestart", pinch);
   }
 });

@@ -1,20 +1,23 @@
-// A page sees one pointer, the finger. The simulator sends it as the mouse's third button, whose mouse events are
-// hidden here, and follows a tap with the first button, whose pointer events are.
+// A page's pointers are fingers. The pointer events of the mouse, which follows a tap, are hidden here.
 import { adjust, dispatch, listen, native, styleOf } from "../base/natives.js";
 import { upFrom } from "../base/tree.js";
+import { cross, hide, listenInEveryRoot } from "./crossing.js";
 
 const NativePointerEvent = PointerEvent;
+const typeOf = native(PointerEvent.prototype, "pointerType");
 const buttonOf = native(MouseEvent.prototype, "button");
 const buttonsOf = native(MouseEvent.prototype, "buttons");
-const FINGER = 2;
 
-/** The finger's pointerdown, until it is lifted or starts to scroll. @type {PointerEvent | null} */
-let pointerDown = null;
+/** The button as which the simulator sends a finger to a WebKit whose touches make no pointer events. */
+export const STAND_IN_BUTTON = 2;
+/** The width of a fingertip. Libraries take a pointer with no width for a screen reader's. */
+export const FINGER_WIDTH = 40;
 
-/** @param {MouseEvent} event */
-function isFinger(event) {
-  return buttonOf(event) === FINGER || buttonsOf(event) === FINGER;
-}
+/**
+ * The fingers of the present touch, or of the last one, by pointerId. `over` is unset once the page has lost a finger.
+ * @type {Map<number, {down: PointerEvent, last: PointerEvent, over?: Element, lifted?: boolean, cancelled?: boolean}>}
+ */
+export const fingers = new Map();
 
 /** @param {Event} event @returns {Element | undefined} */
 export function touchedElement(event) {
@@ -31,32 +34,78 @@ export function allowsTouchAction(target, allowing) {
   return true;
 }
 
-/** A page loses the pointer when the finger starts to scroll. @param {Element} target */
-export function cancelPointer(target) {
-  const init = { bubbles: true, composed: true, isPrimary: true, pointerType: "touch", pointerId: pointerDown?.pointerId };
-  if (pointerDown) dispatch(target, new NativePointerEvent("pointercancel", init));
-  pointerDown = null;
+/** @param {MouseEvent} event */
+export function isStandIn(event) {
+  return buttonOf(event) === STAND_IN_BUTTON || buttonsOf(event) === STAND_IN_BUTTON;
 }
 
-listen("pointerdown pointermove pointerup", (event) => {
+/** What an event that is made here takes from a real one of the same finger. @param {PointerEvent} event */
+export function likeness({ pointerId, isPrimary, clientX, clientY, screenX, screenY }) {
+  const size = { width: FINGER_WIDTH, height: FINGER_WIDTH };
+  return { pointerType: "touch", view: window, pointerId, isPrimary, clientX, clientY, screenX, screenY, ...size };
+}
+
+/** A page loses its pointers when the fingers start to scroll, zoom or carry something. @param {Element} touched */
+export function cancelPointer(touched) {
+  for (const finger of fingers.values()) {
+    if (finger.lifted || finger.cancelled) continue;
+    const [target, init] = [finger.over ?? touched, likeness(finger.last)];
+    finger.cancelled = true;
+    finger.over = undefined;
+    dispatch(target, new NativePointerEvent("pointercancel", { ...init, bubbles: true, composed: true }));
+    cross("pointer", target, undefined, init);
+  }
+}
+
+/** A cancelled pointerdown leaves a tap only its click: see dispatchPointerEventIfNeeded in WebCore/dom/Element.cpp. */
+export function isMouseSuppressed() {
+  return [...fingers.values()].some(({ down }) => down.defaultPrevented);
+}
+
+/** @param {PointerEvent} event */
+function isFinger(event) {
+  return typeOf(event) === "touch" || isStandIn(event);
+}
+
+listen("pointerdown", (/** @type {PointerEvent} */ event) => {
   if (!event.isTrusted) return;
-  if (event.type === "pointerdown" && isFinger(event)) pointerDown = event;
-  if (!pointerDown || !isFinger(event)) event.stopImmediatePropagation();
-  else if (event.type === "pointerup") pointerDown = null;
+  if (!isFinger(event)) return hide(event);
+  if (isStandIn(event) || [...fingers.values()].every((finger) => finger.lifted)) fingers.clear();
+  fingers.set(event.pointerId, { down: event, last: event, over: touchedElement(event) });
 });
 
-listen("mousedown mousemove mouseup auxclick contextmenu", (event) => {
-  if (!event.isTrusted || !isFinger(event)) return;
-  event.stopImmediatePropagation();
-  event.preventDefault();
+listen("pointermove pointerup", (/** @type {PointerEvent} */ event) => {
+  if (!event.isTrusted) return;
+  const finger = isFinger(event) ? fingers.get(event.pointerId) : undefined;
+  if (!finger) return hide(event);
+  // WebKitGTK reports a move of each finger whenever one of them does anything.
+  const rests = event.type === "pointermove" && event.screenX === finger.last.screenX && event.screenY === finger.last.screenY;
+  finger.last = event;
+  finger.lifted = event.type === "pointerup";
+  if (finger.cancelled || rests) hide(event);
+  else if (typeOf(event) === "touch") finger.over = touchedElement(event);
 });
 
-/** @param {Event} event */
-function isRealPointer(event) {
-  return event.isTrusted && event instanceof NativePointerEvent;
+// A finger that began in another frame, or whose pointerup was lost, must not outlast its touch.
+listen("touchend", (/** @type {TouchEvent} */ event) => {
+  if (!event.isTrusted || event.touches.length > 0) return;
+  for (const finger of fingers.values()) finger.lifted = true;
+});
+
+listenInEveryRoot("pointerover pointerenter pointerout pointerleave", (/** @type {PointerEvent} */ event) => {
+  if (event.isTrusted && (typeOf(event) !== "touch" || fingers.get(event.pointerId)?.cancelled)) hide(event);
+});
+
+/** @param {boolean} native @param {PointerEvent} event */
+function isPrimary(native, event) {
+  if (!event.isTrusted || typeOf(event) !== "touch") return native;
+  // WebKitGTK goes by the order of a hash table. A pointerover comes before the finger is known here.
+  const [first] = fingers.keys();
+  return event.pointerId === first || (!fingers.has(event.pointerId) && [...fingers.values()].every((finger) => finger.lifted));
 }
 
+adjust(PointerEvent.prototype, "isPrimary", isPrimary);
 adjust(PointerEvent.prototype, "pointerType", (type, event) => (event.isTrusted && type ? "touch" : type));
-adjust(MouseEvent.prototype, "button", (button, event) => (button === FINGER && isRealPointer(event) ? 0 : button));
-adjust(MouseEvent.prototype, "buttons", (buttons, event) => (buttons === FINGER && isRealPointer(event) ? 1 : buttons));
-adjust(UIEvent.prototype, "which", (which, event) => (which === FINGER + 1 && isRealPointer(event) ? 1 : which));
+for (const name of ["width", "height"]) {
+  adjust(PointerEvent.prototype, name, (length, event) => (event.isTrusted && isFinger(event) ? FINGER_WIDTH : length));
+}

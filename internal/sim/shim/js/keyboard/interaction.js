@@ -19,7 +19,7 @@ export function interacting() {
 
 Object.assign(hooks, { interact, interacting });
 
-listen("pointerdown pointerup touchstart touchend mousedown mouseup keydown keypress keyup", (event) => {
+listen("pointerdown pointerup touchstart touchend mousedown mouseup click keydown keypress keyup", (event) => {
   if (event.isTrusted) interact();
 });
 

@@ -2,7 +2,7 @@
 import { catchUp, followers } from "../base/changes.js";
 import { post, topics } from "../base/frames.js";
 import { NativeEvent, addListener, dispatch, hooks, isTop, listen, max, min, nextFrame, parentWindow } from "../base/natives.js";
-import { attributeOf, bodyElement, contentType, doctype, isLocked, matches, rootElement, rootOf } from "../base/tree.js";
+import { attributeOf, bodyElement, contentType, doctype, matches, rootElement, rootOf } from "../base/tree.js";
 import { clamp } from "./model.js";
 import { change, contentSpan, fittingScale, hasItsSize, layoutSize, publish, room, view, visibleStart, whenSized } from "./state.js";
 import { coversScreen, readTag } from "./tag.js";
@@ -31,7 +31,7 @@ function fillingScale() {
   if (hasItsSize() && view.scale >= fittingScale() && rootElement()) {
     const [x, y] = [contentSpan("x"), contentSpan("y")];
     const width = x.end - x.start;
-    filling = width > TOO_WIDE || isLocked("x") ? 1 : max(view.layoutWidth / width, layoutSize().height / y.end);
+    filling = width > TOO_WIDE || !tag().shrinks ? 1 : max(view.layoutWidth / width, layoutSize().height / y.end);
   }
   return max(filling * fittingScale(), min(fittingScale(), room().small.width / phone.widest));
 }

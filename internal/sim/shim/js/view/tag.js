@@ -11,6 +11,7 @@ const DESKTOP_WIDTH = 980;
  * @property {number} minimum
  * @property {number} maximum
  * @property {boolean} scalable
+ * @property {boolean} shrinks to fit content that is wider than the layout
  */
 
 /** A semicolon separates nothing, so it spoils a word before it but not a number. @param {string} content */
@@ -44,6 +45,7 @@ export function readTag(content, room) {
     initial,
     minimum,
     maximum,
+    shrinks: !/^(no|0)$/.test(values.get("shrink-to-fit") ?? ""),
     scalable: !values.has("user-scalable") || abs(number("user-scalable", scales)) >= 1,
   };
 }

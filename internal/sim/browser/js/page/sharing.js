@@ -7,7 +7,7 @@ if ("share" in navigator) {
   Navigator.prototype.share = async function share(data) {
     if (!navigator.userActivation.isActive) throw new DOMException("Sharing needs a tap.", "NotAllowedError");
     if (!canShare.call(this, data)) throw new TypeError("There is nothing to share.");
-    throw new DOMException("The share was cancelled.", "AbortError");
+    throw declined("Sharing", "AbortError");
   };
 }
 
@@ -16,6 +16,7 @@ if (Recognition) {
   const RecognitionError = Reflect.get(window, "SpeechRecognitionErrorEvent");
   /** @this {EventTarget} */
   Recognition.prototype.start = function start() {
+    report("declined", "Dictation");
     setTimeout(() => {
       this.dispatchEvent(new RecognitionError("error", { error: "not-allowed" }));
       this.dispatchEvent(new Event("end"));
