@@ -14,7 +14,7 @@ import (
 func (f *fieldCheck) conclude() {
 	r, field := &f.result, f.timeline.Subject
 	before, _ := f.timeline.Last(rules.BeforeTap)
-	up, _ := f.timeline.Last(rules.KeyboardUp)
+	up, _ := f.timeline.Last(rules.BeforeTap, rules.KeyboardUp)
 	if typed, _ := f.timeline.Last(rules.Typed); typed.Viewport.KeyboardUp() {
 		up = typed
 	}

@@ -45,6 +45,8 @@ type fieldCheck struct {
 	Options
 	editor *editor
 	result Result
+	// reopened is set when the field's opener, and not a tap, has brought the keyboard up.
+	reopened bool
 }
 
 var (
@@ -69,26 +71,34 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 	}
 	finger := dragger{seen, options.Thorough}
 	document := c.Tab.LoadMark()
-	for _, step := range []func(context.Context) error{
+	err := f.approach(ctx)
+	steps := []func(context.Context) error{
 		f.tap, f.awaitKeyboard, f.editor.typeText, f.photographKeyboard, f.editor.write, finger.dragAbout, finger.testPan, f.finish,
-	} {
-		if err := step(ctx); err != nil {
-			seen.giveUp(ctx, page.Args{"takeBack": f.editor.edited, "hide": options.Hide})
-			if c.lostPage(document, err) {
-				err = fmt.Errorf("%w: %w", errPageLeft, err)
-			}
-			return Result{}, nil, err
+	}
+	if f.timeline.Subject.IsSelect() {
+		steps = []func(context.Context) error{f.finish} // a tap would open its menu, and show nothing more
+	}
+	for _, step := range steps {
+		if err == nil {
+			err = step(ctx)
 		}
+	}
+	if err != nil {
+		seen.giveUp(ctx, page.Args{"takeBack": f.editor.edited, "hide": options.Hide})
+		if c.lostPage(document, err) {
+			err = fmt.Errorf("%w: %w", errPageLeft, err)
+		}
+		return Result{}, nil, err
 	}
 	f.conclude()
 	return f.result, f.shots.judged(f.timeline), nil
 }
 
-// tap reads the page before the touch, and touches the field.
-func (f *fieldCheck) tap(ctx context.Context) error {
+// approach brings the field into view, and reads the page before the touch.
+func (f *fieldCheck) approach(ctx context.Context) error {
 	start, err := f.begin(ctx, f.Target, false)
-	keyboardIsUp := start.Reopen != ""
-	if keyboardIsUp {
+	f.reopened = start.Reopen != ""
+	if f.reopened {
 		// The field shows only while it has the focus that its opener gives it.
 		f.result.PageChanged = true
 		if err = f.Open(ctx, start.Reopen); err == nil {
@@ -102,17 +112,22 @@ func (f *fieldCheck) tap(ctx context.Context) error {
 		return fmt.Errorf("%s cannot be checked: it is %s", start.Selector, start.Skip)
 	}
 	f.timeline.Document = start.Document
+	if start.Subject != nil {
+		f.timeline.Subject = *start.Subject
+	}
 	f.timeline.Subject.Selector = start.Selector
 	f.recall(start)
 	f.add(rules.Step{Moment: rules.BeforeTap, Scene: start.Scene})
-	if keyboardIsUp {
+	wanted := f.PictureBefore || f.PictureUp && f.timeline.Subject.IsSelect()
+	return f.photograph(ctx, wanted && !f.reopened)
+}
+
+func (f *fieldCheck) tap(ctx context.Context) (err error) {
+	if f.reopened {
 		return nil
 	}
-	if err := f.photograph(ctx, f.PictureBefore); err != nil {
-		return err
-	}
 	// Left to the tap, a first calibration would cost a second aim.
-	if _, err = f.Phone.Screen.Mapping(ctx, f.Tab, start.Scene.Viewport); err != nil {
+	if _, err = f.Phone.Screen.Mapping(ctx, f.Tab, f.now().Viewport); err != nil {
 		return err
 	}
 	if _, err = f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Element: f.field}, true); err != nil {

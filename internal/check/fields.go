@@ -43,8 +43,9 @@ type foundField struct {
 	ID       int
 	Name     string
 	Skip     string
-	Revealed bool // by the last opener
-	KeptAway bool // from the eye or the Tab key, so that it is no fault if no touch reaches it
+	CutOffBy string // the box that clips it away, although it lies on the screen
+	Revealed bool   // by the last opener
+	KeptAway bool   // from the eye or the Tab key, so that it is no fault if no touch reaches it
 	Searches bool
 
 	element page.Element
@@ -95,6 +96,9 @@ func (c Checker) list(ctx context.Context, selector string, opened bool) (Listin
 	onlyRevealed := opened && selector == "" && slices.ContainsFunc(walk.fields, func(f foundField) bool { return f.Revealed && f.Skip == "" })
 	for _, field := range walk.fields {
 		switch {
+		case field.CutOffBy != "":
+			why := "it lies on the screen, but " + field.CutOffBy + " cuts it off, so that no finger can reach it"
+			list.Unchecked = append(list.Unchecked, Omission{field.Selector, why})
 		case field.Skip != "":
 			list.Skipped = append(list.Skipped, Omission{field.Selector, field.Skip})
 		case onlyRevealed && !field.Revealed:

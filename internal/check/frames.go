@@ -27,6 +27,7 @@ type (
 		Reopen   string // the opener to tap again, when the field went away with the focus
 		Document rules.Document
 		Scene    rules.Scene
+		Subject  *rules.Subject // of a select
 		Opening  *struct {
 			Opener string
 			Scene  rules.Scene
@@ -84,6 +85,7 @@ func (w *watcher) begin(ctx context.Context, target page.Target, keepFocus bool)
 	}
 	placement, err := field.Frame.Placement(ctx)
 	w.prefix = placement.Prefix
+	outer.Subject = inner.Subject
 	outer.Selector, outer.Scene = placement.Prefix+inner.Selector, nest(outer.Scene, inner.Scene, placement)
 	return outer, err
 }
@@ -153,6 +155,13 @@ func nest(top, inner rules.Scene, at page.Placement) rules.Scene {
 	place(&top.Field.Box)
 	place(top.Field.ClippedBy)
 	place(top.Field.CoveredBy)
+	// A frame that stands for the screen has bars as a page does.
+	if iframe.Pinned && iframe.Rect.Height >= top.Viewport.Layout.Height/2 {
+		for _, surface := range inner.Surfaces {
+			place(&surface.Box)
+			top.Surfaces = append(top.Surfaces, surface)
+		}
+	}
 	if len(inner.Actions) > 0 {
 		top.Actions = nil // the iframe has a form of its own
 	}

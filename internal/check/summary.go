@@ -37,6 +37,8 @@ type Coverage struct {
 	FieldsChecked   int `json:"fields_checked"`
 	FieldsSkipped   int `json:"fields_skipped"`
 	FieldsUnchecked int `json:"fields_unchecked"`
+	// FieldsHidden are those of the skipped that a tap may reveal.
+	FieldsHidden int `json:"fields_hidden"`
 }
 
 // Page is the check of one page.
@@ -191,6 +193,19 @@ func (p Page) Identify(selector string) Identity {
 	return Identity{Name: selector}
 }
 
+// hidden is the page scripts' reason for skipping a field that does not show.
+const hidden = "hidden (the open option taps what reveals it)"
+
+// Hidden counts the skipped fields that a tap may reveal.
+func (p Page) Hidden() (n int) {
+	for _, skipped := range p.Skipped {
+		if skipped.Reason == hidden {
+			n++
+		}
+	}
+	return n
+}
+
 // Whole reports whether everything on the page was seen as its users see it.
 func (p Page) Whole() bool { return !p.isBroken() && len(p.Unchecked) == 0 }
 
@@ -251,6 +266,7 @@ func (c *Coverage) add(p Page) {
 	c.FieldsChecked += len(p.Fields)
 	c.FieldsSkipped += len(p.Skipped)
 	c.FieldsUnchecked += len(p.Unchecked)
+	c.FieldsHidden += p.Hidden()
 }
 
 // ExitStatus is 2 if the run is unfinished or a page did not load whole, else 1 if a finding that is not in the

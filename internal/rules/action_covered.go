@@ -1,6 +1,9 @@
 package rules
 
-// The pinned button that submits or sends the field is behind the keyboard.
+import "slices"
+
+// The pinned button that submits or sends the field is behind the keyboard. Or a row of tools for typing is: extra keys,
+// or an editor's toolbar.
 //
 // Level: warning; error if neither a drag nor the return key gets there.
 //
@@ -34,7 +37,26 @@ func actionCovered(v View) []Finding {
 			"The %s is behind the keyboard: it is pinned at %.0f to %.0f px and only the top %.0f px of the page show.%s%s",
 			action.words(), action.Rect.Y, action.Rect.Bottom(), v.Viewport.Visual.Height, way, v.when()))
 	}
+	for _, bar := range v.coveredTools() {
+		words := "Put the bar in one fixed container with the field, and " + followViewport + "." + v.Document.futile()
+		findings = append(findings, v.finding(Warning, bar.Box, fix{words, v.followPatches(bar.Box)},
+			"A row of tools for typing is behind the keyboard: it is at %.0f to %.0f px and only the top %.0f px of the page show.%s",
+			bar.Rect.Y, bar.Rect.Bottom(), v.Viewport.Visual.Height, v.when()))
+	}
 	return findings
+}
+
+// coveredBars are those behind the keyboard, but for any that has a button for sending the field.
+func (v View) coveredBars() []Surface {
+	actions := v.coveredActions()
+	return slices.DeleteFunc(v.strandedBars(), func(bar Surface) bool {
+		holds := func(action Button) bool { return bar.Rect.Contains(action.Rect.Center()) }
+		return v.below(bar.Rect) <= 0.5 || slices.ContainsFunc(actions, holds)
+	})
+}
+
+func (v View) coveredTools() []Surface {
+	return slices.DeleteFunc(v.coveredBars(), func(bar Surface) bool { return !bar.TypingTools })
 }
 
 // coveredActions are the pinned controls for sending the field that the keyboard has covered.

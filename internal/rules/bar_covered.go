@@ -1,7 +1,5 @@
 package rules
 
-import "slices"
-
 // Some pinned bar that does not send the field is behind the keyboard.
 //
 // Level: note.
@@ -24,11 +22,9 @@ func barCovered(v View) []Finding {
 	}
 	words := "Nothing to mend unless the bar is needed while typing. If it is, put it in one fixed container with the " +
 		"content, and " + followViewport + "." + v.Document.futile()
-	actions := v.coveredActions()
 	var findings []Finding
-	for _, bar := range v.strandedBars() {
-		reported := slices.ContainsFunc(actions, func(a Button) bool { return bar.Rect.Contains(a.Rect.Center()) })
-		if reported || v.below(bar.Rect) <= 0.5 {
+	for _, bar := range v.coveredBars() {
+		if bar.TypingTools {
 			continue
 		}
 		findings = append(findings, v.finding(Note, bar.Box, fix{words: words},

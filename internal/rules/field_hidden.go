@@ -40,7 +40,7 @@ func fieldHidden(v View) []Finding {
 			"hold still, put it in one fixed container, and " + followViewport + ", and scroll the field into view inside it."
 		return v.only(Error, v.field(), fix{v.advice() + words + v.Document.futile(), patches},
 			"The keyboard hides the field: the caret's line is at %.0f to %.0f px and only the top %.0f px of the page show.%s",
-			caret.Y, caret.Bottom(), v.Viewport.Visual.Height, v.when())
+			caret.Y, caret.Bottom(), v.Viewport.Visual.Height, v.grownDialog()+v.when())
 	case cover != nil:
 		words := "Keep the bar clear of the field: set scroll-padding on the scroller to the bar's height, and call " +
 			"scrollIntoView({block: 'nearest'}) on the field after each visualViewport resize."

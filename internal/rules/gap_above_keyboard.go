@@ -10,7 +10,8 @@ import "slices"
 // Fix: Lift it by `clientHeight - visualViewport.height - visualViewport.offsetTop`. Drop safe-area padding under
 // `:focus-within`.
 //
-// Silent for: a centred dialog, a bar that floats by design, a toolbar that fills the gap.
+// Silent for: a centred dialog, a bar that floats by design, a toolbar that fills the gap, a popover that flips
+// to the other side of its opener.
 var _ = define(Rule{
 	ID: "gap-above-keyboard", Topic: Keyboard, Rank: 110, Placement: true,
 	Title: "There is a gap above the keyboard",
@@ -31,7 +32,7 @@ func gapAboveKeyboard(v View) []Finding {
 	}
 	for _, surface := range v.Surfaces {
 		before, existed := withID(v.Before.Surfaces, surface.ID)
-		if !existed || !surface.HoldsField || !v.Before.restsOnBottom(before.Rect) {
+		if !existed || !surface.HoldsField || !v.Before.restsOnBottom(before.Rect) || v.isPopover(surface) {
 			continue
 		}
 		gap := v.Viewport.Band().Bottom() - surface.Rect.Bottom() + max(surface.PaddingBottom-before.PaddingBottom, 0)
@@ -52,6 +53,12 @@ func gapAboveKeyboard(v View) []Finding {
 		}
 	}
 	return nil
+}
+
+// isPopover tells a panel that keeps to its opener, and reached the bottom of the screen only by chance, from a sheet.
+func (s Scene) isPopover(surface Surface) bool {
+	r, width := s.laidOut(surface.Rect), s.Viewport.Layout.Width
+	return surface.Anchored || r.Width < 0.8*width && !near(r.Center().X, width/2, slack) && r.Right() < width-noticeable
 }
 
 // restsOnBottom reports whether r ends with the screen, or would once Safari's bars were collapsed or the zoom undone.

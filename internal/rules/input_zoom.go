@@ -3,7 +3,8 @@ package rules
 import "math"
 
 // The field's font is under 16px, so Safari zooms by 16 ÷ size on focus and stays zoomed. iOS gives an unstyled field
-// 11px. Where the device does not zoom, as in an old `sim-vm` snapshot, the zoom is predicted.
+// 11px. The zoom is predicted for a `<select>`, which the check does not tap, and where the device does not zoom, as in an
+// old `sim-vm` snapshot.
 //
 // Level: warning; error if the zoom crops the button beside the field.
 //
@@ -15,7 +16,7 @@ var _ = define(Rule{
 	ID: "input-zoom", Topic: Keyboard, Rank: 80,
 	Title: "Safari zooms in on the field",
 	Why:   "Safari zooms until a focused field's text is 16px high, and does not zoom back.",
-	At:    []Moment{KeyboardUp, Typed},
+	At:    []Moment{BeforeTap, KeyboardUp, Typed},
 	Judge: inputZoom,
 })
 
@@ -26,6 +27,9 @@ const (
 )
 
 func inputZoom(v View) []Finding {
+	if v.Moment == BeforeTap && !v.Subject.IsSelect() {
+		return nil // a text field may change its font with the focus
+	}
 	font, whose := v.Subject.FontSize, ""
 	if v.Subject.DefaultFont {
 		font, whose = defaultFont, " (iOS's default, as the page sets none)"
@@ -40,7 +44,7 @@ func inputZoom(v View) []Finding {
 		return nil
 	}
 	left, source := v.predictedLeft(scale), ""
-	if seen.Scale > unzoomed {
+	if seen.Scale > unzoomed && v.Moment != BeforeTap {
 		scale, left, source = seen.Scale, seen.OffsetLeft, " The zoom was seen, not only predicted."
 	}
 	level, crops := Warning, ""

@@ -8,7 +8,8 @@ import "slices"
 //
 // Fix: Set `max-height` from `visualViewport.height` on its events, and open upwards when there is more room there.
 //
-// Silent for: a scrolling list that ends above the keyboard, results in the flow of the page.
+// Silent for: a scrolling list that ends above the keyboard, results in the flow of the page or of a dialog that
+// scrolls.
 var _ = define(Rule{
 	ID: "popup-covered", Topic: Keyboard, Rank: 50, Placement: true,
 	Title: "The list of options is behind the keyboard",
@@ -47,6 +48,8 @@ func (v View) coverage(popup Popup) (Level, string) {
 	switch {
 	case v.shows(first) && v.shows(last):
 		return "", ""
+	case !popup.Overlay && last.Center().Y-popup.Travel.Up <= v.Viewport.Band().Bottom() && first.Center().Y+popup.Travel.Down >= 0:
+		return "", "" // the dialog that it is in scrolls to the rest
 	case !popup.Overlay && reachable && (!popup.Pinned || !popup.Scrollable):
 		return "", "" // results in the flow, which the user scrolls to like any other content
 	case !slices.ContainsFunc(popup.Options, v.shows):

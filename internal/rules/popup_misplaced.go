@@ -8,7 +8,7 @@ import (
 )
 
 // A list of options lies over the caret, or the keyboard has put it more than 24 px from its field, or it drifts during
-// typing.
+// typing. Or a popover that holds the field jumps at the first key.
 //
 // Level: error.
 //
@@ -33,7 +33,27 @@ func popupMisplaced(v View) []Finding {
 			findings = append(findings, v.finding(Error, popup.Box, remedy, "The popup %s.%s", where, v.panExplains(popup)))
 		}
 	}
-	return findings
+	return append(findings, v.jumpedPopover()...)
+}
+
+// jumpedPopover finds a popover around the field that a key has sent up by Safari's pan: the page placed it again from
+// its opener's client rectangle.
+func (v View) jumpedPopover() []Finding {
+	for _, id := range v.Field.Holders {
+		was, existed := withID(v.Up.Surfaces, id)
+		now, _ := withID(v.Surfaces, id)
+		before, _ := withID(v.Before.Surfaces, id)
+		climbed := v.Up.laidOut(was.Rect).Y - v.laidOut(now.Rect).Y
+		stoodStill := near(v.Before.laidOut(before.Rect).Y, v.Up.laidOut(was.Rect).Y, slack)
+		isPopover := now.Floats && now.Rect.Width < v.Viewport.Layout.Width-slack && near(now.Rect.Height, was.Rect.Height, slack)
+		if existed && stoodStill && isPopover && climbed > noticeable && near(climbed, v.Up.pan(), slack) {
+			words := "Add visualViewport.offsetTop to the top that is worked out from the opener's getBoundingClientRect()."
+			return v.only(Error, now.Box, fix{words, v.followPatches(now.Box)},
+				"The popover jumped up by %.0f px at the first key, which is Safari's pan: client rectangles include that, "+
+					"and fixed positions do not.", climbed)
+		}
+	}
+	return nil
 }
 
 // misplacement says what is wrong with where popup is, or nothing.

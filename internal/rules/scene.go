@@ -80,6 +80,8 @@ type Surface struct {
 	Floats        bool    `json:"floats,omitzero"`       // it is out of the flow, so that top and bottom move it
 	Exposed       bool    `json:"exposed,omitzero"`      // a touch would reach it: it is not behind a modal
 	TaskControls  bool    `json:"taskControls,omitzero"` // it has controls such as save, close or formatting
+	TypingTools   bool    `json:"typingTools,omitzero"`  // it is a row of extra keys, or an editor's toolbar
+	Anchored      bool    `json:"anchored,omitzero"`     // it hangs on the control that opened it
 	PaddingBottom float64 `json:"paddingBottom,omitzero"`
 	SafeArea      bool    `json:"safeArea,omitzero"`   // its bottom padding is the safe-area inset
 	TextLength    int     `json:"textLength,omitzero"` // tells a change of content from a change of layout

@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/words"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -17,6 +17,8 @@ type Subject struct {
 	Placeholder  string `json:"placeholder,omitzero"`
 	Min          string `json:"min,omitzero"`
 	Step         string `json:"step,omitzero"`
+	Negative     bool   `json:"negative,omitzero"` // it holds a negative number, or has one for a placeholder
+	Empty        bool   `json:"empty,omitzero"`
 	Autofocus    bool   `json:"autofocus,omitzero"`
 
 	FontSize    float64 `json:"fontSize,omitzero"`    // while focused, with the rules meant for touch devices applied
@@ -40,14 +42,15 @@ func (f Subject) returnSubmits() bool {
 	return slices.Contains([]string{"go", "search", "send"}, strings.ToLower(f.EnterKeyHint)) || f.InForm && !f.Multiline()
 }
 
-var (
-	camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
-	nonLetter = regexp.MustCompile(`[^a-z]+`)
-)
-
-// is reports whether the field's name, id, label or autocomplete token has one of the phrases as whole words.
-func (f Subject) is(phrases ...string) bool {
-	text := camelHump.ReplaceAllString(strings.Join([]string{f.Name, f.ID, f.Autocomplete, f.Label}, " _ "), "$1 $2")
-	words := " " + nonLetter.ReplaceAllString(strings.ToLower(text), " ") + " "
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
+// speaksOf reports whether the field's name, id, label or autocomplete token does.
+func (f Subject) speaksOf(meaning words.Meaning) bool {
+	return meaning.In(f.Name, f.ID, f.Autocomplete, f.Label)
 }
+
+// autofills reports whether the field has one of these autocomplete tokens, which are the same in every language.
+func (f Subject) autofills(tokens ...string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(f.Autocomplete)), func(token string) bool { return slices.Contains(tokens, token) })
+}
+
+// IsSelect reports whether the field opens a menu, and no keyboard.
+func (f Subject) IsSelect() bool { return f.Type == "select" }

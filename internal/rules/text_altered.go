@@ -3,11 +3,13 @@ package rules
 import (
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/words"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
 // A field for a user name, an address or a code is capitalised or autocorrected, or one for source code gets curled
-// quotes. This is predicted: the field's purpose is read from its `autocomplete`, `name`, `id` and label.
+// quotes. This is predicted: the field's purpose is read from its `autocomplete`, `name`, `id` and label, in any
+// of the languages that the crawl knows.
 //
 // Level: warning; note for a search.
 //
@@ -52,25 +54,28 @@ func textAltered(v View) []Finding {
 
 // exactText says what the field holds if that is not prose, and whether quotes are a part of such text.
 func (f Subject) exactText() (level Level, holds string, quoted bool) {
+	kind := f.Traits().Kind
+	// The markup decides first, and then the words.
 	switch {
-	case f.is("sql", "json", "regex", "regexp", "yaml", "css", "javascript", "graphql", "source code", "shell command", "terminal"):
+	case f.autofills("name", "given-name", "family-name", "organization", "street-address", "postal-code"):
+		return "", "", false
+	case f.autofills("username"):
+		return Warning, "an identifier", false
+	case f.speaksOf(words.SourceCode), f.Multiline() && f.speaksOf(words.Code):
 		return Warning, "code", true
 	case f.Multiline():
-		if f.is("code") && !f.is("conduct", "dress", "review") {
-			return Warning, "code", true
-		}
-	case f.is("subject", "title", "message", "comment", "note", "description", "search", "display name", "full name", "token name", "key name"):
+		return "", "", false
+	case f.speaksOf(words.Prose), f.speaksOf(words.Search):
 		// Prose, or a search, that only mentions an identifier: "Email subject".
-	case f.is("username", "user name", "user id", "userid", "login", "handle", "slug", "hostname", "subdomain", "domain"):
+	case f.speaksOf(words.Identifier):
 		return Warning, "an identifier", false
-	case f.is("email", "e mail", "url", "website") || f.Traits().Kind == keyboard.Email || f.Traits().Kind == keyboard.URL:
+	case f.speaksOf(words.Address), kind == keyboard.Email, kind == keyboard.URL:
 		return Warning, "an address", false
-	case f.is("token", "api key", "license key", "licence key", "otp", "coupon", "voucher", "password") ||
-		f.is("code") && !f.is("postal", "post", "zip", "area", "country", "dress", "sort"):
+	case f.speaksOf(words.Code), f.speaksOf(words.OneTimeCode):
 		return Warning, "a code", false
 	}
 	// Most searches ignore case, and many users welcome the correction.
-	if !f.Multiline() && (f.Type == "search" || f.is("search", "query")) {
+	if f.Type == "search" || f.speaksOf(words.Search) {
 		return Note, "a query", false
 	}
 	return "", "", false

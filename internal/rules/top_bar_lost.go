@@ -1,6 +1,7 @@
 package rules
 
-// A pinned header or toolbar, or the first row of a full-height shell, leaves by the top of the screen.
+// A pinned header or toolbar, or whatever bar tops a page that does not scroll, leaves by the top of the screen. It may
+// be in a frame.
 //
 // Level: warning; note for site navigation over a form.
 //

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/words"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// The field's pad lacks a key that its `min`, `step`, `pattern` or purpose calls for: the minus, the decimal separator
+// The field's pad lacks a key that its `min`, `step`, `pattern`, value or purpose calls for: the minus, the decimal separator
 // or letters. Or its form has no button, and pads have no return key. This is predicted from the field's attributes.
 //
 // Level: error; warning for a missing return key.
@@ -32,8 +33,8 @@ func wrongKeyboard(v View) []Finding {
 	if !kind.IsPad() {
 		return nil
 	}
-	lacks := func(level Level, words, inputMode, lack string) []Finding {
-		remedy := fix{words, attributed(v.field(), map[string]string{"inputmode": inputMode})}
+	lacks := func(level Level, advice, inputMode, lack string) []Finding {
+		remedy := fix{advice, attributed(v.field(), map[string]string{"inputmode": inputMode})}
 		return v.only(level, v.field(), remedy, "The field gets the %s, which has %s.", strings.ReplaceAll(string(kind), "-", " "), lack)
 	}
 	if why := f.needsLetters(); why != "" {
@@ -46,7 +47,7 @@ func wrongKeyboard(v View) []Finding {
 	if why := f.needsSeparator(); why != "" && kind != keyboard.DecimalPad {
 		return lacks(Error, `Use inputmode="decimal".`, "decimal", "no decimal separator, but "+why)
 	}
-	if f.FormAction != "" && !f.HasSubmit && !f.is("one time code", "otp") {
+	if f.FormAction != "" && !f.HasSubmit && !f.speaksOf(words.OneTimeCode) {
 		return lacks(Warning, "Add a submit button to the form.", "text", "no return key, and its form has no button to submit it with")
 	}
 	return nil
@@ -66,8 +67,7 @@ func (f Subject) needsLetters() string {
 		return "its pattern accepts letters"
 	case f.Pattern != "" && f.Pattern != `\d*` && f.Pattern != "[0-9]*":
 		return "" // the page has said what it takes; those two only ask for the pad
-	case f.is("postal code", "postcode", "post code") && !f.is("zip", "zipcode", "plz", "postleitzahl", "cep", "cap", "pin", "pincode") &&
-		!digitsOnly.MatchString(f.Placeholder):
+	case f.speaksOf(words.PostalCode) && !f.speaksOf(words.DigitPostalCode) && !digitsOnly.MatchString(f.Placeholder):
 		return "postal codes in Canada, the UK and the Netherlands have them"
 	}
 	return ""
@@ -84,6 +84,8 @@ func (f Subject) needsMinus() string {
 		return ""
 	case number(f.Min, 0) < 0:
 		return "its min is " + f.Min
+	case f.Negative:
+		return "it shows a negative number"
 	case f.accepts("-1", "-1.5", "-1.50") && !f.accepts("1-1", "--"):
 		return "its pattern accepts negative numbers"
 	}

@@ -25,7 +25,8 @@ type causeAdvice struct {
 
 // Advise is for a run whose pictures are still in memory.
 func Advise(run check.Run) Advice {
-	fields := count(run.Coverage.FieldsChecked, "field") + " checked" + ifAny(run.Coverage.FieldsSkipped, ", %d "+skipped) + "."
+	fields := count(run.Coverage.FieldsChecked, "field") + " checked" + ifAny(run.Coverage.FieldsSkipped, ", %d "+skipped) + "." +
+		ifAny(run.Coverage.FieldsHidden, " To reach the %d hidden, open what holds them and check again.")
 	advice := Advice{Coverage: fields, Source: sourceWords(run.Source), Gaps: []string{}, Causes: []causeAdvice{}}
 	advice.Headline, advice.Verdict = headline(run)
 	for _, page := range run.Pages {

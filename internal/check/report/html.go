@@ -37,7 +37,7 @@ var htmlTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
 		"verdict": verdictWords, "source": sourceWords, "stamp": stamp, "tally": tally, "coverage": coverage, "outcome": outcome,
 		"count": count, "some": some, "byReason": byReason, "markCode": markCode, "failureWords": failureWords,
-		"movedTo": movedTo, "whyNothing": whyNothing, "howToReveal": func() string { return howToReveal },
+		"wayToHidden": wayToHidden, "movedTo": movedTo, "whyNothing": whyNothing, "howToReveal": func() string { return howToReveal },
 		"style":      func() template.CSS { return template.CSS(htmlStyle) }, //nolint:gosec // our own file
 		"script":     func() template.JS { return template.JS(htmlScript) },  //nolint:gosec // our own file
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
@@ -104,8 +104,8 @@ func render(run check.Run, pictures *album) ([]byte, error) {
 }
 
 func layOut(run check.Run) htmlRun {
-	view := htmlRun{Run: run, Gaps: len(run.NotReached)}
-	view.Headline, view.Tone = headline(run)
+	view := htmlRun{Run: run, Headline: Summary(run), Gaps: len(run.NotReached)}
+	_, view.Tone = headline(run)
 	for i, cause := range run.Causes {
 		shown := layOutCause(run, cause)
 		shown.Open = i < openCauses && !cause.Known

@@ -37,8 +37,12 @@ func everyVerdictFits(t *testing.T, b *chromium.Browser) {
 		headline string
 		pages    []check.Page
 	}{
-		{"Problems", shop(3000)}, {"OK", shop(3000)[:1]}, {"Incomplete", shop(3000)[3:]}, {"Nothing was checked", shop(3000)[4:5]},
-		{"No new problems", []check.Page{known}}, {"Problems", []check.Page{hostilePage(strings.Repeat("W", 300))}},
+		{"Problems in 4 fields; 1 could not be checked; 1 page could not be checked", shop(3000)},
+		{"OK for 1 field", shop(3000)[:1]},
+		{"Incomplete after 1 field; 1 could not be checked; 1 page could not be checked", shop(3000)[3:]},
+		{"Nothing was checked", shop(3000)[4:5]},
+		{"No new problems for 1 field", []check.Page{known}},
+		{"Problems in 2 fields; 1 could not be checked; 1 page could not be checked", []check.Page{hostilePage(strings.Repeat("W", 300))}},
 	} {
 		report := "file://" + written(t, c.pages...)
 		for _, width := range []int{320, 1280} {

@@ -19,12 +19,12 @@ const (
 // Markdown is a summary for a pull request.
 func Markdown(run check.Run) []byte {
 	var out strings.Builder
-	words, verdict := headline(run)
+	_, verdict := headline(run)
 	mark, ok := map[check.Verdict]string{check.OK: "✅", check.Problems: "❌"}[verdict]
 	if !ok {
 		mark = "⚠️"
 	}
-	fmt.Fprintf(&out, "## %s iOS keyboard check: %s\n\n%s\n\n", mark, words, tally(run))
+	fmt.Fprintf(&out, "## %s iOS keyboard check: %s\n\n%s\n\n", mark, Summary(run), strings.TrimSpace(tally(run)+" "+wayToHidden(run)))
 	for _, sentence := range coverage(run) {
 		fmt.Fprintf(&out, "%s\n\n", markdownText(sentence))
 	}

@@ -37,6 +37,9 @@ const (
 // Text writes the report that a person reads: first what several pages share, then each page's own.
 func Text(w io.Writer, run check.Run, t Terminal) error {
 	out := &printer{Terminal: t, shared: map[string]bool{}}
+	words, verdict := headline(run)
+	first := out.paint(verdictColour(verdict), Summary(run)+".") + " " + wayToHidden(run)
+	fmt.Fprintf(out, "%s\n\n", strings.TrimSpace(first))
 	for _, cause := range run.Causes {
 		if len(cause.Pages) > 1 && !cause.Known {
 			out.sharedCause(run, cause)
@@ -49,7 +52,6 @@ func Text(w io.Writer, run check.Run, t Terminal) error {
 		out.page(page)
 	}
 	out.leftOut(run)
-	words, verdict := headline(run)
 	fmt.Fprintf(out, "%s %s\n", out.paint(verdictColour(verdict), words+":"), tally(run))
 	for _, sentence := range coverage(run) {
 		fmt.Fprintln(out, Plain(sentence))
@@ -80,7 +82,12 @@ func JSON(w io.Writer, run check.Run) error {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(run); err != nil {
+	document := struct {
+		Verdict check.Verdict `json:"verdict"`
+		Summary string        `json:"summary"`
+		check.Run
+	}{run.Verdict, strings.TrimSpace(Summary(run) + ". " + wayToHidden(run)), run}
+	if err := encoder.Encode(document); err != nil {
 		return err
 	}
 	_, err := w.Write(printable.Document(text.Bytes()))

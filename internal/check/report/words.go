@@ -39,6 +39,50 @@ func headline(run check.Run) (string, check.Verdict) {
 	return verdictWords(check.Incomplete), check.Incomplete
 }
 
+// Summary is the first line of every report: the verdict, and how much it covers.
+func Summary(run check.Run) string {
+	text, verdict := headline(run)
+	c := run.Coverage
+	covered := count(c.FieldsChecked, "field")
+	if c.FieldsChecked == 0 && slices.ContainsFunc(run.Pages, func(p check.Page) bool { return p.Layout != nil }) {
+		covered = "the layout, with no field"
+	}
+	switch verdict {
+	case check.OK:
+		text += " for " + covered
+	case check.Problems:
+		text += " in " + covered
+	case check.Incomplete:
+		text += " after " + covered
+	default:
+	}
+	more := " more"
+	if c.FieldsChecked == 0 {
+		more = ""
+	}
+	text += ifAny(c.FieldsHidden, "; %d"+more+" "+isOrAre(c.FieldsHidden)+" hidden")
+	text += ifAny(c.FieldsUnchecked, "; %d could not be checked")
+	if pages := c.PagesUnchecked + len(run.NotReached); pages > 0 {
+		text += "; " + count(pages, "page") + " could not be checked"
+	}
+	return text
+}
+
+func isOrAre(n int) string {
+	if n == 1 {
+		return "is"
+	}
+	return "are"
+}
+
+// wayToHidden follows the summary of a run that has hidden fields.
+func wayToHidden(run check.Run) string {
+	if run.Coverage.FieldsHidden == 0 {
+		return ""
+	}
+	return "Reach hidden fields with --explore, --open SELECTOR, or steps in a --config file."
+}
+
 func sourceWords(s check.Source) string {
 	for _, detail := range []string{s.System, s.Pose} {
 		if detail != "" {

@@ -1,6 +1,7 @@
 // The entry point: it runs the host's commands, and starts what must be there before the page's first line.
 
 import { idOf } from './dom/ids.js';
+import { followShadowRoots } from './dom/tree.js';
 import { resolve } from './find/select.js';
 import { followDownloads } from './input/downloads.js';
 import { followPickers } from './input/pickers.js';
@@ -40,7 +41,7 @@ function offer(functions) {
  * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void, forget: () => void}} natives as bundle.Natives declares it
  */
 export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
-  for (const start of [wrapTimers, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
+  for (const start of [wrapTimers, followShadowRoots, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
   // A page can take the built-ins of a frame that it has made in the same breath, so a frame's hooks cannot wait.
   const whenSafe = window.parent === window ? whenKept : (/** @type {() => void} */ start) => start();
   for (const start of [() => startSealing(entry), hookSending, hookStoring, followSaving]) whenSafe(start);

@@ -2,6 +2,7 @@ import { rectOf } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
 import { nearest } from '../dom/tree.js';
 import { identityOf } from './identity.js';
+import { lastingSelectorOf } from './lasting.js';
 import { isScroller, staysPut } from './pinning.js';
 import { firstSelectorOf, underWay } from './state.js';
 
@@ -23,11 +24,15 @@ export function sceneBox(element) {
   if (!fixed && window.parent !== window && document.scrollingElement) add(document.scrollingElement);
   /** @type {string[]} */
   const ignore = [];
+  /** @type {number[]} */
+  const holders = [];
   nearest(element, (box) => {
+    if (underWay.check?.surfaces.has(box)) holders.push(idOf(box));
     const rules = box.getAttribute('data-ios-safari-ignore')?.toLowerCase();
     if (rules !== undefined) ignore.push(...(rules.match(/[^\s,]+/g) ?? ['*']));
   });
   const [selector, names] = [firstSelectorOf(element), underWay.check?.names];
   if (names && !names.has(selector)) names.set(selector, identityOf(element));
-  return { id: idOf(element), selector, rect: rectOf(element), pinned: staysPut(element), travel, ignore };
+  const lasting = lastingSelectorOf(element);
+  return { id: idOf(element), selector, lasting, holders, rect: rectOf(element), pinned: staysPut(element), travel, ignore };
 }

@@ -2,8 +2,8 @@
 
 import { isSecret } from '../dom/fields.js';
 import { centerOf, holdsPoint, rectOf, viewport } from '../dom/geometry.js';
-import { allElements, isWithin, nearest } from '../dom/tree.js';
-import { isFadedOut, isRendered } from '../dom/visibility.js';
+import { allElements, isWithin, nearest, parentOf } from '../dom/tree.js';
+import { isFadedOut, isRendered, opacityOf } from '../dom/visibility.js';
 import { sceneBox } from './box.js';
 import { drawnFrame } from './caret.js';
 import { buttonsAround, captionOf, formOf, isButton, textFieldsUnder } from './fields.js';
@@ -126,9 +126,34 @@ export function popupsOf(field, appeared) {
     const floater = nearest(list, (box) => isWithin(field, box) || /absolute|fixed/.test(getComputedStyle(box).position));
     const overlay = floater !== null && !isWithin(field, floater);
     const options = optionsIn(list);
-    if (options.length) popups.push({ box: overlay && isRendered(floater) ? floater : list, options, linked: linked.some((other) => other === list), overlay });
+    if (options.length) popups.push({ box: overlay ? paintedPart(floater, list, options) : list, options, linked: linked.some((other) => other === list), overlay });
   }
   return popups;
+}
+
+/**
+ * The box that a person takes for the popup. A library may put it in a clear wrapper of any size.
+ * @param {Element} floater
+ * @param {Element} list
+ * @param {Element[]} options
+ */
+function paintedPart(floater, list, options) {
+  /** @type {Element[]} */
+  const outermostFirst = [];
+  nearest(parentOf(options[0]), (box) => {
+    if (isRendered(box) && isWithin(options[options.length - 1], box)) outermostFirst.unshift(box);
+    return box === floater;
+  });
+  /** @param {Element} box */
+  const isPainted = (box) => {
+    const { backgroundColor, boxShadow, borderTopWidth } = getComputedStyle(box);
+    // A backdrop only dims the page.
+    return opacityOf(backgroundColor) > 0.7 || boxShadow !== 'none' || parseFloat(borderTopWidth) > 0;
+  };
+  const painted = rectOf(outermostFirst.find(isPainted) ?? outermostFirst.at(-1) ?? list);
+  /** @param {Element} box */
+  const hugs = (box) => rectOf(box).height - painted.height <= 24 && Math.abs(rectOf(box).y - painted.y) <= 24;
+  return outermostFirst.find(hugs) ?? list;
 }
 
 /**

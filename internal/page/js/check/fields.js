@@ -4,7 +4,7 @@ import { accessibleName } from '../aria/names.js';
 import { roleOf } from '../aria/roles.js';
 import { isTextField } from '../dom/fields.js';
 import { isFrameElement } from '../dom/frames.js';
-import { intersection, rectOf, topModal, viewport } from '../dom/geometry.js';
+import { centerOf, intersection, rectOf, topModal, viewport } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { allElements, isWithin, nearest, parentOf } from '../dom/tree.js';
@@ -17,8 +17,17 @@ import { nameOf } from './identity.js';
 import { dialogAround, staysPut } from './pinning.js';
 import { firstSelectorOf, underWay } from './state.js';
 import { fontOnIOS } from './styles.js';
+import { speaksOf } from './words.js';
 /** @import { Rect } from '../dom/geometry.js' */
 /** @import { CheckTiming } from './busy.js' */
+
+/**
+ * Whether Safari zooms to the element when it is tapped: a text field, or a select.
+ * @param {Element} element
+ */
+export function isField(element) {
+  return isTextField(element) || element instanceof HTMLSelectElement;
+}
 
 /** @param {Element} control */
 export function captionOf(control) {
@@ -124,6 +133,25 @@ export function reasonToSkip(field) {
   return undefined;
 }
 
+/**
+ * The selector of a box that cuts off a field which lies on the screen and is meant to show. One in a folded panel, or
+ * on another slide, is only hidden.
+ * @param {Element} field
+ */
+function cutterOf(field) {
+  const box = rectOf(field);
+  const cutter = isRendered(field) && !isKeptAway(field) && !isParked(field) && clipperOf(field, box, /hidden|clip/);
+  if (!cutter || centerOf(box).x < 0 || centerOf(box).x > viewport().layoutViewport.width) return undefined;
+  const port = rectOf(cutter);
+  const isBeside = box.y >= port.y && box.y < port.y + port.height;
+  const { maxHeight, transitionDuration } = getComputedStyle(cutter);
+  const mayUnfold = maxHeight !== 'none' || parseFloat(transitionDuration) > 0 || cutter.querySelector('[aria-expanded=false]');
+  const slid = nearest(field, (part) => part === cutter || getComputedStyle(part).transform !== 'none') !== cutter;
+  const putAway = nearest(field, (part) => part.matches('[aria-hidden=true], [inert]'));
+  const isFolded = Math.min(port.width, port.height) < 24 || (!isBeside && (mayUnfold || port.height < 100));
+  return isFolded || slid || putAway ? undefined : selectorOf(cutter);
+}
+
 /** @param {ParentNode} [root] */
 export function textFieldsUnder(root) {
   return [...(root instanceof Element ? [root] : []), ...allElements(root)].filter(isTextField);
@@ -138,12 +166,14 @@ export function listFields(_, root) {
   if (!/html|xml/.test(document.contentType) || location.protocol.startsWith('webkit-')) return { fields: [], frames: [] };
   const within = root ? [root, ...allElements(root)] : allElements();
   return {
-    fields: within.filter(isTextField).map((field) => ({
+    // Scripted selects keep a real one out of sight, which is not worth a mention.
+    fields: within.filter((field) => isTextField(field) || (isField(field) && !reasonToSkip(field) && !isKeptAway(field))).map((field) => ({
       id: idOf(field),
       selector: selectorOf(field),
       label: captionOf(field),
       name: nameOf(field),
       skip: reasonToSkip(field),
+      cutOffBy: cutterOf(field),
       keptAway: isKeptAway(field),
       searches: field.matches('[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]') || /search/i.test(nameOf(field)),
       revealed: underWay.opening !== null && !underWay.opening.usable.has(field),
@@ -222,16 +252,20 @@ export function subjectOf(field) {
   return {
     ...keyboardAttributesOf(field),
     ...fontOnIOS(field),
+    ...(field instanceof HTMLSelectElement ? { type: 'select' } : {}),
     selector: firstSelectorOf(field),
     label: captionOf(field),
     autocomplete: attribute('autocomplete'),
     placeholder: attribute('placeholder'),
-    min: attribute('min'),
+    min: attribute('min') || attribute('aria-valuemin'),
+    // Only the sign leaves the page, since the value may be a secret.
+    negative: [underWay.check?.text ?? '', attribute('placeholder')].some((text) => /^\s*[-−]\d[\d.,]*\s*\D{0,3}$/.test(text)),
+    empty: !underWay.check?.text.trim(),
     step: attribute('step'),
     autofocus: field.hasAttribute('autofocus') && !underWay.opening,
     proxy: isFadedOut(field) || (isClear(style.color) && isClear(style.caretColor)),
     inForm: formOf(field) !== null,
     hasSubmit: buttonsAround(field).length > 0 || hasMakeshiftButton(field),
-    hasSignSwitch: switches.some((control) => /±|\+\s*\/?\s*[-−]|^[-−]$|negative|minus|below zero|\bsign\b(?!.?(in|up|out))/i.test(captionOf(control))),
+    hasSignSwitch: switches.map(captionOf).some((caption) => /±|\+\s*\/?\s*[-−]|^[-−]$/.test(caption) || speaksOf('negative', caption)),
   };
 }

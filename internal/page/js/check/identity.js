@@ -11,7 +11,7 @@ import { excerpt } from '../runtime/text.js';
 /** @typedef {{name: string, component?: string}} Identity */
 
 // These come and go with the element's state.
-const stateClass = /^(ng|is|has|was|v|Mui|ion)-|focus|active|hover|open|show|valid|dirty|touched|pristine|empty|blank|filled|hydrated|stuck|scrolled/i;
+export const stateClass = /^(ng|is|has|was|v|Mui|ion)-|focus|active|hover|open|show|valid|dirty|touched|pristine|empty|blank|filled|hydrated|stuck|scrolled/i;
 
 /**
  * The element's role and label, and then its tag with what marks it in the source. It outlasts a new build of the page.

@@ -2,10 +2,10 @@
 
 import { isTextField } from '../dom/fields.js';
 import { isKeyboardUp } from '../dom/geometry.js';
-import { activeElement } from '../dom/tree.js';
+import { activeElement, allElements } from '../dom/tree.js';
 import { until } from '../runtime/waiting.js';
 import { settleAround } from './busy.js';
-import { reasonToSkip, textFieldsUnder } from './fields.js';
+import { isField, reasonToSkip, textFieldsUnder } from './fields.js';
 import { readScene } from './scene.js';
 import { backgroundTop, currentCheck, startChecking, stopChecking, underWay } from './state.js';
 /** @import { CheckTiming } from './busy.js' */
@@ -13,7 +13,7 @@ import { backgroundTop, currentCheck, startChecking, stopChecking, underWay } fr
 
 /** @param {{lifeMs: number}} args */
 export function beginOpening({ lifeMs }) {
-  const usable = new Set(textFieldsUnder().filter((field) => !reasonToSkip(field)));
+  const usable = new Set(allElements().filter((field) => isField(field) && !reasonToSkip(field)));
   underWay.opening = null;
   const check = (underWay.check = startChecking(document.documentElement, lifeMs));
   underWay.opening = { opener: '', background: check.background, usable };

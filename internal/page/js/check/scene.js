@@ -2,12 +2,13 @@
 
 import { band, centerOf, hitTest, intersection, largeHeight, rectOf, viewport } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';
-import { activeElement, allElements, isWithin, parentOf } from '../dom/tree.js';
+import { activeElement, allElements, isWithin, parentOf, shadowOf } from '../dom/tree.js';
 import { isFadedOut, isRendered } from '../dom/visibility.js';
 import { sceneBox } from './box.js';
 import { caretLine, coverOver, drawnFrame } from './caret.js';
 import { actionsOf, describeAction, describePopup, isBeside, popupRoles, popupsOf } from './controls.js';
 import { captionOf, clipperOf, formOf, isButton, isParked } from './fields.js';
+import { isPane } from './header.js';
 import { dialogAround, isPinned, isPinnedItself, isScrollLocked, isScroller, mayScroll } from './pinning.js';
 import { focusOn, underWay } from './state.js';
 import { padsSafeArea } from './styles.js';
@@ -46,8 +47,6 @@ export function fullHeightAncestors(field) {
  */
 export function shellAround(field) {
   const docked = viewport().layoutViewport.height - rectOf(field).y - rectOf(field).height < 40;
-  /** A menu or a code sample that may scroll is not the content of an app. @param {Element} box */
-  const isPane = (box) => mayScroll(box) && isRendered(box) && rectOf(box).height >= viewport().layoutViewport.height / 3;
   /** @param {Element} box */
   const isShell = (box) => docked || isPinned(box) || isScrollLocked() || getComputedStyle(box).overflowY === 'hidden' || allElements(box).some(isPane);
   return fullHeightAncestors(field).find((box) => box !== document.documentElement && isShell(box)) ?? null;
@@ -62,7 +61,7 @@ export function shellAround(field) {
 function shellRow(shell, edge) {
   const whole = rectOf(shell);
   if (mayScroll(shell) && (shell !== document.body || isScroller(shell))) return [];
-  const row = [...(shell.shadowRoot ?? shell).children].find((child) => {
+  const row = [...(shadowOf(shell) ?? shell).children].find((child) => {
     const box = rectOf(child);
     return isRendered(child) && !isPinnedItself(child) && box.width >= whole.width / 2 && Math.abs(edge(box) - edge(whole)) <= 2;
   });
@@ -102,12 +101,40 @@ function describeSurface(surface, field) {
   return {
     ...sceneBox(surface),
     holdsField,
+    floats: /fixed|absolute|sticky/.test(getComputedStyle(surface).position),
+    anchored: holdsField && hangsOnControl(surface),
+    typingTools: !holdsField && hasTypingTools(surface, field),
     exposed: isExposed(surface),
     taskControls: !holdsField && [surface, ...allElements(surface)].some((control) => servesTask(control) && isRendered(control)),
     paddingBottom: parseFloat(getComputedStyle(surface).paddingBottom),
     safeArea: holdsField && padsSafeArea(surface),
     textLength: /** @type {HTMLElement} */ (surface).innerText?.length ?? 0,
   };
+}
+
+/**
+ * Whether the surface is a popover beside the control that opened it.
+ * @param {Element} surface
+ */
+function hangsOnControl(surface) {
+  const openers = [...document.querySelectorAll('[aria-expanded=true], [popovertarget]')].filter((control) => !isWithin(control, surface));
+  return openers.some((control) => isExposed(control) && isBeside(rectOf(surface), rectOf(control)));
+}
+
+// What is printed on a key is the same in every language.
+const keyCap = /^(esc|tab|ctrl|strg|alt|shift|enter|home|end|pg ?(up|dn)|\^[a-z]|ctrl[+-][a-z]|[←↑→↓⇥⌘⌃⌥⏎↵⌫]|[|~/{}()[\]<>;])$/i;
+
+/**
+ * Whether a bar is there to be used while typing: a row of extra keys, or an editor's toolbar.
+ * @param {Element} bar
+ * @param {Element} field
+ */
+function hasTypingTools(bar, field) {
+  const parts = [bar, ...allElements(bar)];
+  const captions = parts.filter((part) => isButton(part) && isRendered(part)).map(captionOf);
+  const isToolbar = !field.matches('input') && captions.length > 1 && parts.some((part) => part.matches('[role=toolbar]'));
+  const tools = captions.filter((caption) => keyCap.test(caption) || leadsWith('edit', caption));
+  return isToolbar || tools.length >= Math.max(2, captions.length / 2);
 }
 
 /** @param {Element | null} dialog */

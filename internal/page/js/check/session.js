@@ -13,7 +13,8 @@ import { Refusal } from '../runtime/refusal.js';
 import { later, until } from '../runtime/waiting.js';
 import { refuseSubmit } from '../seal/sending.js';
 import { settleAround } from './busy.js';
-import { isOnShow, reasonToSkip, subjectOf } from './fields.js';
+import { isField, isOnShow, reasonToSkip, subjectOf } from './fields.js';
+import { headerAbove } from './header.js';
 import { dialogAround, isPinned, isPinnedItself, isScrollLocked } from './pinning.js';
 import { closeControlOf, floatingElements, fullHeightAncestors, isExposed, readScene, shellAround } from './scene.js';
 import { backgroundTop, currentCheck, focusOn, startChecking, stopChecking, textIn, underWay } from './state.js';
@@ -60,7 +61,7 @@ function watchCheck(check) {
  */
 export function beginCheck(options, field) {
   const framed = isFrameElement(field);
-  if (!framed && !isTextField(field)) throw new Refusal(`${mention(field)} is not a text field, so it opens no keyboard`);
+  if (!framed && !isField(field)) throw new Refusal(`${mention(field)} is not a text field, so it opens no keyboard`);
   const skip = framed ? undefined : reasonToSkip(field);
   if (skip) return { skip, selector: selectorOf(field) };
   const active = /** @type {HTMLElement | null} */ (activeElement());
@@ -119,8 +120,9 @@ function readBefore({ keepFocus }) {
   const check = currentCheck();
   const { field } = check;
   const top = window.parent === window;
-  check.shell = top ? shellAround(field) : null;
-  check.surfaces = new Set(top ? fullHeightAncestors(field) : []);
+  check.shell = shellAround(field);
+  const header = keepFocus ? null : headerAbove(field);
+  check.surfaces = new Set([...fullHeightAncestors(field), ...(header ? [header] : [])]);
   check.floated = new Set(keepFocus ? [] : floatingElements());
   check.unexposed = new Set([...check.floated].filter((element) => isPinnedItself(element) && !isExposed(element)));
   watchCheck(check);
@@ -130,7 +132,9 @@ function readBefore({ keepFocus }) {
   const surfaces = [...check.surfaces];
   const layout = encode(surfaces.map(rectOf));
   check.layoutIsBack = () => encode(surfaces.map(rectOf)) === layout;
-  return { selector: selectorOf(field), scene, opening, document: top ? declaredByPage(field) : null };
+  // A select opens no keyboard, so all that there is to know of it is known now.
+  const subject = field instanceof HTMLSelectElement ? subjectOf(field) : null;
+  return { selector: selectorOf(field), scene, subject, opening, document: top ? declaredByPage(field) : null };
 }
 
 /** The scene before the touch once more, for a frame that has since been scrolled into view. */

@@ -1,4 +1,4 @@
-import { allElements, isWithin } from './tree.js';
+import { allElements, isWithin, shadowOf } from './tree.js';
 import { clientRect } from './zoom.js';
 
 /** @typedef {{x: number, y: number}} Point */
@@ -88,14 +88,14 @@ export function centerOf(box) {
 }
 
 /**
- * The element that a touch at a client point would reach, through open shadow roots.
+ * The element that a touch at a client point would reach, through shadow roots.
  * @param {number} x
  * @param {number} y
  */
 export function hitTest(x, y) {
   let hit = document.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
+  while (shadowOf(hit)) {
+    const inner = shadowOf(hit)?.elementFromPoint(x, y);
     if (!inner || inner === hit) break;
     hit = inner;
   }

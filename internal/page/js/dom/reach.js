@@ -1,7 +1,7 @@
 // Where a touch reaches an element.
 
 import { band, intersection } from './geometry.js';
-import { nearest, parentOf } from './tree.js';
+import { isWithin, nearest, parentOf, shadowOf } from './tree.js';
 import { isRendered } from './visibility.js';
 import { clientRect } from './zoom.js';
 /** @import { Point } from './geometry.js' */
@@ -27,6 +27,8 @@ function isClippedAway({ clip, clipPath }) {
  * @param {Element} element
  */
 export function actsOn(hit, element) {
+  // A touch inside a closed shadow root is heard as one on its host.
+  if (hit && !hit.shadowRoot && shadowOf(hit) && isWithin(element, hit)) return true;
   const drawn = drawnAs(element);
   return nearest(hit, (box) => box === drawn || (box instanceof HTMLLabelElement && box.control === element)) !== null;
 }

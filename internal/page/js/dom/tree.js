@@ -1,17 +1,49 @@
-// Walking the document as it is drawn: through open shadow roots and slots.
+// Walking the document as it is drawn: through shadow roots and slots.
+
+import { replace } from '../runtime/presence.js';
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/** A closed root can be had only as it is made. */
+export function followShadowRoots() {
+  /** @type {ProxyHandler<Element['attachShadow']>['apply']} */
+  const apply = (attach, host, args) => {
+    const root = Reflect.apply(attach, host, args);
+    if (root.mode === 'closed') closedRoots.set(host, root);
+    return root;
+  };
+  replace(Element.prototype, 'attachShadow', new Proxy(Reflect.get(Element.prototype, 'attachShadow'), { apply }));
+}
+
+/** @param {Element | null} host */
+export function shadowOf(host) {
+  return host && (host.shadowRoot ?? closedRoots.get(host) ?? null);
+}
 
 /**
- * Every element under a root in document order, through open shadow roots.
+ * The field or other focused element that an event is for. An event shows nothing of a closed root but its host.
+ * @param {Event} event
+ */
+export function focusTargetOf(event) {
+  const [target] = event.composedPath();
+  return target instanceof Element && closedRoots.has(target) ? (activeElement() ?? target) : target;
+}
+
+/**
+ * Every element under a root in document order, through shadow roots.
  * @param {ParentNode} [root]
  * @param {Element[]} [found]
  */
 export function allElements(root = document, found = []) {
-  if (root instanceof Element && root.shadowRoot) allElements(root.shadowRoot, found);
+  const own = root instanceof Element && shadowOf(root);
+  if (own) allElements(own, found);
   const elements = root.querySelectorAll('*');
   for (let i = 0; i < elements.length; i++) {
     const element = elements[i];
     found.push(element);
-    if (element.shadowRoot) allElements(element.shadowRoot, found);
+    const shadow = shadowOf(element);
+    if (shadow) allElements(shadow, found);
   }
   return found;
 }
@@ -45,10 +77,10 @@ export function isWithin(element, ancestor) {
   return nearest(element, (candidate) => candidate === ancestor) !== null;
 }
 
-/** The focused element, through open shadow roots; null when nothing has the focus. */
+/** The focused element, through shadow roots; null when nothing has the focus. */
 export function activeElement() {
   let active = document.activeElement;
-  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  while (shadowOf(active)?.activeElement) active = shadowOf(active)?.activeElement ?? null;
   return active === document.body && !document.body?.isContentEditable ? null : active;
 }
 

@@ -4,7 +4,7 @@ import { accessibleName } from '../aria/names.js';
 import { roleOf } from '../aria/roles.js';
 import { childFrame, isFrameElement } from '../dom/frames.js';
 import { elementById, idOf } from '../dom/ids.js';
-import { allElements, isWithin, parentOf } from '../dom/tree.js';
+import { allElements, isWithin, parentOf, shadowOf } from '../dom/tree.js';
 import { quote } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { documentToken } from '../runtime/signal.js';
@@ -59,7 +59,7 @@ export function select(selector, root = document) {
   let inner = [];
   for (const host of found) {
     if (isFrameElement(host)) return { frame: childFrame(host), selector: rest };
-    const within = locatorOf(first) || locatorOf(rest) ? host : host.shadowRoot;
+    const within = locatorOf(first) || locatorOf(rest) ? host : shadowOf(host);
     const below = within ? select(rest, within) : [];
     if (!Array.isArray(below)) return below;
     inner = inner.concat(below);

@@ -3,6 +3,7 @@
 import { isSecret, shownValue } from '../dom/fields.js';
 import { viewport } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';
+import { focusTargetOf } from '../dom/tree.js';
 import { signal } from '../runtime/signal.js';
 
 const fieldEventTypes = [
@@ -30,7 +31,7 @@ function reportViewportEvent(event) {
 
 /** @param {Event} event */
 function reportFieldEvent(event) {
-  const element = event.composedPath()[0];
+  const element = focusTargetOf(event);
   if (!(element instanceof Element)) return;
   const { key, code, keyCode, data, inputType } = /** @type {KeyboardEvent & InputEvent} */ (event);
   const target = element.isConnected ? selectorOf(element).slice(-200) : element.localName;

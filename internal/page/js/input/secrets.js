@@ -3,6 +3,7 @@
 
 import { isSecret } from '../dom/fields.js';
 import { idOf } from '../dom/ids.js';
+import { focusTargetOf } from '../dom/tree.js';
 import { listen } from '../runtime/presence.js';
 import { documentToken, signal } from '../runtime/signal.js';
 
@@ -14,7 +15,7 @@ export function followSecrets() {
 /** @param {Event} event */
 function reportEditedField(event) {
   const isEdit = event.type === 'input' || (event.type === 'keydown' && /** @type {KeyboardEvent} */ (event).key !== 'Enter');
-  reportSecret(event.composedPath()[0], !isEdit);
+  reportSecret(focusTargetOf(event), !isEdit);
 }
 
 /**

@@ -2,7 +2,7 @@
 // page and survive its filters. Every style is set through the CSSOM, which no content security policy blocks.
 
 import { band, centerOf, intersection, rectOf, topModal, viewport } from '../dom/geometry.js';
-import { parentOf } from '../dom/tree.js';
+import { allElements, parentOf } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { zoomOf } from '../dom/zoom.js';
 import { encode } from '../runtime/json.js';
@@ -70,7 +70,7 @@ function insertUnnoticed(host, element) {
 function placeMarker(element, corner) {
   forceStyles(element, { zoom: '' + 1 / zoomOf(parentOf(element)) });
   let undo = new DOMMatrix();
-  for (let box = parentOf(element); box; box = parentOf(box)) {
+  for (let box = element.hasAttribute('popover') ? null : parentOf(element); box; box = parentOf(box)) {
     const { a, b, c, d } = new DOMMatrix(getComputedStyle(box).transform);
     undo = undo.multiply(new DOMMatrix([a, b, c, d, 0, 0]).inverse());
   }
@@ -95,6 +95,12 @@ export function drawMarker({ stripes, lifeMs }) {
   insertUnnoticed(modal ?? document.documentElement, drawn);
   // A fixed box starts compositing, which costs a plain page on the simulator 80 MB. Only that escapes a clip or a scroll.
   if (pageMoves || drawn.parentNode !== document.documentElement) forceStyles(drawn, { position: 'fixed' });
+  // Only a later popover is drawn above one that is open.
+  if ('showPopover' in drawn && allElements().some((element) => element.matches('[popover]:popover-open'))) { // not in Safari 16.5
+    drawn.setAttribute('popover', 'manual');
+    forceStyles(drawn, { position: 'fixed' });
+    drawn.showPopover(); // not in Safari 16.5
+  }
   const center = centerOf(area);
   placeMarker(drawn, { x: Math.round(center.x - width / 2), y: Math.round(center.y - height / 2) });
   marker = drawn;

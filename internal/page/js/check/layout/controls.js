@@ -1,7 +1,7 @@
 // The controls of a page, and how far scrolling can move them.
 
 import { actionRoles, roleOf } from '../../aria/roles.js';
-import { rectOf, topModal, viewport } from '../../dom/geometry.js';
+import { largeHeight, rectOf, topModal, viewport } from '../../dom/geometry.js';
 import { isInHiddenBox, seenThrough } from '../../dom/sight.js';
 import { allElements, isWithin, nearest } from '../../dom/tree.js';
 import { clipsContent, containerOf, isRendered } from '../../dom/visibility.js';
@@ -49,6 +49,18 @@ function faceOf(control) {
 }
 
 /**
+ * Whether a box that clips only stands for the screen, and takes from a control what Safari's bar would.
+ * @param {Element} outer
+ * @param {Rect} control
+ */
+function cutsAsTheBarDoes(outer, control) {
+  const { y, height } = inLayout(rectOf(outer));
+  const endsWithScreen = Math.abs(y + height - viewport().layoutViewport.height) <= 2;
+  const isBehindBar = control.y + control.height > rectOf(outer).y + height && inLayout(control).y < largeHeight();
+  return endsWithScreen && isBehindBar && /hidden|clip/.test(getComputedStyle(outer).overflowY);
+}
+
+/**
  * How far scrolling can move an element, or null if a box around it cuts it off for good.
  * @param {Element} element
  */
@@ -66,7 +78,7 @@ function travelOf(element) {
     const { overflowX, overflowY } = getComputedStyle(outer);
     if (/auto|scroll/.test(overflowY)) add(outer, outer.clientHeight);
     travel.sideways ||= /auto|scroll/.test(overflowX) && outer.scrollWidth > outer.clientWidth + 1;
-    box = seenThrough(box, outer);
+    if (!cutsAsTheBarDoes(outer, box)) box = seenThrough(box, outer);
   }
   const scrolls = getComputedStyle(outermost).position !== 'fixed' && !isPageLocked('overflowY');
   if (scrolls && document.scrollingElement) add(document.scrollingElement, viewport().layoutViewport.height);

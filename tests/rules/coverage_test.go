@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
+)
+
+func TestTheFirstLineGivesTheCoverage(t *testing.T) {
+	const field = `<input style="font-size:16px">`
+	site := ServePages(t, map[string]string{
+		"/folded": field + `<div style="height:0;overflow:hidden">` + field + `</div><div hidden>` + field + `</div>`,
+		"/cut":    `<div id="pane" style="width:40px;overflow:hidden"><p style="width:400px;padding-left:80px">` + field + `</div>`,
+	})
+	text := CheckCLI(t, Fine, site+"/folded").Text
+	_, afterProgress, _ := strings.Cut(text, "\n")
+	if !strings.HasPrefix(afterProgress, "OK for 1 field; 2 more are hidden. Reach") {
+		t.Errorf("the report starts otherwise:\n%s", text)
+	}
+	CheckCLI(t, CouldNotRun, site+"/cut").Has("1 could not be checked", "#pane cuts it off")
+}
