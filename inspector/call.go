@@ -38,8 +38,9 @@ type message struct {
 
 type pendingCall struct {
 	answer    chan message
-	wrapped   bool        // then Safari answers the wrapper, and the page's process the command
-	forwarded atomic.Bool // Safari has answered the wrapper
+	forward   func(message) // takes the answer in the channel's place
+	wrapped   bool          // then Safari answers the wrapper, and the page's process the command
+	forwarded atomic.Bool   // Safari has answered the wrapper
 }
 
 func withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -211,14 +212,19 @@ func (s *Session) dispatch(targetID string, data []byte) {
 
 func (s *Session) answer(m message, fromTarget bool) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	call := s.pending[m.ID]
+	isWrappers := call != nil && call.wrapped && !fromTarget && m.Error == nil
+	if !isWrappers {
+		delete(s.pending, m.ID)
+	}
+	s.mu.Unlock()
 	switch {
 	case call == nil:
-	case call.wrapped && !fromTarget && m.Error == nil:
+	case isWrappers:
 		call.forwarded.Store(true)
+	case call.forward != nil:
+		call.forward(m)
 	default:
-		delete(s.pending, m.ID)
 		call.answer <- m
 	}
 }

@@ -25,6 +25,8 @@ type Options struct {
 	// Setup, if set, gives the commands for the page. It is asked again for each process that replaces the page's,
 	// before that one starts to load: enabled domains and the bootstrap script do not carry over.
 	Setup func() []Command
+	// BeforeResume, if set, may hold such a process for longer, once OnEvent has been told of it.
+	BeforeResume func(ctx context.Context, target string)
 	// OnEvent gets every event, in order, on the link's only reader. It must not block or make calls.
 	OnEvent func(Event)
 }

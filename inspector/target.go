@@ -12,6 +12,7 @@ type target struct {
 	kind  string // "page"; from iOS 26.2 each frame has a target too
 	alive context.Context
 	end   context.CancelCauseFunc
+	told  chan struct{} // closed once OnEvent has heard of it
 	ready chan struct{} // closed once Options.Setup has been sent
 }
 
@@ -40,7 +41,7 @@ func (s *Session) handleTargetEvent(m message) {
 	ofFrame := false
 	switch m.Method {
 	case "Target.targetCreated":
-		s.addTarget(event)
+		defer close(s.addTarget(event).told)
 	case "Target.didCommitProvisionalTarget":
 		if next := s.targets[event.NewID]; next != nil {
 			if ofFrame = next.kind == "frame"; !ofFrame {
@@ -60,14 +61,15 @@ func (s *Session) handleTargetEvent(m message) {
 	}
 }
 
-func (s *Session) addTarget(event targetEvent) {
-	t := &target{id: event.Info.ID, kind: event.Info.Type, ready: make(chan struct{})}
+func (s *Session) addTarget(event targetEvent) *target {
+	t := &target{id: event.Info.ID, kind: event.Info.Type, told: make(chan struct{}), ready: make(chan struct{})}
 	t.alive, t.end = context.WithCancelCause(s.alive)
 	if t.kind == "page" && !event.Info.Provisional {
 		s.show(t)
 	}
 	s.targets[t.id] = t
 	go s.prepare(t, event.Info.Paused)
+	return t
 }
 
 // show makes t the target that calls go to. What is pending on the old one will never be answered.
@@ -82,7 +84,6 @@ func (s *Session) show(t *target) {
 
 // prepare does not wait for answers: the process takes commands in order, so later ones find the setup done.
 func (s *Session) prepare(t *target, paused bool) {
-	defer close(t.ready)
 	ctx, cancel := withDeadline(t.alive)
 	defer cancel()
 	var setup []Command
@@ -93,9 +94,15 @@ func (s *Session) prepare(t *target, paused bool) {
 	for _, command := range setup {
 		_ = s.post(ctx, t, s.nextID(), command)
 	}
-	if paused {
-		_ = s.post(ctx, nil, s.nextID(), Command{"Target.resume", Params{"targetId": t.id}})
+	close(t.ready)
+	if !paused {
+		return
 	}
+	if s.options.BeforeResume != nil {
+		<-t.told
+		s.options.BeforeResume(ctx, t.id)
+	}
+	_ = s.post(ctx, nil, s.nextID(), Command{"Target.resume", Params{"targetId": t.id}})
 }
 
 // readyTarget waits until the page has a target that is set up.

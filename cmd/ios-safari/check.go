@@ -17,6 +17,7 @@ type checkFlags struct {
 	urls, shard string
 
 	storage, config, root string
+	screen                string
 	headers               []string
 	shared, jobsGiven     bool
 	crawl, jobs           int
@@ -63,6 +64,7 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringVar(&f.storage, "storage", "", "start with the cookies and storage in this `file`, as Playwright saves them")
 	flags.StringArrayVar(&f.headers, "header", nil, "send this `'Name: value'` to the checked origins only; repeat it for several")
 	flags.BoolVar(&f.shared, "shared", false, "use the shared phone's login; with no address, check the screen that it shows")
+	flags.StringVar(&f.screen, "screen", "", "with --shared and no address: the screen's `name` in the reports and the baseline")
 	flags.IntVar(&f.jobs, "jobs", 0, "check on `N` phones at once (default: what the cores and the memory allow)")
 	flags.BoolVar(&f.json, "json", false, "print JSON instead of the report")
 	flags.StringVar(&f.files.Folder, "out", "", "write report.html and the screenshots to this `folder`")

@@ -121,6 +121,8 @@ func (p *checkPlan) pages(ctx context.Context, args []string) (err error) {
 	}
 	p.tour.Headers.Origins = originsOf(config.Base, p.screens)
 	switch {
+	case len(p.screens) > 0 && p.screen != "":
+		return errors.New("--screen names the screen as it stands, so it goes with no address: name others in a --config file")
 	case len(p.screens) > 0:
 	case p.urls != "" || p.config != "" || !p.shared && p.root == "":
 		return errors.New("there is no page to check: name a URL or a file, as in `ios-safari check localhost:3000`, or list some in --urls or --config")
@@ -129,7 +131,7 @@ func (p *checkPlan) pages(ctx context.Context, args []string) (err error) {
 	case p.shared && p.storage != "":
 		return errors.New("--storage would leave the screen that the shared phone shows, so it needs an address")
 	default:
-		p.screens = []screens.Screen{{Address: p.root}} // with no address, the screen as it stands
+		p.screens = []screens.Screen{{Address: p.root, Name: p.screen}} // with no address, the screen as it stands
 	}
 	if p.shard != "" {
 		p.screens, err = targets.Shard(p.screens, p.shard)

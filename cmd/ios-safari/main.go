@@ -74,6 +74,7 @@ func rootCommand() *cobra.Command {
 		checkCommand(flags),
 		runCommand(flags),
 		viewCommand(flags),
+		endpointCommand(flags),
 		pauseCommand(flags),
 		resumeCommand(flags),
 		doctorCommand(flags),

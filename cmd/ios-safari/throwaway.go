@@ -46,7 +46,7 @@ type throwawayPhone struct {
 
 var (
 	throwaways    atomic.Int32
-	throwawayName = regexp.MustCompile(`^check-(\d+)-\d+$`)
+	throwawayName = regexp.MustCompile(`^(?:check|test)-(\d+)-\d+$`)
 )
 
 func newThrowawayPhone(settings device.Settings) (*throwawayPhone, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/iossafari/ios-safari/internal/base/loopback"
 	"github.com/iossafari/ios-safari/internal/front/view"
 )
 
@@ -29,7 +30,7 @@ func viewCommand(flags *phoneFlags) *cobra.Command {
 			return err
 		}
 		phone := view.Phone{Name: settings.Name, Spec: spec, Client: client}
-		server, err := view.Listen(phone, int(*port))
+		server, err := loopback.Listen("view", int(*port))
 		if err != nil {
 			return err
 		}
@@ -45,7 +46,7 @@ func viewCommand(flags *phoneFlags) *cobra.Command {
 			server.KeepToOwnUser()
 			openInBrowser(server.Address())
 		}
-		return server.Serve(cmd.Context())
+		return server.Serve(cmd.Context(), phone)
 	}
 	return cmd
 }

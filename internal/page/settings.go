@@ -192,7 +192,7 @@ func (tab *Tab) setUpProcess() []inspector.Command {
 	// too, so that the first context marks the end of the console's replay.
 	commands := []inspector.Command{
 		{Method: "Page.enable"},
-		{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": tab.settings.bootstrap(true)}},
+		tab.Bootstrap(),
 		{Method: "Console.enable"},
 		{Method: "Runtime.enable"},
 		{Method: "Network.enable"},
@@ -211,14 +211,15 @@ func (tab *Tab) ApplySettings(ctx context.Context) error {
 	defer tab.applying.Unlock()
 	ctx, cancel := deadline.Within(ctx, tab.timing.Answer)
 	defer cancel()
-	if err := tab.session.Notify(ctx, "Page.setBootstrapScript", inspector.Params{"source": tab.settings.bootstrap(true)}); err != nil {
+	start := tab.Bootstrap()
+	if err := tab.session.Notify(ctx, start.Method, start.Params); err != nil {
 		return err
 	}
 	if !tab.settings.environmentChanged() {
 		return tab.notifyFrames(ctx, tab.settings.script())
 	}
 	e := tab.settings.surroundings()
-	for _, command := range e.commands() {
+	for _, command := range append(e.commands(), tab.lentTo().Overrides()...) {
 		if err := tab.session.Notify(ctx, command.Method, command.Params); err != nil {
 			return err
 		}

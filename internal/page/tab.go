@@ -38,7 +38,8 @@ type Tab struct {
 	refs     *Refs
 	main     *Frame
 	hidden   atomic.Bool
-	picking  atomic.Bool  // one of the phone's pickers may be open
+	picking  atomic.Bool // one of the phone's pickers may be open
+	borrower atomic.Pointer[Borrower]
 	promises atomic.Int64 // awaited so far
 
 	settings *Settings
@@ -91,7 +92,10 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	tab.Listen(config.Listener)
 	tab.Listen(tab.Requests.note)
 	var err error
-	tab.session, err = client.Attach(ctx, listed, inspector.Options{Setup: tab.setUpProcess, OnEvent: tab.handleEvent})
+	tab.session, err = client.Attach(ctx, listed, inspector.Options{
+		Setup: tab.setUpProcess, OnEvent: tab.handleEvent,
+		BeforeResume: func(ctx context.Context, target string) { tab.lentTo().AwaitReady(ctx, target) },
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +157,10 @@ func (tab *Tab) handleEvent(event inspector.Event) {
 		event = asSignal(event)
 	}
 	tab.loads.track(event)
-	tab.chores.note(event)
+	// A borrower has handles on the objects that the page logs, so they are not released.
+	if event.Method != "Console.messageAdded" || tab.borrower.Load() == nil {
+		tab.chores.note(event)
+	}
 	tab.fate.note(event)
 	if event.Method == "signal:picker" {
 		tab.picking.Store(true)

@@ -77,16 +77,18 @@ func aimAt(ctx context.Context, tab *page.Tab, target page.Target) (*page.Aim, e
 
 // DoubleTap taps twice at a finger's pace.
 func (f Finger) DoubleTap(ctx context.Context, tab *page.Tab, target page.Target) (Tap, error) {
+	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return aimAt(ctx, tab, target) }, f.tapTwice)
+}
+
+func (f Finger) tapTwice(ctx context.Context, at keyboard.Point) error {
 	const beat = 60 * time.Millisecond
-	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return aimAt(ctx, tab, target) }, func(ctx context.Context, at keyboard.Point) error {
-		if err := f.Drag(ctx, at, at, beat); err != nil {
-			return err
-		}
-		if err := deadline.Pause(ctx, beat); err != nil {
-			return err
-		}
-		return f.Drag(ctx, at, at, beat)
-	})
+	if err := f.Drag(ctx, at, at, beat); err != nil {
+		return err
+	}
+	if err := deadline.Pause(ctx, beat); err != nil {
+		return err
+	}
+	return f.Drag(ctx, at, at, beat)
 }
 
 // Pinch puts two fingers on either side of a target, and moves them until they are so many times as far apart.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -17,6 +18,7 @@ func (s *Session) Witness() *record.Witness { return s.witness }
 
 // Deed is something that a person does on the phone, told as the call that comes nearest to it.
 type Deed struct {
+	Client string // the person in the live view, unless given
 	Tool   string
 	Args   map[string]any
 	Starts bool // it starts the phone if none runs, and leaves a page as it is
@@ -36,7 +38,7 @@ func (s *Session) ByHand(ctx context.Context, deed Deed, progress func(string)) 
 	if err != nil {
 		return err
 	}
-	c := &call{Session: s, tool: Tool{Name: deed.Tool, Effect: Acts, phone: mayUsePhone}, request: Request{Client: record.Person}, progress: progress}
+	c := &call{Session: s, tool: Tool{Name: deed.Tool, Effect: Acts, phone: mayUsePhone}, request: Request{Client: cmp.Or(deed.Client, record.Person)}, progress: progress}
 	if deed.Starts {
 		c.tool.phone = usesPhone
 	}

@@ -13,7 +13,13 @@ import (
 // StartView gives the first line that `view` prints.
 func (s Shell) StartView(flags ...string) (address string, process *os.Process) {
 	s.T.Helper()
-	cmd := s.Command(append([]string{"view"}, flags...)...)
+	return s.StartServer(append([]string{"view"}, flags...)...)
+}
+
+// StartServer gives the first line of a command that serves until the test ends.
+func (s Shell) StartServer(arguments ...string) (address string, process *os.Process) {
+	s.T.Helper()
+	cmd := s.Command(arguments...)
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

@@ -1,0 +1,92 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/iossafari/ios-safari/inspector"
+)
+
+// ErrBorrowed is Lend's error while another frontend has the tab.
+var ErrBorrowed = errors.New("another client is attached to this tab, and Safari serves one for each")
+
+// A Borrower is another frontend, such as Playwright. Safari serves one attachment for each tab, so it shares ours.
+type Borrower interface {
+	// Script runs in each new document after the page scripts. The protocol has one slot for both.
+	Script() string
+	// Overrides follow our own commands of the same kind, so that ours do not undo them.
+	Overrides() []inspector.Command
+	// AwaitReady returns once the borrower has set up a new process, which is held until then.
+	AwaitReady(ctx context.Context, target string)
+}
+
+// Lend shares the tab until TakeBack.
+func (tab *Tab) Lend(to Borrower) error {
+	if !tab.borrower.CompareAndSwap(nil, &to) {
+		return ErrBorrowed
+	}
+	return nil
+}
+
+// TakeBack leaves the tab with our own script and settings alone.
+func (tab *Tab) TakeBack(ctx context.Context, undo []inspector.Command) error {
+	defer tab.borrower.Store(nil)
+	var none Borrower = nobody{}
+	tab.borrower.Store(&none)
+	for _, command := range slices.Concat(undo, tab.settings.surroundings().commands()) {
+		if err := tab.session.Notify(ctx, command.Method, command.Params); err != nil {
+			return err
+		}
+	}
+	return tab.ApplySettings(ctx)
+}
+
+// nobody is the borrower of a tab that has none.
+type nobody struct{}
+
+func (nobody) Script() string                     { return "" }
+func (nobody) Overrides() []inspector.Command     { return nil }
+func (nobody) AwaitReady(context.Context, string) {}
+
+func (tab *Tab) lentTo() Borrower {
+	if borrower := tab.borrower.Load(); borrower != nil {
+		return *borrower
+	}
+	return nobody{}
+}
+
+// Bootstrap is the command that has new documents start with the page scripts, and then with the borrower's.
+func (tab *Tab) Bootstrap() inspector.Command {
+	source := tab.settings.bootstrap(true)
+	if theirs := tab.lentTo().Script(); theirs != "" {
+		source += ";\n" + theirs
+	}
+	return inspector.Command{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": source}}
+}
+
+// Target is [inspector.Session.Target].
+func (tab *Tab) Target() (id string, settled bool) { return tab.session.Target() }
+
+// Forward is [inspector.Session.Forward].
+func (tab *Tab) Forward(ctx context.Context, target string, command inspector.Command, answer func(json.RawMessage, *inspector.CommandError)) error {
+	return tab.session.Forward(ctx, target, command, answer)
+}
+
+// WithContexts calls use with the execution context of each frame of a process, while no event is given to listeners.
+// WebKit announces a context once, so a frontend that comes later must be told by us.
+func (tab *Tab) WithContexts(target string, use func(byFrame map[string]int)) {
+	tab.mu.Lock()
+	defer tab.mu.Unlock()
+	byFrame := map[string]int{}
+	for key, window := range tab.contexts {
+		if key.target == target {
+			byFrame[key.frame] = window.context
+		}
+	}
+	use(byFrame)
+}
+
+// ID is how WebKit knows the request: by its process, and its id there.
+func (h Held) ID() (target, id string) { return h.key.target, h.key.id }
