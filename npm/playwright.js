@@ -30,8 +30,8 @@ const settingsOfCheck = (context) => {
   return typeof check === 'object' ? check : {};
 };
 
-const test = /** @type {import('./playwright.d.ts').test} */ (base.test).extend({
-  iosSafari: [undefined, { scope: 'worker', option: true }],
+const test = /** @type {typeof import('./playwright.d.ts').test} */ (base.test).extend({
+  iosSafari: [undefined, /** @type {any} */ ({ scope: 'worker', option: true })],
 
   // To name the stock fixture here would launch its browser for the phone's projects too, where it may not be installed.
   browser: [

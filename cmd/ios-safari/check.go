@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/check"
@@ -66,6 +67,13 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.BoolVar(&f.shared, "shared", false, "use the shared phone's login; with no address, check the screen that it shows")
 	flags.StringVar(&f.screen, "screen", "", "with --shared and no address: the screen's `name` in the reports and the baseline")
 	flags.IntVar(&f.jobs, "jobs", 0, "check on `N` phones at once (default: what the cores and the memory allow)")
+	f.addResultFlags(flags)
+	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(rules.IDs(nil), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+// addResultFlags adds those that say what becomes of the results, which merge has too.
+func (f *checkFlags) addResultFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.json, "json", false, "print JSON instead of the report")
 	flags.StringVar(&f.files.Folder, "out", "", "write report.html and the screenshots to this `folder`")
 	flags.StringVar(&f.files.JUnit, "junit", "", "write JUnit XML to this `file`")
@@ -73,8 +81,6 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.StringVar(&f.baseline, "baseline", "", "fail only on findings that are not in this `file`")
 	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "accept this run's findings, by writing them to the file of --baseline")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the least `level` that gives exit status 1: error or warning")
-	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(rules.IDs(nil), cobra.ShellCompDirectiveNoFileComp))
-	return cmd
 }
 
 func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) error {
@@ -102,6 +108,9 @@ func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) 
 	log.status("")
 	if ctx.Err() != nil {
 		err = errInterrupted
+	}
+	if err == nil && f.shard != "" && f.files.Folder != "" {
+		out.failures = append(out.failures, plan.label.Write(f.files.Folder, result.Pages))
 	}
 	return out.finish(result, secrets.Error(err))
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/check/contain"
 	"github.com/iossafari/ios-safari/internal/check/report"
 	"github.com/iossafari/ios-safari/internal/check/screens"
+	"github.com/iossafari/ios-safari/internal/check/shards"
 	"github.com/iossafari/ios-safari/internal/check/tour"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
@@ -60,7 +61,10 @@ func (f *checkFlags) output(secrets *secret.Masker, config screens.Config, log *
 	}
 	out := &checkOutput{checkFlags: f, secrets: secrets, accepted: accepted, config: config, log: log}
 	out.started = time.Now().Truncate(time.Second)
-	return out, f.files.Prepare()
+	if err := f.files.Prepare(); err != nil || f.files.Folder == "" {
+		return out, err
+	}
+	return out, shards.Unlabel(f.files.Folder)
 }
 
 func (f *checkFlags) readBaseline() (*baseline.Baseline, error) {
@@ -85,14 +89,19 @@ func (o *checkOutput) mask(page *check.Page) {
 	o.secrets.Fields(page, "Rule", "Rules", "Fix", "Source")
 }
 
-// pageEnded logs a page and writes the reports so far, so that even a run that is killed leaves them.
-func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Result) {
+// take readies the nth page of the run for the reports.
+func (o *checkOutput) take(page *check.Page, nth int) {
 	o.mask(page)
 	o.failures = append(o.failures, o.files.KeepPictures(page, nth))
 	if o.accepted != nil {
 		o.accepted.Mask(o.secrets.Text)
 		o.accepted.Mark(page, o.method.SeesAll())
 	}
+}
+
+// pageEnded logs a page and writes the reports so far, so that even a run that is killed leaves them.
+func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Result) {
+	o.take(page, nth)
 	result := soFar()
 	if began := time.Now(); len(result.Left) > 0 && began.After(o.nextWrite) {
 		// What fails now fails again at the end, and is reported then.

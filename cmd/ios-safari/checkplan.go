@@ -14,6 +14,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
 	"github.com/iossafari/ios-safari/internal/check/localsite"
 	"github.com/iossafari/ios-safari/internal/check/screens"
+	"github.com/iossafari/ios-safari/internal/check/shards"
 	"github.com/iossafari/ios-safari/internal/check/targets"
 	"github.com/iossafari/ios-safari/internal/check/tour"
 	"github.com/iossafari/ios-safari/internal/phone/login"
@@ -28,6 +29,7 @@ type checkPlan struct {
 	secrets *secret.Masker
 	tour    tour.Tour
 	screens []screens.Screen
+	label   shards.Label   // with --shard
 	read    screens.Config // the file of --config
 }
 
@@ -134,6 +136,8 @@ func (p *checkPlan) pages(ctx context.Context, args []string) (err error) {
 		p.screens = []screens.Screen{{Address: p.root, Name: p.screen}} // with no address, the screen as it stands
 	}
 	if p.shard != "" {
+		p.label = shards.Label{Run: shards.RunID(p.screens, p.tour.Method), LookedAtAll: p.tour.Method.SeesAll()}
+		p.label.Shard, p.label.Of, _ = targets.ParseShard(p.shard) // the next line reports a mistake
 		p.screens, err = targets.Shard(p.screens, p.shard)
 	}
 	return err

@@ -72,6 +72,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serve,
 		checkCommand(flags),
+		mergeCommand(),
 		runCommand(flags),
 		viewCommand(flags),
 		endpointCommand(flags),

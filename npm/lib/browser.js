@@ -25,7 +25,7 @@ function foldersOf({ _defaultLaunchOptions: { tracesDir, artifactsDir } }) {
 }
 
 function requireTestedVersion() {
-  const { version } = require('@playwright/test/package.json');
+  const { version } = require(require.resolve('@playwright/test/package.json'));
   const wanted = require('../package.json').peerDependencies['@playwright/test'];
   const minorOf = (/** @type {string} */ text) => text.match(/\d+\.\d+/)?.[0];
   if (minorOf(version) !== minorOf(wanted)) {
@@ -57,7 +57,7 @@ async function launch(playwright, settings) {
 
 /**
  * @param {any} browser a WVBrowser that has just connected, and so has one of each class
- * @param {Phones} phones
+ * @param {InstanceType<typeof Phones>} phones
  * @param {IosSafariOptions & {stockAgents: string[]}} settings
  */
 async function extend(browser, phones, settings) {

@@ -4,7 +4,7 @@ const { randomUUID } = require('node:crypto');
 const fs = require('node:fs/promises');
 const path = require('node:path');
 const { Cookies } = require('./cookies.js');
-/** @import { Download, Phone, Tab } from './phone.js' */
+/** @import { Download, RunningPhone, Tab } from './phone.js' */
 /** @import { IosSafariOptions } from '../playwright.d.ts' */
 
 /** Why each of these options of a context cannot be had. @type {Record<string, (value: any) => string | false>} */
@@ -48,7 +48,7 @@ function contextClass(WVBrowserContext, { Transport, Connection, Page }) {
     /**
      * @param {any} browser
      * @param {any} options
-     * @param {Phone} phone
+     * @param {RunningPhone} phone
      * @param {IosSafariOptions & {stockAgents: string[]}} settings
      * @param {() => void} release
      */
@@ -59,7 +59,7 @@ function contextClass(WVBrowserContext, { Transport, Connection, Page }) {
       const userAgent = settings.stockAgents.includes(options.userAgent) ? undefined : options.userAgent;
       this._options = { ...options, viewport, screen, userAgent, deviceScaleFactor: pixelRatio, hasTouch: true, isMobile: true };
       this._isPersistentContext = false;
-      this._selectors = new this._selectors.constructor(options.selectorEngines ?? [], options.testIdAttributeName);
+      this._selectors = new /** @type {any} */ (this)._selectors.constructor(options.selectorEngines ?? [], options.testIdAttributeName);
       this.phone = phone;
       this.settings = settings;
       this.jar = new Cookies(this);

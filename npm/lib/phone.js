@@ -11,6 +11,7 @@ const { findProgram } = require('./program.js');
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{name: string, device: string, viewport: Size, screen: Size, pixelRatio: number}} Description */
 /** @typedef {{id: string, url: string, webSocketDebuggerUrl: string}} Tab */
+/** @typedef {Phone} RunningPhone */
 /** @typedef {{url: string, name: string, path?: string, error?: string}} Download */
 
 /**

@@ -129,13 +129,22 @@ func Clean(target string) string {
 	return strings.TrimFunc(target, func(c rune) bool { return unicode.IsSpace(c) || c == nonJoiner || c == joiner })
 }
 
-// Shard is the part of targets that spec, "I/N" with I from 1, names. The N parts hold every target once.
-func Shard[T any](targets []T, spec string) ([]T, error) {
+// ParseShard reads "I/N", with I from 1.
+func ParseShard(spec string) (i, n int, err error) {
 	index, count, _ := strings.Cut(spec, "/")
 	i, errI := strconv.Atoi(strings.TrimSpace(index))
 	n, errN := strconv.Atoi(strings.TrimSpace(count))
 	if errI != nil || errN != nil || i < 1 || i > n {
-		return nil, fmt.Errorf("--shard %q is not I/N with I from 1 to N, such as 2/4", spec)
+		return 0, 0, fmt.Errorf("--shard %q is not I/N with I from 1 to N, such as 2/4", spec)
+	}
+	return i, n, nil
+}
+
+// Shard is the part of targets that spec names. The N parts hold every target once.
+func Shard[T any](targets []T, spec string) ([]T, error) {
+	i, n, err := ParseShard(spec)
+	if err != nil {
+		return nil, err
 	}
 	var part []T
 	for at, target := range targets {
