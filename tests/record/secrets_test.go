@@ -139,11 +139,12 @@ func TestNoReportHasATokenAndAnOlderBaselineStillMatches(t *testing.T) {
 	out := t.TempDir()
 	baseline := filepath.Join(out, "baseline.json")
 	flags := []string{site + "/in/URLtoken123?access_token=URLtoken123", "--quick", "--baseline", baseline, "--out", out,
-		"--junit", filepath.Join(out, "junit.xml"), "--markdown", filepath.Join(out, "summary.md")}
+		"--junit", filepath.Join(out, "junit.xml"), "--markdown", filepath.Join(out, "summary.md"), "--save-screens", filepath.Join(out, "screens.yaml")}
 	CheckCLI(t, []int{0}, append(flags, "--update-baseline")...).Has("access_token=***").Lacks(loginSecrets...)
 	for _, name := range []string{"report.json", "report.html", "junit.xml", "summary.md", "baseline.json"} {
 		FileText(t, filepath.Join(out, name)).Lacks("URLtoken123", "SESSIONhdr123")
 	}
+	FileText(t, filepath.Join(out, "screens.yaml")).Has("/in/${SECRET}?access_token=${ACCESS_TOKEN}")
 	older := FileText(t, baseline).Has(`"/in/***"`, "Note ***").Text
 	older = strings.NewReplacer("/in/***", "/in/URLtoken123", "Note ***", "Note SESSIONhdr123").Replace(older)
 	if err := os.WriteFile(baseline, []byte(older), 0o600); err != nil {

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/check"
 )
@@ -82,12 +84,22 @@ func (c Config) addressIn(dir string, found Found) any {
 		if written := found.Screen.written["url"]; !written.IsEmpty() {
 			return written
 		}
-		return found.Page.URL // in which a secret has become a variable
+		return withVariables(found.Page.URL)
 	}
 	file, _ := filepath.Abs(found.Page.File) // it was served, so it has a path
 	dir, _ = filepath.Abs(dir)
 	relative, _ := filepath.Rel(dir, file)
 	return steps.Escape(cmp.Or(relative, file))
+}
+
+var maskedPart = regexp.MustCompile(`(?:([A-Za-z_]\w*)=)?` + regexp.QuoteMeta(secret.Hidden))
+
+// withVariables gives each token that was masked in an address a variable, named after its parameter if it has one.
+func withVariables(masked string) string {
+	return maskedPart.ReplaceAllStringFunc(masked, func(part string) string {
+		parameter := strings.TrimSuffix(part, secret.Hidden)
+		return parameter + "${" + strings.ToUpper(cmp.Or(strings.TrimSuffix(parameter, "="), "secret")) + "}"
+	})
 }
 
 func nameOf(found Found, taps []string) string {
