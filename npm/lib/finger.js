@@ -58,7 +58,7 @@ class Finger {
     if (await progress.race(world.evaluate(tapWouldAct, { x, y }))) {
       throw this.#page.finalError('An iPhone cannot hover, and a tap on this control would use it. What it shows on hover is out of reach there.');
     }
-    await this.tap(progress, x, y);
+    await progress.race(this.#page.ask('tap', { x, y, hover: true }));
   }
 
   /**

@@ -69,6 +69,7 @@ func (f *frontend) show(ctx context.Context, _ struct{}) (any, error) {
 type tapParams struct {
 	keyboard.Point
 	Twice  bool
+	Hover  bool // it is meant to bring out what the page shows on hover
 	HoldMs int
 }
 
@@ -85,13 +86,22 @@ func (f *frontend) tap(ctx context.Context, p tapParams) (any, error) {
 		case p.HoldMs > longerThanATap:
 			_, err = hands.Finger.HoldClient(ctx, f.tab, p.Point, time.Duration(min(p.HoldMs, longest))*time.Millisecond)
 		default:
-			_, err = hands.Finger.TapClient(ctx, f.tab, p.Point)
+			err = f.tapOnce(ctx, hands, p)
 		}
 		if err == nil {
 			f.awaitKeyboard(ctx, before.KeyboardUp())
 		}
 		return err
 	})
+}
+
+// tapOnce taps again if iOS has taken the first tap for a hover, as a person would. That one clicked nothing.
+func (f *frontend) tapOnce(ctx context.Context, hands *phone.Hands, p tapParams) error {
+	tap, err := hands.Finger.TapClient(ctx, f.tab, p.Point)
+	if err == nil && tap.Hovered && !p.Hover {
+		_, err = hands.Finger.TapElement(ctx, f.tab, page.Target{Element: tap.Element}, false)
+	}
+	return err
 }
 
 // awaitKeyboard lets the keyboard come or go after a touch, so that the client's next look finds the page at rest.
