@@ -21,9 +21,12 @@ func (s *Session) Target() (id string, settled bool) {
 	return s.target.id, s.target.alive.Err() == nil
 }
 
+// Answered takes the result of a command, or its refusal.
+type Answered func(result json.RawMessage, refused *CommandError)
+
 // Forward sends another frontend's command to a process, under an id of this session's. answer is called on the link's
 // reader, in its place among the events, and must not block. It is never called if ctx or the process ends first.
-func (s *Session) Forward(ctx context.Context, target string, command Command, answer func(json.RawMessage, *CommandError)) error {
+func (s *Session) Forward(ctx context.Context, target string, command Command, answer Answered) error {
 	s.mu.Lock()
 	t := s.targets[target]
 	s.mu.Unlock()

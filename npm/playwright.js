@@ -61,6 +61,8 @@ const test = /** @type {typeof import('./playwright.d.ts').test} */ (base.test).
         if (!passed) failures.push(report);
       });
     }
+    const listens = (/** @type {any} */ emitter) => emitter.listenerCount('dialog') > 0;
+    if (isOnPhone(context)) behind(context).awaitsDialog = () => [context, ...context.pages()].some(listens);
     await use(context);
     if (failures.length) throw new Error(`A screen on which the test types fails the iPhone check.\n\n${failures.join('\n\n')}`);
   },
@@ -78,7 +80,7 @@ const expect = base.expect.extend({
    * @param {CheckOptions} [options]
    */
   async toPassIPhoneCheck(page, options) {
-    if (typeof page?.context !== 'function') throw new Error('toPassIPhoneCheck takes a page. To check a part of it, give the option selector.');
+    if (typeof page?.context !== 'function') throw new Error('toPassIPhoneCheck takes a page. For a part of it, give a selector.');
     const testInfo = base.test.info();
     if (!isOnPhone(page.context())) {
       const description = `The project ${JSON.stringify(testInfo.project.name)} is not on a phone: it has no iosSafari in its use.`;

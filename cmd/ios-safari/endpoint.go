@@ -82,7 +82,7 @@ func (f *endpointFlags) run(cmd *cobra.Command, phone *phoneFlags) (err error) {
 func mayOwn(settings device.Settings) error {
 	spec, err := specOf(settings)
 	if err == nil && !spec.Can(device.Lifecycle) {
-		err = fmt.Errorf("the device %s cannot be started afresh for a test: use it as it stands, with iosSafari.shared or without --own", spec.Name)
+		err = fmt.Errorf("the device %s cannot start afresh: use it as it stands, with iosSafari.shared or without --own", spec.Name)
 	}
 	return err
 }

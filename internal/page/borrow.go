@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 
@@ -70,7 +69,7 @@ func (tab *Tab) Bootstrap() inspector.Command {
 func (tab *Tab) Target() (id string, settled bool) { return tab.session.Target() }
 
 // Forward is [inspector.Session.Forward].
-func (tab *Tab) Forward(ctx context.Context, target string, command inspector.Command, answer func(json.RawMessage, *inspector.CommandError)) error {
+func (tab *Tab) Forward(ctx context.Context, target string, command inspector.Command, answer inspector.Answered) error {
 	return tab.session.Forward(ctx, target, command, answer)
 }
 

@@ -29,7 +29,8 @@ function requireTestedVersion() {
   const wanted = require('../package.json').peerDependencies['@playwright/test'];
   const minorOf = (/** @type {string} */ text) => text.match(/\d+\.\d+/)?.[0];
   if (minorOf(version) !== minorOf(wanted)) {
-    throw new Error(`ios-safari works with Playwright ${minorOf(wanted)}, and this is ${version}: npm install -D @playwright/test@${wanted}`);
+    const remedy = `npm install -D @playwright/test@${wanted}`;
+    throw new Error(`ios-safari works with Playwright ${minorOf(wanted)}, and this is ${version}: ${remedy}`);
   }
 }
 

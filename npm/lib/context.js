@@ -44,6 +44,8 @@ function contextClass(WVBrowserContext, { Transport, Connection, Page }) {
     lastUsed;
     /** The origins that the test has gone to by their addresses. @type {Set<string>} */
     opened = new Set();
+    /** Whether the test may mean to answer a dialog. The fixture knows better. */
+    awaitsDialog = () => true;
 
     /**
      * @param {any} browser
@@ -257,7 +259,8 @@ function contextClass(WVBrowserContext, { Transport, Connection, Page }) {
      */
     #authorize = (route, request) => {
       const { origin } = new URL(request.url());
-      const isFor = (/** @type {{origin?: string}} */ login) => (login.origin ? new URL(login.origin).origin === origin : this.opened.has(origin));
+      const isFor = (/** @type {{origin?: string}} */ login) =>
+        login.origin ? new URL(login.origin).origin === origin : this.opened.has(origin);
       const login = request.headerValue('authorization') ? undefined : [this._options.httpCredentials].flat().find(isFor);
       const value = login && `Basic ${Buffer.from(`${login.username}:${login.password}`).toString('base64')}`;
       const headers = login && [...request.headers(), { name: 'Authorization', value }];

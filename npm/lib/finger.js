@@ -56,7 +56,7 @@ class Finger {
     if (this.#pressed || progress.metadata.method !== 'hover') return;
     const world = await progress.race(this.#page._page.mainFrame().mainContext());
     if (await progress.race(world.evaluate(tapWouldAct, { x, y }))) {
-      throw this.#page.finalError('An iPhone cannot hover, and a tap on this control would use it. What it shows on hover is out of reach there.');
+      throw this.#page.finalError('An iPhone cannot hover, and a tap on this control would use it.');
     }
     await progress.race(this.#page.ask('tap', { x, y, hover: true }));
   }
@@ -82,7 +82,8 @@ class Finger {
     if (!pressed) return;
     const isStill = Math.hypot(x - pressed.at.x, y - pressed.at.y) < 1;
     const held = Date.now() - pressed.since;
-    await progress.race(isStill ? this.#page.ask('tap', { x, y, holdMs: held }) : this.#page.ask('drag', { from: pressed.at, to: { x, y } }));
+    if (isStill) await progress.race(this.#page.ask('tap', { x, y, holdMs: held }));
+    else await progress.race(this.#page.ask('drag', { from: pressed.at, to: { x, y } }));
   }
 
   /** @param {unknown[]} args */

@@ -112,7 +112,8 @@ function fieldsOnScreen() {
     .filter((field) => field.matches(takesText) && field.getClientRects().length > 0)
     .map((field) => {
       const label = /** @type {HTMLInputElement} */ (field).labels?.[0]?.textContent;
-      return JSON.stringify([screen, field.localName, label, ...['type', 'name', 'aria-label', 'placeholder'].map((name) => field.getAttribute(name))]);
+      const attributes = ['type', 'name', 'aria-label', 'placeholder'].map((name) => field.getAttribute(name));
+      return JSON.stringify([screen, field.localName, label, ...attributes]);
     });
 }
 

@@ -133,7 +133,8 @@ function pageClass(WVPage) {
       this._browserContext.lastUsed = this;
       const [base, ...fragment] = url.split('#');
       if (fragment.length && base === frame.url().split('#')[0]) {
-        await frame.mainContext().then((/** @type {any} */ world) => world.evaluate((/** @type {string} */ to) => void (location.href = to), url));
+        const world = await frame.mainContext();
+        await world.evaluate((/** @type {string} */ to) => void (location.href = to), url);
         this._onFrameNavigatedWithinDocument(frame._id, url);
         return {};
       }
@@ -215,9 +216,21 @@ function pageClass(WVPage) {
       await this._page.safeNonStallingEvaluateInAllFrames(`(${catchFileChoosers})(${JSON.stringify(fileChooserTag)})`, 'main');
     }
 
+    /**
+     * Playwright hears of a dialog by a request from the page to 127.0.0.1. If Safari blocks that, the dialog is
+     * dismissed, and a test that means to answer it must not go on as if it had.
+     * @param {string} complaint
+     */
+    #failIfDialogIsBlocked(complaint) {
+      if (!complaint?.includes(this._dialogHandler.endpoint) || !this._browserContext.awaitsDialog()) return;
+      const why = "a page on HTTPS, or one whose content security policy has connect-src, cannot pass its dialogs to Playwright";
+      void Promise.reject(new Error(`A dialog was dismissed unseen: on the phone, ${why}.`));
+    }
+
     /** @param {any} event */
     _onConsoleMessage(event) {
       const [tag, field] = event.message.parameters ?? [];
+      this.#failIfDialogIsBlocked(event.message.text);
       // A load that Safari refuses to begin has no request.
       if (event.message.source !== 'console-api' && /^Not allowed to (use restricted network port|load local)/.test(event.message.text)) {
         this.#failNavigation?.(new Error(event.message.text));
@@ -260,7 +273,8 @@ function pageClass(WVPage) {
      */
     async takeScreenshot(progress, format, documentRect, viewportRect, quality, _fitsViewport, scale) {
       if (format === 'webp') throw new Error('The phone takes screenshots as PNG or JPEG.');
-      const request = { rect: documentRect ?? viewportRect, ofPage: !!documentRect, css: scale === 'css', jpeg: format === 'jpeg', quality };
+      const rect = documentRect ?? viewportRect;
+      const request = { rect, ofPage: !!documentRect, css: scale === 'css', jpeg: format === 'jpeg', quality };
       const { data } = await progress.race(this.ask('snapshot', request));
       return Buffer.from(data, 'base64');
     }

@@ -12,7 +12,7 @@ import (
 )
 
 // What may differ between two runs on one machine.
-var timings = regexp.MustCompile(`"(started|opened_in_s|ms)": ?("[^"]*"|[\d.]+)`)
+var timings = regexp.MustCompile(`"(started|opened_in_s|ms)": ?("[^"]*"|[\d.]+)|Checked on .* UTC`)
 
 func TestMergedShardsAreOneRun_Slow(t *testing.T) {
 	small := `<input aria-label=Tiny style="font-size: 12px">`

@@ -53,6 +53,10 @@ func TestPlaywrightTouchesAndTypes(t *testing.T) {
 	newProject(t).test(0, "--project=iphone", "input.spec.js").Has("2 passed")
 }
 
+func TestPlaywrightIsToldWhatCannotWork_Slow(t *testing.T) {
+	newProject(t).test(1, "--project=iphone", "refusals.spec.js").Has("2 failed", "dismissed unseen", "bypassCSP does not work")
+}
+
 func TestPlaywrightsContextsAndTracesWork_Slow(t *testing.T) {
 	p := newProject(t)
 	p.test(0, "--project=iphone", "--trace=on", "context.spec.js").Has("3 passed")

@@ -184,7 +184,7 @@ func checkSet(all []shard) error {
 	for missing <= len(all) && all[missing-1].Shard == missing {
 		missing++
 	}
-	return fmt.Errorf("shard %d/%d is missing: %d of the %d were given, and a part cannot stand for the run", missing, first.Of, len(all), first.Of)
+	return fmt.Errorf("shard %d/%d is missing: %d were given, and a part cannot stand for the run", missing, first.Of, len(all))
 }
 
 // Load gives the page as its check left it, with no marks of a baseline, and with its pictures if they are wanted.

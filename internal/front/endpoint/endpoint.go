@@ -60,7 +60,8 @@ func Start(session *tools.Session, settings device.Settings, quit func()) (*Serv
 			}
 		})
 	}
-	s.http = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
+	s.http = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	s.http.BaseContext = func(net.Listener) context.Context { return ctx }
 	go s.http.Serve(listener) //nolint:errcheck // It ends only at Close.
 	return s, nil
 }

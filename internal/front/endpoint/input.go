@@ -63,7 +63,8 @@ func (f *frontend) show(ctx context.Context, _ struct{}) (any, error) {
 		return nil, nil
 	}
 	index, _, _ := f.phone.Tabs.Locate(phone.IDOf(f.tab))
-	return nil, f.inTurn(ctx, "tab", map[string]any{"action": "switch", "page": index}, func(context.Context, *phone.Hands) error { return nil })
+	nothingMore := func(context.Context, *phone.Hands) error { return nil }
+	return nil, f.inTurn(ctx, "tab", map[string]any{"action": "switch", "page": index}, nothingMore)
 }
 
 type tapParams struct {

@@ -18,7 +18,7 @@ func (j *Journal) Mask(text string) string { return j.Secrets.Text(j.Private.Tex
 
 // learnFrom finds the tokens in an event, before the limits of the log cut them short.
 func (j *Journal) learnFrom(e networkEvent) {
-	for _, text := range []string{e.URL, e.Request.URL, e.Request.PostData, e.Response.PayloadData} {
+	for _, text := range []string{e.URL, e.Request.URL, e.Request.PostData, clip(e.Response.PayloadData, maxFrameBytes)} {
 		if text != "" && !strings.HasPrefix(text, "data:") {
 			j.Secrets.AddFrom(text[:min(len(text), maxPostBytes)])
 		}

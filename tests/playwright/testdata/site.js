@@ -15,10 +15,9 @@ const pages = {
     <script>seen = []; for (const type of ['touchstart', 'click', 'keydown']) addEventListener(type, (e) => seen.push(type + ' ' + e.isTrusted), true)</script>`,
   '/bar': `<style>html, body { height: 100%; overflow: hidden }</style><input aria-label=Note>
     <button style="position: fixed; bottom: 0" onclick="this.textContent = 'Saved'">Save</button>`,
-  '/stubborn': `<input aria-label=Note onblur="this.focus()"><script>addEventListener('scroll', () => scrollTo(0, 0))</script>
-    <div style="position: fixed; inset: 50px 0 0; overflow: clip"><button style="position: absolute; bottom: 0">Save</button></div>`,
   '/frame': '<iframe src=/form width=300 height=200></iframe>',
   '/small': '<input id=tiny aria-label=Tiny style="font-size: 12px">',
+  '/strict': `<meta http-equiv=Content-Security-Policy content="connect-src 'self'"><button onclick="confirm('Sure?')">Ask</button>`,
   '/sound': '<input aria-label=Note>',
 };
 
