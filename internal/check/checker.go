@@ -34,7 +34,8 @@ type Checker struct {
 
 	// beforeTap, if set, is called before an opener is tapped.
 	beforeTap func(ctx context.Context, opener string) error
-	flat      bool // the page's shadows have been dropped
+	// unseen is set on a phone that nobody looks at, whose page need be painted only for a picture.
+	unseen bool
 }
 
 // life is how long our listeners stay in a page that hears no more from us.

@@ -50,6 +50,7 @@ func (d Driver) Page(ctx context.Context, job Job) Outcome {
 	policy, err := contain.Allowing(job.AllowRequests)
 	p.seal = contain.NewSeal(d.Phone, policy, p.checker.life())
 	p.checker.beforeTap = p.beforeOpener
+	p.checker.unseen = !job.livesOn() && d.Phone.Network.Screener() != nil
 	if err == nil {
 		err = p.watchNewDocuments(ctx, true)
 	}
@@ -110,9 +111,6 @@ func (p *pageCheck) end(ctx context.Context) error {
 		if !p.job.livesOn() {
 			return errors.Join(p.seal.Discard(ctx, p.Login), p.watchNewDocuments(ctx, false))
 		}
-		if p.checker.flat {
-			_ = p.checker.Tab.Main().Undo(ctx, js.RestoreShadows) // a page that has gone took its styles along
-		}
 		return p.seal.Release(ctx, p.edited)
 	})
 }
@@ -122,12 +120,6 @@ func (p *pageCheck) watchNewDocuments(ctx context.Context, on bool) error {
 		return nil
 	}
 	return p.Phone.Tabs.Configure(ctx, func(s *page.Settings) { s.Checking(on) })
-}
-
-// dropShadows saves the time of painting them, until the next picture or load.
-func (p *pageCheck) dropShadows(ctx context.Context) error {
-	p.checker.flat = true
-	return p.checker.Tab.Main().Call(ctx, js.DropShadows, p.checker.args(nil), nil)
 }
 
 // beforeTouch seals the page.

@@ -72,16 +72,13 @@ func (c Checker) pictureOf(ctx context.Context, element page.Element, finding ru
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, element.Frame.Undo(ctx, js.EndPose)) }()
-	mapping, err := c.Phone.Screen.Calibrate(ctx, c.Tab)
-	if err != nil {
+	var shot Shot
+	if err := c.shoot(ctx, &shot); err != nil {
 		return nil, err
 	}
-	screen, err := c.Phone.Screen.Screenshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	screen, finding.Rect = picture.Shrink(screen, scale), posed.Rect
-	if err := annotate.Outline(screen, c.Phone.Screen.Handset().Screen.Width, mapping, posed.Viewport.Band(), []rules.Finding{finding}); err != nil {
+	screen := picture.Shrink(shot.screen, scale)
+	finding.Rect = posed.Rect
+	if err := annotate.Outline(screen, shot.width, shot.mapping, posed.Viewport.Band(), []rules.Finding{finding}); err != nil {
 		return nil, err
 	}
 	return picture.PNG(screen)

@@ -40,12 +40,6 @@ func (p *loader) load(ctx context.Context) error {
 	if err := p.arrive(ctx, first); err != nil {
 		return err
 	}
-	p.checker.flat = false
-	if !p.job.Pictures {
-		if err := p.dropShadows(ctx); err != nil {
-			return err
-		}
-	}
 	touched := p.isPrepared()
 	if !touched {
 		if err := p.drawTheRest(ctx, first); err != nil {
@@ -147,6 +141,9 @@ func (p *loader) arrive(ctx context.Context, first bool) (err error) {
 	}
 	if err := p.refuse(loaded.Status); err != nil {
 		return err
+	}
+	if p.Steps == nil { // a step may take a screenshot
+		_ = p.checker.veil(ctx, js.PutVeilOn) // a page that is already going elsewhere is veiled once it is there
 	}
 	now, err := p.checker.awaitDrawn(ctx, wait)
 	if first {

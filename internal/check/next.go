@@ -40,9 +40,6 @@ func (r *round) pressNext(ctx context.Context, w way, checked []checkedField, at
 	if err != nil {
 		return at, err
 	}
-	if err := r.dropShadows(ctx); err != nil {
-		return at, err
-	}
 	c := r.checker
 	if err := r.beforeTouch(ctx); err != nil {
 		return at, err

@@ -65,6 +65,9 @@ func (g *guide) goTo(ctx context.Context, w way) error {
 			g.stale = true
 			return err
 		}
+		if err := g.checker.veil(ctx, js.PutVeilOn); err != nil {
+			return err
+		}
 	}
 	for _, step := range w[len(g.at):] {
 		if err := g.take(ctx, step); err != nil {

@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"context"
+	"errors"
 	"image"
 	"image/png"
 	"slices"
@@ -33,16 +34,23 @@ type Shots []Shot
 
 // shoot adds a screenshot that is known to be current, however far the screen lags.
 func (c Checker) shoot(ctx context.Context, shot *Shot) (err error) {
-	if c.flat {
-		if err := c.Tab.Main().Call(ctx, js.RestoreShadows, nil, nil); err != nil {
-			return err
-		}
+	if err := c.veil(ctx, js.LiftVeil); err != nil {
+		return err
 	}
 	shot.width = c.Phone.Screen.Handset().Screen.Width
-	if shot.mapping, err = c.Phone.Screen.Calibrate(ctx, c.Tab); err == nil {
+	shot.mapping, err = c.Phone.Screen.Calibrate(ctx, c.Tab)
+	if err == nil {
 		shot.screen, err = c.Phone.Screen.Screenshot(ctx)
 	}
-	return err
+	return errors.Join(err, c.veil(ctx, js.PutVeilOn))
+}
+
+// veil stops or starts the painting of a page that nobody sees.
+func (c Checker) veil(ctx context.Context, command js.Command) error {
+	if !c.unseen {
+		return nil
+	}
+	return c.Tab.Main().Call(ctx, command, nil, nil)
 }
 
 func (s Shot) at(step int) Shot {

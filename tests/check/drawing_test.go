@@ -2,8 +2,10 @@ package check
 
 import (
 	"fmt"
+	"image/png"
 	"maps"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -130,4 +132,24 @@ func TestAnOpenerMayLeadToANewDocument(t *testing.T) {
 	run := Decode[check.Run](CheckCLI(t, CouldNotRun, site+"/consents", site+"/broken", "--open", "#agree", "--quick", "--jobs", "1", "--json"))
 	Answer{T: t, Text: fmt.Sprint(FindingsOf(run.Pages[0]))}.Is("[warning input-zoom #late]")
 	Answer{T: t, Text: run.Pages[1].Error}.Has("/absent, which answers HTTP 404")
+}
+
+// The check paints a page only for its pictures, which neither the page nor the pictures may show.
+func TestAPageThatIsNotPaintedCannotTellAndIsStillPictured(t *testing.T) {
+	out := t.TempDir()
+	site := ServePage(t, SoundFields+`<div style="position: fixed; inset: 0; background: rgb(0 128 0); backdrop-filter: blur(8px)">
+		<input id="shown" onfocus="if (this.checkVisibility?.({checkOpacity: true}) === false) blur()"></div>`)
+	field := Decode[check.Run](CheckCLI(t, Fine, site, "--json", "--out", out)).Pages[0].Fields[0]
+	if len(field.Pictures) != 2 {
+		t.Fatalf("the pictures are %+v", field.Pictures)
+	}
+	for _, picture := range field.Pictures {
+		screen, err := png.Decode(strings.NewReader(FileText(t, filepath.Join(out, filepath.Base(picture.File))).Text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r, g, _, _ := screen.At(screen.Bounds().Dx()/2, screen.Bounds().Dy()/3).RGBA(); r > 0x2000 || g < 0x7000 {
+			t.Errorf("the picture of the moment %q does not show the page", picture.Moment)
+		}
+	}
 }

@@ -76,6 +76,8 @@ var (
 	ScreenShape  = declare("screen/capture.js", "screenShape")
 	DrawnBox     = declare("screen/capture.js", "drawnBox")
 	DocumentBox  = declare("screen/capture.js", "documentBox")
+	PutVeilOn    = declare("screen/veil.js", "putVeilOn")
+	LiftVeil     = declare("screen/veil.js", "liftVeilWithMarker")
 	DrawMarker   = declare("screen/marker.js", "drawMarker")
 	RemoveMarker = declare("screen/marker.js", "removeMarker")
 )
@@ -106,8 +108,6 @@ var (
 	GripPoint      = declare("check/moving.js", "gripPoint")
 	BeforeNext     = declare("check/moving.js", "beforeNext")
 	AfterNext      = declare("check/moving.js", "afterNext")
-	DropShadows    = declare("check/shadows.js", "dropShadows")
-	RestoreShadows = declare("check/shadows.js", "restoreShadows")
 	ListControls   = declare("check/explore.js", "listControls")
 )
 

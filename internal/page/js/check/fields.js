@@ -8,7 +8,7 @@ import { centerOf, intersection, rectOf, topModal, viewport } from '../dom/geome
 import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { allElements, isWithin, nearest, parentOf } from '../dom/tree.js';
-import { isClear, isFadedOut, isRendered } from '../dom/visibility.js';
+import { isClear, isFadedOut, isRendered, ownOpacity } from '../dom/visibility.js';
 import { select } from '../find/select.js';
 import { keyboardAttributesOf } from '../input/attributes.js';
 import { excerpt } from '../runtime/text.js';
@@ -114,7 +114,7 @@ function isHelper(field) {
  */
 function looksDisabled(field) {
   /** @param {Element} box */
-  const isGreyed = (box) => box.matches('[aria-disabled=true]') || Number(getComputedStyle(box).opacity) < 0.8;
+  const isGreyed = (box) => box.matches('[aria-disabled=true]') || ownOpacity(box) < 0.8;
   return getComputedStyle(field).pointerEvents === 'none' && nearest(field, isGreyed) !== null;
 }
 

@@ -3,15 +3,16 @@
 import { frameBox } from './frames.js';
 import { intersection, rectOf, viewport } from './geometry.js';
 import { allElements, nearest } from './tree.js';
-import { clipsContent, containerOf, isClear, isRendered, leastOpacity, opacityOf } from './visibility.js';
+import { clipsContent, containerOf, isClear, isRendered, leastOpacity, opacityOf, ownOpacity } from './visibility.js';
 /** @import { Rect } from './geometry.js' */
 
 /**
  * Whether the element's style hides all that is in it, whatever style that has.
- * @param {CSSStyleDeclaration} style
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} [style] its computed one
  */
-export function hidesAll(style) {
-  if (style.display === 'none' || Number(style.opacity) < leastOpacity || /opacity\(0\)/.test(style.filter)) return true;
+export function hidesAll(element, style = getComputedStyle(element)) {
+  if (style.display === 'none' || ownOpacity(element, style) < leastOpacity || /opacity\(0\)/.test(style.filter)) return true;
   const [top, right, bottom, left] = /absolute|fixed/.test(style.position) ? (style.clip.match(/-?[\d.]+|auto/g) ?? []).map(Number) : [];
   return right - left <= 1 || bottom - top <= 1 || isEmptyShape(style.clipPath);
 }
@@ -79,7 +80,7 @@ export function canBeShown(box, element) {
  * @param {Element} element
  */
 export function isInHiddenBox(element) {
-  return nearest(element, (box) => hidesAll(getComputedStyle(box)) || isFoldedAway(box)) !== null;
+  return nearest(element, (box) => hidesAll(box) || isFoldedAway(box)) !== null;
 }
 
 /**

@@ -1,5 +1,6 @@
 // Whether an element is drawn, and what cuts it off.
 
+import { isVeiled } from '../screen/veil.js';
 import { intersection, rectOf } from './geometry.js';
 import { nearest, parentOf } from './tree.js';
 /** @import { Rect } from './geometry.js' */
@@ -61,7 +62,16 @@ export function clipsContent(element) {
 
 /** @param {Element} element */
 export function isFadedOut(element) {
-  return nearest(element, (box) => Number(getComputedStyle(box).opacity) < leastOpacity) !== null;
+  return nearest(element, (box) => ownOpacity(box) < leastOpacity) !== null;
+}
+
+/**
+ * An element's opacity as its page has it, whatever we have done to the root.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} [style] its computed one
+ */
+export function ownOpacity(element, style = getComputedStyle(element)) {
+  return element === document.documentElement && isVeiled() ? 1 : Number(style.opacity);
 }
 
 /** @param {string} colour a computed one */

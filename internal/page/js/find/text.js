@@ -29,7 +29,7 @@ function textOfControl(element) {
  */
 function runsOf(element, runs = []) {
   const style = getComputedStyle(element);
-  if (hidesAll(style)) return runs;
+  if (hidesAll(element, style)) return runs;
   const apart = !/^(inline|contents)/.test(style.display) || element.localName === 'br';
   const shown = style.visibility === 'visible';
   const control = textOfControl(element);

@@ -45,3 +45,27 @@ export function stayFor(ms) {
   clearTimeout(leavingTimer);
   if (ms) leavingTimer = later(leave, ms);
 }
+
+/**
+ * Has the calls of a method go to `call`, which may pass them on to the original.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(original: Function, self: any, args: any[]) => unknown} call
+ */
+export function hook(owner, name, call) {
+  if (typeof owner?.[name] === 'function') replace(owner, name, new Proxy(owner[name], { apply: call }));
+}
+
+/**
+ * As hook, for one side of an accessor.
+ * @param {any} owner
+ * @param {string} name
+ * @param {'get' | 'set'} side
+ * @param {(original: Function, self: any, args: any[]) => unknown} call
+ */
+export function hookAccessor(owner, name, side, call) {
+  const before = owner && Object.getOwnPropertyDescriptor(owner, name);
+  if (!before?.[side] || !before.configurable) return;
+  Object.defineProperty(owner, name, { [side]: new Proxy(before[side], { apply: call }) });
+  onLeaving(() => Object.defineProperty(owner, name, before));
+}

@@ -8,6 +8,7 @@ import { zoomOf } from '../dom/zoom.js';
 import { encode } from '../runtime/json.js';
 import { Refusal } from '../runtime/refusal.js';
 import { later } from '../runtime/waiting.js';
+import { isVeiled, liftVeil, updateVeil } from './veil.js';
 /** @import { Point } from '../dom/geometry.js' */
 
 /** @type {HTMLElement | null} */
@@ -80,6 +81,17 @@ function placeMarker(element, corner) {
 }
 
 /**
+ * Only a later popover is drawn above one that is open, and only the top layer shows through the veil.
+ * @param {HTMLElement} element
+ */
+function bringToTop(element) {
+  if (!('showPopover' in element)) return liftVeil(); // not in Safari 16.5
+  if (!isVeiled() && !allElements().some((other) => other.matches('[popover]:popover-open'))) return;
+  element.setAttribute('popover', 'manual');
+  element.showPopover(); // not in Safari 16.5
+}
+
+/**
  * @param {{stripes: number[], lifeMs: number}} args
  */
 export function drawMarker({ stripes, lifeMs }) {
@@ -95,12 +107,7 @@ export function drawMarker({ stripes, lifeMs }) {
   insertUnnoticed(modal ?? document.documentElement, drawn);
   // A fixed box starts compositing, which costs a plain page on the simulator 80 MB. Only that escapes a clip or a scroll.
   if (pageMoves || drawn.parentNode !== document.documentElement) forceStyles(drawn, { position: 'fixed' });
-  // Only a later popover is drawn above one that is open.
-  if ('showPopover' in drawn && allElements().some((element) => element.matches('[popover]:popover-open'))) { // not in Safari 16.5
-    drawn.setAttribute('popover', 'manual');
-    forceStyles(drawn, { position: 'fixed' });
-    drawn.showPopover(); // not in Safari 16.5
-  }
+  bringToTop(drawn);
   const center = centerOf(area);
   placeMarker(drawn, { x: Math.round(center.x - width / 2), y: Math.round(center.y - height / 2) });
   marker = drawn;
@@ -116,5 +123,6 @@ export function removeMarker() {
   pageMoves ||= encode(last.rect) !== drawnAt;
   marker?.remove();
   marker = null;
+  updateVeil();
   return last;
 }

@@ -1,7 +1,7 @@
 // The seal on a document that the check has touched: the document may read, and may not write. What it tries is held
 // here, before a service worker, a worker or another tab can learn of it. The host holds the rest.
 
-import { listen, onLeaving, replace } from '../runtime/presence.js';
+import { listen, onLeaving } from '../runtime/presence.js';
 import { signal } from '../runtime/signal.js';
 
 /**
@@ -70,30 +70,6 @@ export function asCommand(command) {
  */
 export function noteHeld(kind, method, url) {
   signal('held', { kind, method, url: url?.slice(0, 2000) });
-}
-
-/**
- * Has the calls of a method go to `call`, which may pass them on to the original.
- * @param {any} owner
- * @param {string} name
- * @param {(original: Function, self: any, args: any[]) => unknown} call
- */
-export function hook(owner, name, call) {
-  if (typeof owner?.[name] === 'function') replace(owner, name, new Proxy(owner[name], { apply: call }));
-}
-
-/**
- * As hook, for one side of an accessor.
- * @param {any} owner
- * @param {string} name
- * @param {'get' | 'set'} side
- * @param {(original: Function, self: any, args: any[]) => unknown} call
- */
-export function hookAccessor(owner, name, side, call) {
-  const before = owner && Object.getOwnPropertyDescriptor(owner, name);
-  if (!before?.[side] || !before.configurable) return;
-  Object.defineProperty(owner, name, { [side]: new Proxy(before[side], { apply: call }) });
-  onLeaving(() => Object.defineProperty(owner, name, before));
 }
 
 /**

@@ -1,7 +1,7 @@
 // What a sealed document may not send. A page can keep a method for later, so these are in place from its first line.
 
-import { listen } from '../runtime/presence.js';
-import { fullSeal, holdingSeal, hook, hookAccessor, noteHeld } from './seal.js';
+import { hook, hookAccessor, listen } from '../runtime/presence.js';
+import { fullSeal, holdingSeal, noteHeld } from './seal.js';
 /** @import { Seal } from './seal.js' */
 
 /** @param {unknown} url */

@@ -1,7 +1,8 @@
 // What a sealed document may not store: a later load, a worker or another tab would send it. Each write seems to succeed,
 // so that the page shows no error that a user would not get.
 
-import { fullSeal, holdingSeal, hook, hookAccessor } from './seal.js';
+import { hook, hookAccessor } from '../runtime/presence.js';
+import { fullSeal, holdingSeal } from './seal.js';
 
 /**
  * A request that succeeds, in its turn in the transaction, and changes nothing.

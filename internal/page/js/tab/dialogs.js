@@ -1,7 +1,7 @@
 // A native alert, confirm or prompt stops the page's process, and the protocol can neither see nor answer one. These
 // take their place: they answer at once, and tell the host.
 
-import { replace } from '../runtime/presence.js';
+import { hook, replace } from '../runtime/presence.js';
 import { documentToken, signal } from '../runtime/signal.js';
 import { settings } from './settings.js';
 
@@ -57,4 +57,4 @@ function watchOpening(open, owner, args) {
   return opened;
 }
 
-replace(window, 'open', new Proxy(Reflect.get(window, 'open'), { apply: watchOpening }));
+hook(window, 'open', watchOpening);

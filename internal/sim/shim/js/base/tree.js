@@ -55,6 +55,11 @@ export function anyStyleUp(element, test) {
   return [...upFrom(element)].some((box) => test(styleOf(box)));
 }
 
+/** The root is left out, as a host makes it transparent to spare its painting. @param {Element} element */
+export function isTransparent(element) {
+  return [...upFrom(element)].some((box) => box !== rootElement() && parseFloat(styleOf(box).opacity) < 0.01);
+}
+
 /** Every element, through shadow roots. @param {Document | ShadowRoot} root @returns {Element[]} */
 export function elementsIn(root) {
   return [...(root instanceof ShadowRoot ? root.querySelectorAll("*") : selectInDocument(root, "*"))].flatMap((element) => {

@@ -1,7 +1,7 @@
 // Whether a tap has made something clickable appear, in which case iOS leaves it at hovering. This follows
 // WebCore/page/cocoa/ContentChangeObserver.cpp, but compares what shows before and after.
 import { afterTask, native, startTimer, styleOf, wrap } from "../base/natives.js";
-import { elementsIn, layoutBox, matches, rootElement, upFrom } from "../base/tree.js";
+import { elementsIn, isTransparent, layoutBox, matches, rootElement, upFrom } from "../base/tree.js";
 import { takesClicks } from "./responding.js";
 
 const WATCH_MS = 32;
@@ -32,7 +32,7 @@ export function clickablesShown(except) {
   const hides = (element) => known.get(element) ?? known.set(element, hidesContent(element)).get(element);
   /** @param {Element} element */
   const shows = (element) => {
-    if (!isRendered(element, { checkOpacity: true, checkVisibilityCSS: true })) return false;
+    if (!isRendered(element, { checkVisibilityCSS: true }) || isTransparent(element)) return false;
     const { x, y } = layoutBox(element);
     return x.end - x.start > 1 && y.end - y.start > 1 && ![...upFrom(element)].some(hides);
   };

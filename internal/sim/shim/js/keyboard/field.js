@@ -1,6 +1,6 @@
 // What iOS looks at in a focused field.
 import { max, min, styleOf } from "../base/natives.js";
-import { activeElement, anyStyleUp, attributeOf, boxOfRect, layoutBox, rangeRect, shadowOf } from "../base/tree.js";
+import { activeElement, attributeOf, boxOfRect, isTransparent, layoutBox, rangeRect, shadowOf } from "../base/tree.js";
 
 const TEXT_TYPES = ["text", "password", "search", "email", "url", "tel", "number"];
 
@@ -95,5 +95,5 @@ export function caretBox(field) {
 export function isUnseen(field) {
   const box = layoutBox(field);
   const area = (box.x.end - box.x.start) * (box.y.end - box.y.start);
-  return area < 4 || anyStyleUp(field, (style) => parseFloat(style.opacity) < 0.01);
+  return area < 4 || isTransparent(field);
 }
