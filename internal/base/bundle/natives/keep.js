@@ -104,16 +104,20 @@ export function nativesFor(user, names) {
   let waiting = null;
   /** @param {() => void} action */
   const whenKept = (action) => (waiting ? waiting.push(action) : action());
-  /** The browser's own start-up scripts run once there is a root element, and the page's only after this. */
+  /**
+   * The browser's own start-up scripts run once there is a root element, with microtasks between them. The page's need
+   * something inside that element.
+   */
   const keepAfterStartUp = () => {
     if (document.documentElement) return void keepNow(true);
     const actions = (waiting = /** @type {(() => void)[]} */ ([]));
     new MutationObserver((_, observer) => {
+      if (!document.documentElement?.firstChild) return;
       observer.disconnect();
       keepNow(false);
       waiting = null;
       for (const action of actions) action();
-    }).observe(document, { childList: true });
+    }).observe(document, { childList: true, subtree: true });
   };
   /** A page that hardens its built-ins, as SES does, first strips them of what it does not know. */
   const verify = () => keys.push === 'push' || keys.push in plainObject || usePlainNames();
