@@ -43,7 +43,7 @@ func openPhone(settings device.Settings, history phone.History, quit func()) (da
 	return watchedPhone{session, settings.Name, server}, nil
 }
 
-// watchedPhone is a daemon.Watchable.
+// watchedPhone is a daemon.Phone.
 type watchedPhone struct {
 	*tools.Session
 	name     string

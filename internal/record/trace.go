@@ -18,6 +18,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/base/printable"
+	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/internal/ui"
@@ -98,14 +99,12 @@ func (f *trace) add(t *Take, entry journal.Call, result string) (added int, err 
 	return 1, nil
 }
 
-// Untaken is a step that was never taken, because an earlier one failed.
-type Untaken struct {
-	Tool  string `json:"tool"`
-	Place string `json:"place"`
-}
-
-// NoteUntaken has a trace count such steps.
-func (w *Witness) NoteUntaken(untaken []Untaken) {
+// NoteUntaken has a trace count the steps that were never taken, because an earlier one failed.
+func (w *Witness) NoteUntaken(later []steps.Step) {
+	var untaken []map[string]string
+	for _, step := range later {
+		untaken = append(untaken, map[string]string{"tool": step.Tool, "place": step.Place()})
+	}
 	r := w.current.Load()
 	if r == nil || len(untaken) == 0 {
 		return

@@ -9,9 +9,12 @@ import (
 	"os"
 	"slices"
 
+	"github.com/iossafari/ios-safari/internal/compat"
+	"github.com/iossafari/ios-safari/internal/compat/usage"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/axe"
 	"github.com/iossafari/ios-safari/internal/page/js"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 func auditTool() Tool {
@@ -38,38 +41,46 @@ type auditArgs struct {
 	onPage
 }
 
+// An auditor makes one audit of a page.
+type auditor struct {
+	*call
+	page *page.Tab
+	args auditArgs
+}
+
 func audit(ctx context.Context, c *call, tab *page.Tab, args auditArgs) (any, error) {
+	a := auditor{c, tab, args}
 	switch {
 	case args.Version != "" && args.Kind != "compat":
 		return nil, errors.New("version is for the kind compat")
 	case args.Reset && args.Kind != "renders":
 		return nil, errors.New("reset is for the kind renders")
 	case args.Kind == "a11y":
-		return c.auditAccessibility(ctx, tab, args)
+		return a.accessibility(ctx)
 	case len(args.Tags) > 0:
 		return nil, errors.New("tags is for the kind a11y")
 	case args.Kind == "compat":
-		return c.auditCompat(ctx, tab, args)
+		return a.compat(ctx)
 	case args.Kind == "layout":
-		return c.auditLayout(ctx, tab, args)
+		return a.layout(ctx)
 	case args.Kind == "vitals" && args.Selector != "":
 		return nil, errors.New("vitals are of the whole page: leave selector out")
 	case args.Kind == "vitals":
-		return c.auditVitals(ctx, tab)
+		return a.vitals(ctx)
 	case args.Kind == "renders":
-		return c.auditRenders(ctx, tab, args)
+		return a.renders(ctx)
 	}
 	var tree json.RawMessage
-	err := c.askReact(ctx, tab, args.Selector, js.ReactTree, page.Args{"maxChars": c.room()}, &tree)
+	err := a.askReact(ctx, js.ReactTree, page.Args{"maxChars": c.room()}, &tree)
 	return tree, err
 }
 
-func (c *call) auditVitals(ctx context.Context, tab *page.Tab) (any, error) {
+func (a auditor) vitals(ctx context.Context) (any, error) {
 	var vitals map[string]any
-	if err := tab.Main().Patient(c.timeout).Call(ctx, js.Vitals, nil, &vitals); err != nil {
+	if err := a.page.Main().Patient(a.timeout).Call(ctx, js.Vitals, nil, &vitals); err != nil {
 		return nil, err
 	}
-	vitals["device"], vitals["note"] = c.keeper.Spec.Name, "These are this device's times, not those of an iPhone on a mobile network."
+	vitals["device"], vitals["note"] = a.keeper.Spec.Name, "These are this device's times, not those of an iPhone on a mobile network."
 	return vitals, nil
 }
 
@@ -78,17 +89,17 @@ type accessibilityResult struct {
 	Note string `json:"note,omitempty"`
 }
 
-func (c *call) auditAccessibility(ctx context.Context, tab *page.Tab, args auditArgs) (any, error) {
-	source, err := c.axeSource(ctx, cmp.Or(args.AxePath, os.Getenv("IOS_SAFARI_AXE")))
+func (a auditor) accessibility(ctx context.Context) (any, error) {
+	source, err := a.axeSource(ctx, cmp.Or(a.args.AxePath, os.Getenv("IOS_SAFARI_AXE")))
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := tab.Reader.Accessibility(ctx, source, args.Selector, args.Tags, cmp.Or(c.timeout, 2*c.keeper.Spec.Load))
+	verdict, err := a.page.Reader.Accessibility(ctx, source, a.args.Selector, a.args.Tags, cmp.Or(a.timeout, 2*a.keeper.Spec.Load))
 	if err != nil {
 		return nil, err
 	}
 	report := accessibilityResult{Accessibility: verdict}
-	for most := 8; most >= 0 && !c.fits(report); most-- {
+	for most := 8; most >= 0 && !a.fits(report); most-- {
 		for _, breaches := range [][]page.Breach{report.Violations, report.Incomplete} {
 			for i := range breaches {
 				breaches[i].Nodes = breaches[i].Nodes[:min(most, len(breaches[i].Nodes))]
@@ -103,13 +114,41 @@ func (c *call) auditAccessibility(ctx context.Context, tab *page.Tab, args audit
 	return result, err
 }
 
-func (c *call) axeSource(ctx context.Context, path string) (string, error) {
+func (a auditor) axeSource(ctx context.Context, path string) (string, error) {
 	if path == "" {
-		return axe.Pinned(ctx, c.cacheDir, c.request.Dir, c.progress)
+		return axe.Pinned(ctx, a.cacheDir, a.request.Dir, a.progress)
 	}
-	source, err := axe.Read(c.path(path))
+	source, err := axe.Read(a.path(path))
 	if err != nil {
 		return "", fmt.Errorf("axe_path: %w", err)
 	}
 	return source, nil
+}
+
+type compatResult struct {
+	page.Compatibility
+	Note string `json:"note,omitempty"`
+}
+
+func (a auditor) compat(ctx context.Context) (any, error) {
+	if a.args.Selector != "" {
+		return nil, errors.New("compat is of the whole page: leave selector out")
+	}
+	safari, err := compat.Choose(cmp.Or(a.args.Version, a.safari, compat.Oldest.String()))
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := a.page.Compatibility(ctx, safari)
+	if err != nil {
+		return nil, err
+	}
+	report := compatResult{Compatibility: verdict}
+	for len(report.Findings) > 1 && !a.fits(report) {
+		report.Findings = report.Findings[:len(report.Findings)*9/10]
+		report.Note = fmt.Sprintf("Only the %d gravest of %d findings are listed. Raise max_chars for the rest.",
+			len(report.Findings), len(verdict.Findings))
+	}
+	result, err := jsonResult(report, nil)
+	result.Problems = slices.ContainsFunc(verdict.Findings, func(f usage.Finding) bool { return f.Level.AtLeast(rules.Warning) })
+	return result, err
 }

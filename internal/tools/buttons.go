@@ -31,8 +31,8 @@ type buttonResult struct {
 }
 
 // withButtons runs an action that only iOS answers, and watches the screen as the arguments ask.
-func (c *call) withButtons(ctx context.Context, args settling, name string, action func() error) (any, error) {
-	outcome, err := c.watch(ctx, args, action)
+func withButtons(ctx context.Context, c *call, args settling, name string, action func() error) (any, error) {
+	outcome, err := watchScreen(ctx, c.phone, args, action)
 	return buttonResult{gestureResult{name, outcome}, c.keeper.Spec.ButtonsNote}, err
 }
 
@@ -43,13 +43,13 @@ type keyArgs struct {
 }
 
 func pressKey(ctx context.Context, c *call, args keyArgs) (any, error) {
-	return c.withButtons(ctx, args.settling, args.Name, func() error {
+	return withButtons(ctx, c, args.settling, args.Name, func() error {
 		return c.hands.Finger.Press(ctx, args.Name, time.Duration(args.Ms)*time.Millisecond)
 	})
 }
 
 func homeScreen(ctx context.Context, c *call, args settling) (any, error) {
-	return c.withButtons(ctx, args, "swipe up", func() error { return c.hands.Finger.Drag(ctx, leaveAppFrom, leaveAppTo, leaveAppOver) })
+	return withButtons(ctx, c, args, "swipe up", func() error { return c.hands.Finger.Drag(ctx, leaveAppFrom, leaveAppTo, leaveAppOver) })
 }
 
 func wake(ctx context.Context, c *call, args settling) (any, error) {
@@ -60,5 +60,5 @@ func wake(ctx context.Context, c *call, args settling) (any, error) {
 	if !phone.IsBlack(screen) {
 		return buttonResult{gestureResult{Sent: "nothing"}, "the display is already on"}, nil
 	}
-	return c.withButtons(ctx, args, "tap, home", func() error { return c.hands.Finger.Wake(ctx) })
+	return withButtons(ctx, c, args, "tap, home", func() error { return c.hands.Finger.Wake(ctx) })
 }

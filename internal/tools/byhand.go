@@ -32,25 +32,25 @@ type Turn struct {
 	Told  *record.Take // a deed may correct it, once it knows what it was
 }
 
+func (d Deed) terms() Tool {
+	if d.Starts {
+		return Tool{Name: d.Tool, Effect: Acts}
+	}
+	return Tool{Name: d.Tool, Effect: Acts, phone: mayUsePhone}
+}
+
+func (d Deed) carryOut(ctx context.Context, c *call) (Result, error) {
+	if c.phone == nil {
+		return Result{}, device.ErrNotRunning
+	}
+	return d.Do(ctx, Turn{c.phone, c.hands, c.told})
+}
+
 // ByHand does a deed with all that a call has: its turn, a guard, and its place in the journal and in recordings.
 func (s *Session) ByHand(ctx context.Context, deed Deed, progress func(string)) error {
 	args, err := json.Marshal(deed.Args)
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = s.Call(ctx, Request{Order: deed, Args: args, Client: cmp.Or(deed.Client, record.Person)}, progress)
 	}
-	c := &call{Session: s, tool: Tool{Name: deed.Tool, Effect: Acts, phone: mayUsePhone}, request: Request{Client: cmp.Or(deed.Client, record.Person)}, progress: progress}
-	if deed.Starts {
-		c.tool.phone = usesPhone
-	}
-	_, err = c.witnessed(args, nil, "", func() (result Result, err error) {
-		_, err = c.perform(ctx, func(ctx context.Context) (_ any, err error) {
-			if c.phone == nil {
-				return nil, device.ErrNotRunning
-			}
-			result, err = deed.Do(ctx, Turn{c.phone, c.hands, c.told})
-			return nil, err
-		})
-		return result, err
-	})
 	return err
 }

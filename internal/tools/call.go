@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"path/filepath"
 	"time"
 
@@ -31,80 +30,6 @@ type call struct {
 	told  *record.Take
 }
 
-// answer runs the tool, and gives whatever it returns as a Result.
-func (c *call) answer(ctx context.Context, args json.RawMessage) (Result, error) {
-	value, err := c.tool.run(ctx, c, args)
-	if err != nil {
-		return Result{}, err
-	}
-	result, ok := value.(Result)
-	if !ok {
-		if result, err = jsonResult(value, nil); err != nil {
-			return Result{}, err
-		}
-	}
-	if !c.reveals() {
-		result = result.masked(c.keeper.Journal.Secrets, ownNames...)
-	}
-	return c.admitScripting(result).within(c.maxChars)
-}
-
-// perform runs a handler with all that every tool is promised: the caller's timeout over the whole of it, one run of
-// the phone from start to end, its turn, and a failure if that phone dies meanwhile.
-func (c *call) perform(ctx context.Context, handler func(context.Context) (any, error)) (value any, err error) {
-	if err := c.keeper.Spec.Need(c.tool.needs...); err != nil {
-		return nil, err
-	}
-	ctx, cancel := deadline.Within(ctx, c.timeout)
-	defer cancel()
-	ctx, c.abort = context.WithCancelCause(ctx)
-	yielded, err := c.yieldToPerson(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err = yielded(err); c.guard != nil {
-			err = c.guard.End(err)
-		}
-	}()
-	switch current := c.keeper.Current(); {
-	case c.tool.phone == usesPhone:
-		if err := c.needPhone(ctx); err != nil {
-			return nil, err
-		}
-	case c.tool.phone == mayUsePhone && current != nil:
-		c.use(current)
-	}
-	if c.lease == nil && !c.tool.outOfTurn {
-		c.lease, err = c.awaitTurn(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer c.lease.Release()
-	}
-	if c.phone != nil && c.request.Borrowed != nil {
-		release, err := c.phone.Tabs.KeepTo(ctx, c.request.Borrowed)
-		if err != nil {
-			return nil, err
-		}
-		defer release()
-	}
-	c.told.Before(ctx, c.keeper.Current())
-	defer func() { c.told.After(ctx, c.keeper.Current()) }()
-	if c.phone == nil || c.tool.Effect == Reads || c.tool.outOfTurn {
-		return handler(ctx)
-	}
-	c.hands = c.lease.Hands(c.phone, c.progress)
-	defer c.phone.Screen.Changed()
-	if c.tool.Effect == Acts {
-		defer c.phone.Tabs.AwaitOpening(ctx)
-	}
-	if c.tool.actsOnOpenPage() {
-		c.traffic.Acting()
-	}
-	return handler(ctx)
-}
-
 // needPhone gives the call its phone, starting one if it may.
 func (c *call) needPhone(ctx context.Context) error {
 	if c.phone != nil {
@@ -125,15 +50,6 @@ func (c *call) needPhone(ctx context.Context) error {
 	ctx, cancel := deadline.Within(ctx, max(ph.Spec.Launch, c.timeout))
 	defer cancel()
 	return ph.Boot.Wait(ctx, "")
-}
-
-// findPhone gives the call the phone that runs, and starts none.
-func (c *call) findPhone(ctx context.Context) error {
-	ph, _, err := c.keeper.Phone(ctx, phone.Never)
-	if err == nil {
-		c.use(ph)
-	}
-	return err
 }
 
 func (c *call) use(ph *phone.Phone) { c.phone, c.guard = ph, ph.Guard(c.abort) }

@@ -19,7 +19,7 @@ func checkTools() []Tool {
 				"empty field, to bring out suggestions and to see it grow, and takes that back. A field that opens no keyboard is an error.",
 		}, tabHandler(keyboardCheck)),
 		define(Tool{
-			Name: "keyboard_fields", Effect: Acts,
+			Name: "keyboard_fields", Effect: Acts, unrepeated: true,
 			Description: "List the text fields for keyboard_check, in all frames.",
 			Details:     "It also lists the fields that are hidden or take no keyboard, and the iframes that cannot be read.",
 		}, tabHandler(keyboardFields)),

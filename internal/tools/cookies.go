@@ -59,7 +59,7 @@ func cookies(ctx context.Context, c *call, tab *page.Tab, args cookiesArgs) (any
 	}
 	switch args.Action {
 	case "set":
-		return c.setCookie(ctx, tab, args)
+		return setCookie(ctx, c, tab, args)
 	case "clear":
 		if err := c.keeper.Spec.Need(device.Clearing); err != nil {
 			return nil, err
@@ -98,7 +98,7 @@ func (a cookiesArgs) checkNew() error {
 	return nil
 }
 
-func (c *call) setCookie(ctx context.Context, tab *page.Tab, args cookiesArgs) (any, error) {
+func setCookie(ctx context.Context, c *call, tab *page.Tab, args cookiesArgs) (any, error) {
 	args.Path = cmp.Or(args.Path, "/")
 	if err := args.checkNew(); err != nil {
 		return nil, err

@@ -69,7 +69,7 @@ func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
 	if given := args.Credentials; given != nil && *given != "" && !strings.Contains(*given, ":") {
 		return nil, errors.New("credentials must be written as USER:PASSWORD")
 	}
-	tab, here, err := c.openPage(ctx)
+	tab, here, err := openPage(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.setEmulation(ctx, next, args, headers, here); err != nil {
+	if err := setEmulation(ctx, c, next, args, headers, here); err != nil {
 		return nil, err
 	}
 	if err := tab.ConfirmPreferences(ctx, next); err != nil {
@@ -101,7 +101,7 @@ func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
 	return result, nil
 }
 
-func (c *call) setEmulation(ctx context.Context, next page.Emulation, args emulateArgs, headers http.Header, openPage string) error {
+func setEmulation(ctx context.Context, c *call, next page.Emulation, args emulateArgs, headers http.Header, openPage string) error {
 	if args.Reset || args.Headers != nil {
 		c.traffic.SetHeaders(headers, openPage)
 	}
@@ -118,7 +118,7 @@ func (c *call) setEmulation(ctx context.Context, next page.Emulation, args emula
 	}
 	goesOffline := args.Offline != nil && *args.Offline
 	if goesOffline || len(headers) > 0 || args.Credentials != nil {
-		c.warnOfServiceWorker(ctx)
+		warnOfServiceWorker(ctx, c)
 	}
 	if goesOffline {
 		if left := c.phone.Network.CloseSockets(ctx); left > 0 {

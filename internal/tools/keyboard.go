@@ -17,7 +17,7 @@ func keyboardTools() []Tool {
 			Name: "keyboard_state", Effect: Reads, Core: true,
 			Description: "Whether the keyboard is up, the viewports, the focused field, and which bars and popups it hides.",
 		}, tabHandler(func(ctx context.Context, c *call, tab *page.Tab, _ onPage) (any, error) {
-			return c.keyboardState(ctx, tab)
+			return readKeyboard(ctx, c.phone, tab)
 		})),
 		define(Tool{
 			Name: "keyboard_show", Effect: Acts, Core: true,
@@ -45,12 +45,12 @@ type keyboardState struct {
 	check.Layers
 }
 
-func (c *call) keyboardState(ctx context.Context, tab *page.Tab) (keyboardState, error) {
+func readKeyboard(ctx context.Context, ph *phone.Phone, tab *page.Tab) (keyboardState, error) {
 	viewport, err := tab.Viewport(ctx)
 	if err != nil {
 		return keyboardState{}, err
 	}
-	spec := c.keeper.Spec
+	spec := ph.Spec
 	state := keyboardState{
 		Device: spec.Name, Keyboard: spec.Keyboard, Viewport: viewport,
 		KeyboardVisible: viewport.KeyboardUp(), KeyboardHeight: viewport.KeyboardHeight(),
@@ -80,7 +80,7 @@ func keyboardShow(ctx context.Context, c *call, tab *page.Tab, args keyboardShow
 	if err != nil {
 		return nil, err
 	}
-	state, err := c.keyboardState(ctx, tab)
+	state, err := readKeyboard(ctx, c.phone, tab)
 	return struct {
 		keyboardState
 		OpenedIn float64 `json:"opened_in_s"`
@@ -101,7 +101,7 @@ func keyboardHide(ctx context.Context, c *call, tab *page.Tab, args keyboardHide
 		return nil, errors.New("give both x and y, or neither")
 	}
 	if args.X != nil {
-		how.At = new(c.points(screenPoint{*args.X, *args.Y}))
+		how.At = new(inPoints(c.phone, screenPoint{*args.X, *args.Y}))
 	}
 	before, err := tab.Viewport(ctx)
 	if err != nil {
@@ -113,7 +113,7 @@ func keyboardHide(ctx context.Context, c *call, tab *page.Tab, args keyboardHide
 			return nil, err
 		}
 	}
-	state, err := c.keyboardState(ctx, tab)
+	state, err := readKeyboard(ctx, c.phone, tab)
 	return struct {
 		keyboardState
 		WasVisible bool `json:"was_visible"`

@@ -14,7 +14,7 @@ import (
 
 func keyboardEventsTool() Tool {
 	return define(Tool{
-		Name: "keyboard_events", Effect: Adjusts,
+		Name: "keyboard_events", Effect: Adjusts, unrepeated: true,
 		Description: "Record focus, key, input, composition and viewport events, each with the viewport's values.",
 		Details: "It records in every frame and across navigations, and keeps the last 2,000 events. start forgets earlier ones. " +
 			"The keys and values of a password, card or one-time-code field are left out.",

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/iossafari/ios-safari/internal/check"
-	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
 
@@ -15,11 +14,11 @@ type layoutResult struct {
 	check.Layout
 }
 
-func (c *call) auditLayout(ctx context.Context, tab *page.Tab, args auditArgs) (any, error) {
-	if args.Selector != "" {
+func (a auditor) layout(ctx context.Context) (any, error) {
+	if a.args.Selector != "" {
 		return nil, errors.New("the layout is of the whole page: leave selector out")
 	}
-	layout, err := check.Checker{Phone: c.phone, Tab: tab}.Layout(ctx, check.LayoutOptions{Pictures: 1, Scale: 2})
+	layout, err := check.Checker{Phone: a.phone, Tab: a.page}.Layout(ctx, check.LayoutOptions{Pictures: 1, Scale: 2})
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +26,7 @@ func (c *call) auditLayout(ctx context.Context, tab *page.Tab, args auditArgs) (
 	if len(layout.Pictures) > 0 {
 		png, layout.Pictures = layout.Pictures[0].PNG, nil
 	}
-	result, err := jsonResult(layoutResult{c.keeper.Spec.Name, layout}, png)
+	result, err := jsonResult(layoutResult{a.keeper.Spec.Name, layout}, png)
 	result.Problems = slices.ContainsFunc(layout.Findings, func(f rules.Finding) bool { return f.Level.AtLeast(rules.Warning) })
 	return result, err
 }

@@ -21,7 +21,7 @@ type logArgs struct {
 	onPage
 }
 
-func (c *call) journalTab(ctx context.Context, args logArgs) (journal.TabID, error) {
+func journalTab(ctx context.Context, c *call, args logArgs) (journal.TabID, error) {
 	if args.All {
 		return journal.EveryTab, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
@@ -39,7 +40,7 @@ type consoleArgs struct {
 }
 
 func consoleMessages(ctx context.Context, c *call, args consoleArgs) (any, error) {
-	tab, err := c.journalTab(ctx, args.logArgs)
+	tab, err := journalTab(ctx, c, args.logArgs)
 	if err != nil {
 		return nil, err
 	}
@@ -73,9 +74,9 @@ func (a networkArgs) passes(r journal.Request) bool {
 func networkLog(ctx context.Context, c *call, args networkArgs) (any, error) {
 	if args.ID != 0 {
 		c.wantsSecrets = args.Secrets
-		return c.oneRequest(ctx, args)
+		return oneRequest(ctx, c, args)
 	}
-	tab, err := c.journalTab(ctx, args.logArgs)
+	tab, err := journalTab(ctx, c, args.logArgs)
 	if err != nil {
 		return nil, err
 	}
@@ -85,21 +86,21 @@ func networkLog(ctx context.Context, c *call, args networkArgs) (any, error) {
 		return list(c, requests, args.Limit, dropped)
 	}
 	path := c.path(args.HAR)
-	bodies, err := c.writeHAR(ctx, path, requests, args)
+	bodies, err := writeHAR(ctx, c, path, requests, args)
 	if err == nil && args.Clear {
 		c.keeper.Journal.Requests(tab, true)
 	}
 	return map[string]any{"path": path, "entries": len(requests), "bodies": bodies, "dropped": dropped, "redacted": !args.Secrets}, err
 }
 
-func (c *call) writeHAR(ctx context.Context, path string, requests []journal.Request, args networkArgs) (bodyCount int, err error) {
+func writeHAR(ctx context.Context, c *call, path string, requests []journal.Request, args networkArgs) (bodyCount int, err error) {
 	const maxBodiesBytes = 32 << 20
 	bodies, room := map[int]journal.Body{}, maxBodiesBytes
 	for _, request := range slices.Backward(requests) {
 		if !args.Bodies || request.Bytes > room {
 			continue
 		}
-		body, err := c.body(ctx, request)
+		body, err := bodyOf(ctx, c.phone, request)
 		if err == nil {
 			bodies[request.ID] = body
 			room -= len(body.Text)
@@ -114,12 +115,12 @@ func (c *call) writeHAR(ctx context.Context, path string, requests []journal.Req
 	return len(bodies), outfile.HAR.Write(path, data)
 }
 
-// body is kept by the phone alone, though the log of requests outlives it.
-func (c *call) body(ctx context.Context, request journal.Request) (journal.Body, error) {
-	if c.phone == nil {
+// bodyOf is kept by the phone alone, though the log of requests outlives it.
+func bodyOf(ctx context.Context, ph *phone.Phone, request journal.Request) (journal.Body, error) {
+	if ph == nil {
 		return journal.Body{}, device.ErrNotRunning
 	}
-	return c.phone.Network.Body(ctx, request)
+	return ph.Network.Body(ctx, request)
 }
 
 type requestInFull struct {
@@ -130,7 +131,7 @@ type requestInFull struct {
 	BodyNote string  `json:"body_note,omitempty"`
 }
 
-func (c *call) oneRequest(ctx context.Context, args networkArgs) (any, error) {
+func oneRequest(ctx context.Context, c *call, args networkArgs) (any, error) {
 	requests, _ := c.keeper.Journal.Requests(journal.EveryTab, false)
 	at := slices.IndexFunc(requests, func(r journal.Request) bool { return r.ID == args.ID })
 	if at < 0 {
@@ -140,7 +141,7 @@ func (c *call) oneRequest(ctx context.Context, args networkArgs) (any, error) {
 	var body journal.Body
 	var err error
 	if request.Type != "WebSocket" {
-		body, err = c.body(ctx, request)
+		body, err = bodyOf(ctx, c.phone, request)
 	}
 	if !args.Secrets {
 		body = c.keeper.Journal.RedactBody(body)

@@ -59,10 +59,10 @@ func (a *assertion) add(check string, want any, failure error) {
 
 func assert(ctx context.Context, c *call, args assertArgs) (any, error) {
 	outcome := &assertion{Pass: true}
-	if err := c.assertDiff(outcome, args); err != nil {
+	if err := outcome.checkDiff(&c.diffs, args); err != nil {
 		return nil, err
 	}
-	if err := c.assertLive(ctx, outcome, args); err != nil {
+	if err := outcome.checkLive(ctx, c, args); err != nil {
 		return nil, err
 	}
 	if len(outcome.Checks) == 0 {
@@ -73,7 +73,7 @@ func assert(ctx context.Context, c *call, args assertArgs) (any, error) {
 	return result, err
 }
 
-func (c *call) assertDiff(outcome *assertion, args assertArgs) error {
+func (a *assertion) checkDiff(diffs *diff.Store, args assertArgs) error {
 	patterns := slices.Concat(args.MustInclude, args.MustNotInclude)
 	if args.Changed == nil && len(patterns) == 0 && args.DiffID == "" {
 		return nil
@@ -86,29 +86,29 @@ func (c *call) assertDiff(outcome *assertion, args assertArgs) error {
 			return err
 		}
 	}
-	kept, missing := c.diffs.Get(args.DiffID)
+	kept, missing := diffs.Get(args.DiffID)
 	switch {
 	case missing != nil:
-		outcome.add("diff_id", args.DiffID, missing)
+		a.add("diff_id", args.DiffID, missing)
 		return nil
 	case args.Changed == nil:
 	case *args.Changed:
-		outcome.add("changed", true, kept.Includes(diff.Pattern{}))
+		a.add("changed", true, kept.Includes(diff.Pattern{}))
 	default:
-		outcome.add("changed", false, kept.Excludes(diff.Pattern{}))
+		a.add("changed", false, kept.Excludes(diff.Pattern{}))
 	}
 	for _, pattern := range args.MustInclude {
-		outcome.add("must_include", pattern, kept.Includes(pattern))
+		a.add("must_include", pattern, kept.Includes(pattern))
 	}
 	for _, pattern := range args.MustNotInclude {
-		outcome.add("must_not_include", pattern, kept.Excludes(pattern))
+		a.add("must_not_include", pattern, kept.Excludes(pattern))
 	}
 	return nil
 }
 
-// assertLive looks once at each check, so that none goes unseen, and then retries those that failed in the time that
+// checkLive looks once at each check, so that none goes unseen, and then retries those that failed in the time that
 // they share.
-func (c *call) assertLive(ctx context.Context, outcome *assertion, args assertArgs) error {
+func (a *assertion) checkLive(ctx context.Context, c *call, args assertArgs) error {
 	type liveCheck struct {
 		name, want string
 		holds      page.Condition
@@ -137,7 +137,7 @@ func (c *call) assertLive(ctx context.Context, outcome *assertion, args assertAr
 		if check.failure != nil && !errors.Is(check.failure, phone.ErrRanOut) {
 			return check.failure
 		}
-		outcome.add(check.name, check.want, check.failure)
+		a.add(check.name, check.want, check.failure)
 	}
 	return nil
 }

@@ -18,17 +18,17 @@ import (
 func navigationTools() []Tool {
 	return []Tool{
 		define(Tool{
-			Name: "safari_ready", Effect: Acts,
+			Name: "safari_ready", Effect: Acts, opens: true,
 			Description: "Make sure that Safari has a tab that answers, and load url in it.",
 		}, safariReady),
 		define(Tool{
-			Name: "open_url", Effect: Acts, Core: true,
+			Name: "open_url", Effect: Acts, opens: true, Core: true,
 			Description: "Open an address, starting Safari if needed, and wait for the load. localhost is this machine.",
 			Details: "As navigate, but it waits up to 3 s more while the page fetches scripts, frames or data, and says if it is still " +
 				"loading. If the tab on screen is stuck it goes on in a new one.",
 		}, openURL),
 		define(Tool{
-			Name: "navigate", Effect: Acts,
+			Name: "navigate", Effect: Acts, opens: true,
 			Description: "Load an address in a tab. Gives the final address and HTTP status; a failed load is an error.",
 			Details: "It follows redirects, by the server or by the page as it loads. A status such as 404 is a result. " +
 				"A download, a 204 and a load that outlasts the timeout are errors.",
@@ -55,7 +55,7 @@ type safariReadyArgs struct {
 
 func safariReady(ctx context.Context, c *call, args safariReadyArgs) (any, error) {
 	if !c.keeper.Spec.Can(device.OwnTabs) && args.URL == "about:blank" {
-		return c.frontTab(ctx) // its page is the owner's
+		return frontTab(ctx, c.phone) // its page is the owner's
 	}
 	return navigate(ctx, c, navigateArgs{URL: args.URL, timed: args.timed})
 }
@@ -160,17 +160,17 @@ func back(ctx context.Context, c *call, args backArgs) (any, error) {
 			if args.Method == "history" {
 				return tab.Navigator.Patient(c.timeout).Go(ctx, -1)
 			}
-			return c.backByTouch(ctx, tab, args)
+			return backByTouch(ctx, c, tab, args)
 		})
 		return err
 	}
 	// The page's own word is better than the screen's, which is worth a wait only after a gesture.
 	args.Settle = args.Settle && (args.Method != "history" || args.StableFor > 0)
-	result.Settling, err = c.watch(ctx, args.settling, goBack)
+	result.Settling, err = watchScreen(ctx, c.phone, args.settling, goBack)
 	return result, err
 }
 
-func (c *call) backByTouch(ctx context.Context, tab *page.Tab, args backArgs) (page.Navigation, error) {
+func backByTouch(ctx context.Context, c *call, tab *page.Tab, args backArgs) (page.Navigation, error) {
 	spec, handset := c.keeper.Spec, c.phone.Screen.Handset()
 	from, to, over := handset.BackArrow, handset.BackArrow, spec.Hold
 	if args.Method == "swipe" {

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
 
@@ -48,10 +48,8 @@ func (c *cursors) advance(client string, log *journal.Journal) (untold []journal
 	return untold
 }
 
-// notice is what must be said beside the result: the tool's own remarks, and each dialog, new tab and crash that this
-// client has not been told of.
-func (c *call) notice(untold []journal.Event, failure error) string {
-	lines := c.remarks
+// describeNews tells of each dialog, new tab and crash among the events. ph may be nil.
+func describeNews(ph *phone.Phone, untold []journal.Event, failure error) (lines []string) {
 	if lost := journal.Only[journal.Lost](untold); lost != nil && !errors.Is(failure, lost[len(lost)-1].Cause) {
 		lines = append(lines, fmt.Sprintf("Before this call, the page that was open was lost: %v.", lost[len(lost)-1].Cause))
 	}
@@ -65,16 +63,16 @@ func (c *call) notice(untold []journal.Event, failure error) string {
 		lines = append(lines, describeDialog(dialog))
 	}
 	for _, tab := range opened[:min(len(opened), maxNoticed)] {
-		lines = append(lines, c.describeOpening(tab))
+		lines = append(lines, describeOpening(ph, tab))
 	}
 	if max(len(dialogs), len(opened)) > maxNoticed {
 		lines = append(lines, fmt.Sprintf("In all: %d dialogs and %d new tabs. See dialog and inspector_pages.", len(dialogs), len(opened)))
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
-func (c *call) describeOpening(opened journal.Opened) string {
-	if ph := c.keeper.Current(); ph != nil {
+func describeOpening(ph *phone.Phone, opened journal.Opened) string {
+	if ph != nil {
 		if index, entry, open := ph.Tabs.Locate(opened.Tab); open {
 			return fmt.Sprintf("A new tab has opened: page %d, %.200q. Tools act on the tab on screen.", index, entry.URL)
 		}

@@ -19,25 +19,25 @@ import (
 const maxDrawnRefs = 250
 
 // drawRefs marks what can be touched in a shot, and lists it in the result.
-func (c *call) drawRefs(ctx context.Context, args screenshotArgs, taken shot, result *screenshotResult) error {
-	tab, err := c.tab(ctx, onPage{})
+func (p *photographer) drawRefs(ctx context.Context, taken shot) error {
+	tab, err := p.tab(ctx, onPage{})
 	if err != nil {
 		return err
 	}
-	seen, err := tab.Reader.Snapshot(ctx, page.SnapshotOptions{Selector: args.Selector, All: args.ofPage(), Boxes: true})
+	seen, err := tab.Reader.Snapshot(ctx, page.SnapshotOptions{Selector: p.args.Selector, All: p.args.ofPage(), Boxes: true})
 	if err != nil {
 		return err
 	}
 	var toPoints keyboard.Mapping
 	shown := seen.Viewport.Band()
-	if args.ofPage() {
+	if p.args.ofPage() {
 		x, y := float64(taken.area.Min.X)-seen.Viewport.Scroll.X, float64(taken.area.Min.Y)-seen.Viewport.Scroll.Y
 		shown = keyboard.Rect{X: x, Y: y, Width: float64(taken.area.Dx()), Height: float64(taken.area.Dy())}
 		toPoints = keyboard.MappingOf(shown, keyboard.Rect{Width: shown.Width, Height: shown.Height})
-	} else if toPoints, err = c.phone.Screen.Mapping(ctx, tab, seen.Viewport); err != nil {
+	} else if toPoints, err = p.phone.Screen.Mapping(ctx, tab, seen.Viewport); err != nil {
 		return err
 	}
-	ratio := float64(c.phone.Screen.Handset().PixelRatio) / float64(result.Scale)
+	ratio := float64(p.phone.Screen.Handset().PixelRatio) / float64(p.result.Scale)
 	pixel := func(x, y float64) image.Point { return image.Pt(int(math.Round(x*ratio)), int(math.Round(y*ratio))) }
 	var refs []annotate.Ref
 	for _, line := range seen.Lines {
@@ -45,12 +45,12 @@ func (c *call) drawRefs(ctx context.Context, args screenshotArgs, taken shot, re
 			continue
 		}
 		if len(refs) == maxDrawnRefs {
-			result.Note += fmt.Sprintf("Only the first %d refs are drawn: give a selector for others. ", maxDrawnRefs)
+			p.result.Note += fmt.Sprintf("Only the first %d refs are drawn: give a selector for others. ", maxDrawnRefs)
 			break
 		}
 		box := toPoints.Rect(line.Box.Intersect(shown))
 		refs = append(refs, annotate.Ref{Name: line.Ref[1:], Box: image.Rectangle{pixel(box.X, box.Y), pixel(box.Right(), box.Bottom())}})
-		result.Refs = append(result.Refs, fmt.Sprintf("%s %.20s %.50q", line.Ref, line.Role, line.Name))
+		p.result.Refs = append(p.result.Refs, fmt.Sprintf("%s %.20s %.50q", line.Ref, line.Role, line.Name))
 	}
 	return annotate.Refs(taken.RGBA, ratio, refs)
 }
@@ -107,7 +107,7 @@ func compareShots(earlier *image.RGBA, taken shot, result screenshotResult) (Res
 	return answer, err
 }
 
-func (c *call) printPage(ctx context.Context, path string) (any, error) {
+func printPage(ctx context.Context, c *call, path string) (any, error) {
 	if err := outfile.PDF.Check(path); err != nil {
 		return nil, err
 	}

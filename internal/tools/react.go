@@ -14,11 +14,11 @@ import (
 const usualComponents = 40
 
 // askReact runs a command on the selector's element, in whichever frame that is, or else on the top frame.
-func (c *call) askReact(ctx context.Context, tab *page.Tab, selector string, command js.Command, args page.Args, out any) error {
-	if selector == "" {
-		return tab.Main().Patient(c.timeout).Call(ctx, command, args, out)
+func (a auditor) askReact(ctx context.Context, command js.Command, args page.Args, out any) error {
+	if a.args.Selector == "" {
+		return a.page.Main().Patient(a.timeout).Call(ctx, command, args, out)
 	}
-	_, err := tab.CallOn(ctx, page.Target{Selector: selector}, command, args, out)
+	_, err := a.page.CallOn(ctx, page.Target{Selector: a.args.Selector}, command, args, out)
 	return err
 }
 
@@ -30,21 +30,21 @@ type componentRenders struct {
 
 func (r componentRenders) repeats() int { return r.Renders - r.Causes["mount"] }
 
-func (c *call) auditRenders(ctx context.Context, tab *page.Tab, args auditArgs) (any, error) {
+func (a auditor) renders(ctx context.Context) (any, error) {
 	var report struct {
 		Commits    int                `json:"commits"`
 		Components []componentRenders `json:"components"`
 		Note       string             `json:"note,omitempty"`
 	}
-	if err := c.askReact(ctx, tab, args.Selector, js.Renders, page.Args{"reset": args.Reset}, &report); err != nil {
+	if err := a.askReact(ctx, js.Renders, page.Args{"reset": a.args.Reset}, &report); err != nil {
 		return nil, err
 	}
 	all := report.Components
 	slices.SortFunc(all, func(a, b componentRenders) int {
 		return cmp.Or(b.repeats()-a.repeats(), b.Renders-a.Renders, cmp.Compare(a.Name, b.Name))
 	})
-	tooMany := func() bool { return args.MaxChars == 0 && len(report.Components) > usualComponents }
-	for len(report.Components) > 0 && (tooMany() || !c.fits(report)) {
+	tooMany := func() bool { return a.args.MaxChars == 0 && len(report.Components) > usualComponents }
+	for len(report.Components) > 0 && (tooMany() || !a.fits(report)) {
 		report.Components = all[:len(report.Components)-max(1, len(report.Components)/50)]
 		report.Note = fmt.Sprintf("%d components that rendered less are left out: give a selector, or max_chars.",
 			len(all)-len(report.Components))

@@ -2,11 +2,9 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 
-	"github.com/iossafari/ios-safari/internal/phone/journal"
 	"github.com/iossafari/ios-safari/internal/record"
 )
 
@@ -45,52 +43,16 @@ func recordAction(ctx context.Context, c *call, args recordArgs) (any, error) {
 	return c.witness.Start(c.path(args.Path), c.keeper.Current())
 }
 
-var (
-	// A recorded step that only reads is worth taking again if it can fail.
-	repeatedReads = []string{"assert", "wait"}
-	// These are not marked as reads, and yet leave the page as it is.
-	unrepeatedActions = []string{"keyboard_fields", "keyboard_events", checkPageName, putBackName}
-)
+// A recorded step that only reads is worth taking again if it can fail.
+var repeatedReads = []string{"assert", "wait"}
 
 // role is what recordings make of a tool's calls.
 func (t Tool) role() record.Role {
 	switch {
-	case t.Name == recordName || t.takesSteps():
+	case t.Name == recordName || t.ofSteps:
 		return record.Unrecorded
-	case t.phone == managesPhone || slices.Contains(unrepeatedActions, t.Name) || t.Effect == Reads && !slices.Contains(repeatedReads, t.Name):
+	case t.phone == managesPhone || t.unrepeated || t.Effect == Reads && !slices.Contains(repeatedReads, t.Name):
 		return record.Traced
 	}
 	return record.Repeated
-}
-
-// takesSteps is for a tool that does nothing itself.
-func (t Tool) takesSteps() bool { return t.Name == batchName || t.Name == takeStepsName }
-
-// witnessed tells those who watch, and any recording, of a call. within is the call of which it is a step.
-func (c *call) witnessed(args json.RawMessage, within *record.Take, place string, run func() (Result, error)) (Result, error) {
-	told := record.Call{
-		Client: c.request.Client, Tool: c.tool.Name, Args: args, Variables: c.request.Variables, Within: within, Place: place, Role: c.tool.role(),
-	}
-	// Their steps are told one by one, where a password can be known for one.
-	opaque := c.tool.takesSteps() || c.tool.Name == checkPageName
-	if opaque {
-		told.Args = nil
-	}
-	c.told = c.witness.Begin(told)
-	result, err := run()
-	outcome, text := journal.Done, result.Text
-	switch {
-	case err != nil:
-		outcome, text = journal.Failed, err.Error()
-	case result.IsError:
-		outcome = journal.Failed
-	case result.Problems:
-		outcome = journal.Problems
-		c.told.Found(result.PNG)
-	}
-	if opaque && err == nil {
-		text = ""
-	}
-	c.told.End(outcome, text)
-	return result, err
 }

@@ -17,10 +17,10 @@ type Result struct {
 	Plain    bool
 	Notice   string // what must be said beside it, such as a dialog that was dismissed
 	PNG      []byte
-	Data     []byte // for a caller inside this program
-	Problems bool   // a check found problems: exit status 1 from a shell
-	IsError  bool   // an assertion failed: MCP marks the result as an error too
-	Untested bool   // the error says nothing of the page: exit status 2 from a shell
+	Answer   any  // to an Order
+	Problems bool // a check found problems: exit status 1 from a shell
+	IsError  bool // an assertion failed: MCP marks the result as an error too
+	Untested bool // the error says nothing of the page: exit status 2 from a shell
 }
 
 // sized is embedded in the arguments of a tool whose result can be long.

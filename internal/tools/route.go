@@ -80,19 +80,19 @@ func route(ctx context.Context, c *call, args routeArgs) (any, error) {
 	case args.URL == "":
 		return c.traffic.Routes(), nil
 	default:
-		added, err := c.newRoute(args)
+		added, err := newRoute(c, args)
 		if err == nil {
 			err = c.traffic.AddRoute(added)
 		}
 		if err != nil {
 			return nil, err
 		}
-		defer c.warnOfServiceWorker(ctx)
+		defer warnOfServiceWorker(ctx, c)
 	}
 	return c.traffic.Routes(), c.configure(ctx, func(s *page.Settings) { s.SetRules(c.traffic.Rules()) })
 }
 
-func (c *call) newRoute(args routeArgs) (route traffic.Route, err error) {
+func newRoute(c *call, args routeArgs) (route traffic.Route, err error) {
 	route = traffic.Route{URL: args.URL, Method: args.Method, Abort: args.Abort, DelayMs: args.DelayMs}
 	if !args.answers() {
 		return route, nil
@@ -143,7 +143,7 @@ func (c *call) configure(ctx context.Context, change func(*page.Settings)) error
 }
 
 // warnOfServiceWorker says nothing if the page cannot be asked at once.
-func (c *call) warnOfServiceWorker(ctx context.Context) {
+func warnOfServiceWorker(ctx context.Context, c *call) {
 	if c.phone == nil {
 		return
 	}

@@ -69,28 +69,28 @@ type gestureResult struct {
 	*phone.Settling
 }
 
-// watch runs an action, and then waits for the screen as the arguments ask. The outcome is nil if they ask for none.
-func (c *call) watch(ctx context.Context, args settling, action func() error) (*phone.Settling, error) {
+// watchScreen runs an action, and then waits for the screen as the arguments ask. The outcome is nil if they ask for none.
+func watchScreen(ctx context.Context, ph *phone.Phone, args settling, action func() error) (*phone.Settling, error) {
 	if !args.Settle {
 		return nil, action()
 	}
-	before, err := c.phone.Screen.Current(ctx)
+	before, err := ph.Screen.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := action(); err != nil {
 		return nil, err
 	}
-	outcome, err := c.phone.Screen.Settle(ctx, phone.Stillness{
+	outcome, err := ph.Screen.Settle(ctx, phone.Stillness{
 		Since: before, Change: seconds(args.WaitChange).duration(),
 		StableFor: args.StableFor.duration(), Timeout: args.Timeout.duration(),
 	})
 	return &outcome, err
 }
 
-// gesture drags between two fractions of the screen.
-func (c *call) gesture(ctx context.Context, args settling, name string, from, to screenPoint, over time.Duration) (any, error) {
-	outcome, err := c.watch(ctx, args, func() error { return c.hands.Finger.Drag(ctx, c.points(from), c.points(to), over) })
+// dragAcross drags between two fractions of the screen.
+func dragAcross(ctx context.Context, c *call, args settling, name string, from, to screenPoint, over time.Duration) (any, error) {
+	outcome, err := watchScreen(ctx, c.phone, args, func() error { return c.hands.Finger.Drag(ctx, inPoints(c.phone, from), inPoints(c.phone, to), over) })
 	return gestureResult{name, outcome}, err
 }
 
@@ -99,8 +99,8 @@ type screenPoint struct {
 	Y float64 `json:"y" required:"true" min:"0" max:"1" doc:"A fraction of the screen's height."`
 }
 
-func (c *call) points(p screenPoint) keyboard.Point {
-	size := c.phone.Screen.Handset().Screen
+func inPoints(ph *phone.Phone, p screenPoint) keyboard.Point {
+	size := ph.Screen.Handset().Screen
 	return keyboard.Point{X: p.X * size.Width, Y: p.Y * size.Height}
 }
 
@@ -113,7 +113,7 @@ func tap(ctx context.Context, c *call, args tapArgs) (any, error) {
 	if c.keeper.Spec.Can(device.Scripting) {
 		return tapPainted(ctx, c, args.screenPoint)
 	}
-	return c.gesture(ctx, args.settling, "tap", args.screenPoint, args.screenPoint, c.keeper.Spec.Hold)
+	return dragAcross(ctx, c, args.settling, "tap", args.screenPoint, args.screenPoint, c.keeper.Spec.Hold)
 }
 
 type tapPixelArgs struct {
@@ -140,7 +140,7 @@ type holdArgs struct {
 }
 
 func hold(ctx context.Context, c *call, args holdArgs) (any, error) {
-	return c.gesture(ctx, args.settling, "hold", args.screenPoint, args.screenPoint, time.Duration(args.Ms)*time.Millisecond)
+	return dragAcross(ctx, c, args.settling, "hold", args.screenPoint, args.screenPoint, time.Duration(args.Ms)*time.Millisecond)
 }
 
 type swipeArgs struct {
@@ -154,7 +154,7 @@ type swipeArgs struct {
 
 func swipe(ctx context.Context, c *call, args swipeArgs) (any, error) {
 	from, to := screenPoint{args.X0, args.Y0}, screenPoint{args.X1, args.Y1}
-	return c.gesture(ctx, args.settling, "swipe", from, to, time.Duration(args.Ms)*time.Millisecond)
+	return dragAcross(ctx, c, args.settling, "swipe", from, to, time.Duration(args.Ms)*time.Millisecond)
 }
 
 type scrollArgs struct {
@@ -181,7 +181,7 @@ func scroll(ctx context.Context, c *call, args scrollArgs) (any, error) {
 		"left":  {{0.5 - half, middle}, {0.5 + half, middle}},
 	}
 	drag := drags[args.Direction]
-	return c.gesture(ctx, args.settling, "scroll "+args.Direction, drag[0], drag[1], 300*time.Millisecond)
+	return dragAcross(ctx, c, args.settling, "scroll "+args.Direction, drag[0], drag[1], 300*time.Millisecond)
 }
 
 func settle(ctx context.Context, c *call, args stillArgs) (any, error) {

@@ -107,7 +107,7 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (_ any, err e
 		defer c.lease.Release()
 	}
 	if args.prints() {
-		return c.printPage(ctx, c.path(args.Path))
+		return printPage(ctx, c, c.path(args.Path))
 	}
 	if args.Compare != "" {
 		args.earlier, err = readEarlier(c.path(args.Compare))
@@ -115,11 +115,12 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (_ any, err e
 			return nil, err
 		}
 	}
-	taken, result, err := c.shoot(ctx, args)
+	p := &photographer{c, args, screenshotResult{Device: c.keeper.Spec.Name}}
+	taken, err := p.shoot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	inline := taken.RGBA
+	result, inline := p.result, taken.RGBA
 	if args.Path != "" {
 		png, err := picture.PNG(taken.RGBA)
 		result.Path, inline = c.path(args.Path), nil
@@ -136,25 +137,31 @@ func screenshot(ctx context.Context, c *call, args screenshotArgs) (_ any, err e
 	return result.with(inline)
 }
 
-func (c *call) shoot(ctx context.Context, args screenshotArgs) (shot, screenshotResult, error) {
-	take := c.shootScreen
-	if args.ofPage() {
-		take = c.shootPage
+// A photographer takes one screenshot, and notes in its result what a reader must know of it.
+type photographer struct {
+	*call
+	args   screenshotArgs
+	result screenshotResult
+}
+
+func (p *photographer) shoot(ctx context.Context) (shot, error) {
+	take := p.shootScreen
+	if p.args.ofPage() {
+		take = p.shootPage
 	}
-	result := screenshotResult{Device: c.keeper.Spec.Name}
-	taken, err := take(ctx, args, &result)
+	taken, err := take(ctx)
 	if err != nil {
-		return taken, result, err
+		return taken, err
 	}
-	if result.Scale != args.Scale && args.earlier == nil {
-		result.Note += fmt.Sprintf("The scale is %d, to stay within %d pixels a side; a file at path has no such limit. ",
-			result.Scale, maxInlineSide)
+	if p.result.Scale != p.args.Scale && p.args.earlier == nil {
+		p.result.Note += fmt.Sprintf("The scale is %d, to stay within %d pixels a side; a file at path has no such limit. ",
+			p.result.Scale, maxInlineSide)
 	}
-	result.Width, result.Height = taken.Rect.Dx(), taken.Rect.Dy()
-	if args.Annotate {
-		err = c.drawRefs(ctx, args, taken, &result)
+	p.result.Width, p.result.Height = taken.Rect.Dx(), taken.Rect.Dy()
+	if p.args.Annotate {
+		err = p.drawRefs(ctx, taken)
 	}
-	return taken, result, err
+	return taken, err
 }
 
 // scaleFor is the scale asked for, or the next that brings a size in device pixels within what a result may carry.
@@ -171,40 +178,40 @@ func (a screenshotArgs) scaleFor(size image.Point) int {
 	return min(max(a.Scale, (max(size.X, size.Y)+maxInlineSide-1)/maxInlineSide), coarsestScale)
 }
 
-func (c *call) shootScreen(ctx context.Context, args screenshotArgs, result *screenshotResult) (shot, error) {
-	screen, err := c.phone.Screen.Current(ctx)
+func (p *photographer) shootScreen(ctx context.Context) (shot, error) {
+	screen, err := p.phone.Screen.Current(ctx)
 	if err != nil {
 		return shot{}, err
 	}
-	result.Note = c.phone.Screen.Caveat()
-	result.Scale = args.scaleFor(screen.Rect.Size())
-	handset := c.phone.Screen.Handset()
-	return shot{RGBA: picture.Shrink(screen, result.Scale), clockRows: int(handset.Page.Y) * handset.PixelRatio / result.Scale}, nil
+	p.result.Note = p.phone.Screen.Caveat()
+	p.result.Scale = p.args.scaleFor(screen.Rect.Size())
+	handset := p.phone.Screen.Handset()
+	return shot{RGBA: picture.Shrink(screen, p.result.Scale), clockRows: int(handset.Page.Y) * handset.PixelRatio / p.result.Scale}, nil
 }
 
-func (c *call) shootPage(ctx context.Context, args screenshotArgs, result *screenshotResult) (shot, error) {
-	tab, err := c.tab(ctx, onPage{})
+func (p *photographer) shootPage(ctx context.Context) (shot, error) {
+	tab, err := p.tab(ctx, onPage{})
 	if err != nil {
 		return shot{}, err
 	}
-	area, partly, err := tab.Painter.Area(ctx, page.Target{Selector: args.Selector})
+	area, partly, err := tab.Painter.Area(ctx, page.Target{Selector: p.args.Selector})
 	if err != nil {
 		return shot{}, err
 	}
 	if partly {
-		result.Note = "A box around the element hides part of it. "
+		p.result.Note = "A box around the element hides part of it. "
 	}
-	ratio := c.phone.Screen.Handset().PixelRatio
-	result.Scale = args.scaleFor(area.Size().Mul(ratio))
+	ratio := p.phone.Screen.Handset().PixelRatio
+	p.result.Scale = p.args.scaleFor(area.Size().Mul(ratio))
 	most, remedy := image.Pt(maxInlineSide, maxInlineSide), "Give path for more."
-	if args.Path != "" || args.earlier != nil {
-		most.X = min(maxFileSide, area.Dx()*ratio/result.Scale+ratio)
+	if p.args.Path != "" || p.args.earlier != nil {
+		most.X = min(maxFileSide, area.Dx()*ratio/p.result.Scale+ratio)
 		most.Y, remedy = min(maxFileSide, maxFilePixels/most.X), "A higher scale takes in more."
 	}
-	kept := area.Intersect(image.Rectangle{Max: most.Mul(result.Scale).Div(ratio)}.Add(area.Min))
+	kept := area.Intersect(image.Rectangle{Max: most.Mul(p.result.Scale).Div(ratio)}.Add(area.Min))
 	if kept != area {
-		result.Note += fmt.Sprintf("Cut to the first %dx%d of %dx%d CSS pixels. %s ", kept.Dx(), kept.Dy(), area.Dx(), area.Dy(), remedy)
+		p.result.Note += fmt.Sprintf("Cut to the first %dx%d of %dx%d CSS pixels. %s ", kept.Dx(), kept.Dy(), area.Dx(), area.Dy(), remedy)
 	}
-	painted, err := tab.Painter.Paint(ctx, kept, float64(ratio)/float64(result.Scale))
+	painted, err := tab.Painter.Paint(ctx, kept, float64(ratio)/float64(p.result.Scale))
 	return shot{RGBA: painted, area: kept}, err
 }

@@ -8,14 +8,14 @@ import (
 // What the tools do differently on a phone whose page stands in for its screen.
 
 // admitScripting has a result say so if the page stood in for a touch.
-func (c *call) admitScripting(result Result) Result {
-	if c.hands == nil || !c.hands.Scripted() {
+func (r *runner) admitScripting(result Result) Result {
+	if r.hands == nil || !r.hands.Scripted() {
 		return result
 	}
 	if fields, isObject := strings.CutPrefix(result.Text, `{"`); isObject && !result.Plain {
 		result.Text = `{"real_touches":false,"` + fields
 	} else {
-		c.remarks = append(c.remarks, "The taps and keys were made by script in the page. They were not real touches.")
+		r.remarks = append(r.remarks, "The taps and keys were made by script in the page. They were not real touches.")
 	}
 	return result
 }

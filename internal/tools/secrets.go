@@ -17,8 +17,8 @@ var revealingTools = []string{"js", "inspector_raw", "cookies", "storage"}
 var ownNames = []string{"verdict", "rule", "level", "type", "role", "method", "tool", "check", "time", "path", "device", "kind"}
 
 // reveals is also for a batch, whose steps have been masked one by one.
-func (c *call) reveals() bool {
-	return c.wantsSecrets || slices.Contains(revealingTools, c.tool.Name) || c.tool.takesSteps()
+func (r *runner) reveals() bool {
+	return r.wantsSecrets || slices.Contains(revealingTools, r.tool.Name) || r.tool.ofSteps
 }
 
 // masked is the result with no secret in its text.

@@ -22,11 +22,12 @@ import (
 // maxErrorChars bounds an error, which may quote a page.
 const maxErrorChars = 4000
 
-// Request is one call of a tool.
+// Request is one call of a tool, or else an order.
 type Request struct {
-	Tool string
-	Args json.RawMessage
-	Dir  string // the caller's working folder, for relative paths
+	Tool  string
+	Args  json.RawMessage
+	Order Order
+	Dir   string // the caller's working folder, for relative paths
 	// Client names who is calling, so that each is told of dialogs and new tabs once. All shells are the client "".
 	Client string
 	// Missed is set for a client that is older than the session, to which all that has happened here is news.
@@ -104,24 +105,24 @@ func (s *Session) Close() error { return errors.Join(s.witness.Close(), s.keeper
 // Call runs one tool.
 func (s *Session) Call(ctx context.Context, request Request, progress func(string)) (Result, error) {
 	tool, ok := Find(request.Tool)
-	for _, unlisted := range []Tool{checkPageTool, takeStepsTool, pauseTool, resumeTool, notePlaceTool, putBackTool} {
-		if request.Tool == unlisted.Name {
-			tool, ok = unlisted, true
-		}
+	if request.Order != nil {
+		tool, ok = toolOf(request.Order), true
 	}
 	if !ok {
 		return Result{}, fmt.Errorf("there is no tool %q", request.Tool)
 	}
 	secrets := s.keeper.Journal.Secrets
-	c := &call{Session: s, tool: tool, request: request, progress: func(string) {}}
+	r := &runner{&call{Session: s, tool: tool, request: request, progress: func(string) {}}}
 	if progress != nil {
-		c.progress = func(text string) { progress(secrets.Text(text)) }
+		r.progress = func(text string) { progress(secrets.Text(text)) }
 	}
 	s.cursors.join(request.Client, request.Missed)
-	result, err := c.witnessed(request.Args, nil, "", func() (Result, error) { return c.answer(ctx, request.Args) })
+	result, err := r.witnessed(request.Args, nil, "", func() (Result, error) { return r.answer(ctx, request.Args) })
 	var notice string
-	if ctx.Err() == nil && request.Client != record.Person { // or nobody would read it
-		notice = secrets.Text(c.notice(s.cursors.advance(request.Client, s.keeper.Journal), err))
+	_, byHand := request.Order.(Deed)
+	if ctx.Err() == nil && request.Client != record.Person && !byHand { // or nobody would read it
+		news := describeNews(s.keeper.Current(), s.cursors.advance(request.Client, s.keeper.Journal), err)
+		notice = secrets.Text(strings.Join(append(r.remarks, news...), "\n"))
 	}
 	if err != nil {
 		if err = shorten(secrets.Error(err)); notice != "" {
@@ -133,9 +134,10 @@ func (s *Session) Call(ctx context.Context, request Request, progress func(strin
 	return result, nil
 }
 
+// shorten keeps what the error is, for errors.Is.
 func shorten(err error) error {
 	if text := err.Error(); len(text) > maxErrorChars {
-		return fmt.Errorf("%s… (cut from %d characters)", strings.ToValidUTF8(text[:maxErrorChars], ""), len(text))
+		return fmt.Errorf("%s… (cut from %d characters)%.0w", strings.ToValidUTF8(text[:maxErrorChars], ""), len(text), err)
 	}
 	return err
 }

@@ -57,15 +57,15 @@ func storage(ctx context.Context, c *call, args storageArgs) (any, error) {
 	}
 	switch args.Action {
 	case "save":
-		return c.saveLogin(ctx, c.path(args.Path))
+		return saveLogin(ctx, c, c.path(args.Path))
 	case "load":
-		return c.loadLogin(ctx, c.path(args.Path))
+		return loadLogin(ctx, c, c.path(args.Path))
 	case "clear":
 		if err := c.keeper.Spec.Need(device.Clearing); err != nil {
 			return nil, err
 		}
 	}
-	tab, here, err := c.openPage(ctx)
+	tab, here, err := openPage(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func storage(ctx context.Context, c *call, args storageArgs) (any, error) {
 }
 
 // openPage is the tab on screen, and its address.
-func (c *call) openPage(ctx context.Context) (*page.Tab, string, error) {
+func openPage(ctx context.Context, c *call) (*page.Tab, string, error) {
 	tab, err := c.tab(ctx, onPage{})
 	if err != nil {
 		return nil, "", err
@@ -129,7 +129,7 @@ func summarize(path string, state storagestate.State, notes ...string) loginSumm
 	return summary
 }
 
-func (c *call) saveLogin(ctx context.Context, path string) (any, error) {
+func saveLogin(ctx context.Context, c *call, path string) (any, error) {
 	if err := outfile.Login.Check(path); err != nil {
 		return nil, err
 	}
@@ -164,12 +164,12 @@ func (c *call) saveLogin(ctx context.Context, path string) (any, error) {
 	return summarize(path, state, notes...), outfile.Login.Write(path, append(data, '\n'))
 }
 
-func (c *call) loadLogin(ctx context.Context, path string) (any, error) {
+func loadLogin(ctx context.Context, c *call, path string) (any, error) {
 	state, err := storagestate.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	tab, here, err := c.openPage(ctx)
+	tab, here, err := openPage(ctx, c)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 
 func tabTool() Tool {
 	return define(Tool{
-		Name: "tab", Effect: Acts,
+		Name: "tab", Effect: Acts, opens: true,
 		Description: "Open, switch to or close a tab, or go forward in its history.",
 		Details:     "The result is the tab that is then on screen. A switch or close that the phone did not carry out is an error.",
 	}, tabAction)
@@ -34,7 +34,7 @@ type tabResult struct {
 func tabAction(ctx context.Context, c *call, args tabArgs) (any, error) {
 	switch {
 	case args.Action == "new":
-		return c.newTab(ctx, args.URL)
+		return newTab(ctx, c, args.URL)
 	case args.URL != "":
 		return nil, fmt.Errorf("url is for the action new; %s takes page, an index from inspector_pages", args.Action)
 	case args.Action == "switch" && args.Page == nil:
@@ -47,7 +47,7 @@ func tabAction(ctx context.Context, c *call, args tabArgs) (any, error) {
 	switch args.Action {
 	case "forward":
 		nav, err := c.phone.Browser.Load(tab, func() (page.Navigation, error) { return tab.Navigator.Patient(c.timeout).Go(ctx, 1) })
-		return c.tabResult(tab, nav), err
+		return resultOfTab(c.phone, tab, nav), err
 	case "switch":
 		err = c.phone.Browser.Switch(ctx, tab)
 	case "close":
@@ -56,10 +56,10 @@ func tabAction(ctx context.Context, c *call, args tabArgs) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.frontTab(ctx)
+	return frontTab(ctx, c.phone)
 }
 
-func (c *call) newTab(ctx context.Context, typed string) (any, error) {
+func newTab(ctx context.Context, c *call, typed string) (any, error) {
 	url, err := address.Complete(cmp.Or(typed, "about:blank"))
 	if err != nil {
 		return nil, err
@@ -72,11 +72,11 @@ func (c *call) newTab(ctx context.Context, typed string) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a new tab is open, but %w", err)
 	}
-	return c.tabResult(tab, nav), nil
+	return resultOfTab(c.phone, tab, nav), nil
 }
 
-func (c *call) frontTab(ctx context.Context) (any, error) {
-	tab, err := c.phone.Tabs.Front(ctx)
+func frontTab(ctx context.Context, ph *phone.Phone) (any, error) {
+	tab, err := ph.Tabs.Front(ctx)
 	if errors.Is(err, phone.ErrNoTab) {
 		return map[string]string{"note": "No tab is left."}, nil
 	}
@@ -84,10 +84,10 @@ func (c *call) frontTab(ctx context.Context) (any, error) {
 		return nil, err
 	}
 	here, err := tab.Whereabouts(ctx)
-	return c.tabResult(tab, here), err
+	return resultOfTab(ph, tab, here), err
 }
 
-func (c *call) tabResult(tab *page.Tab, nav page.Navigation) tabResult {
-	index, _, _ := c.phone.Tabs.Locate(phone.IDOf(tab))
+func resultOfTab(ph *phone.Phone, tab *page.Tab, nav page.Navigation) tabResult {
+	index, _, _ := ph.Tabs.Locate(phone.IDOf(tab))
 	return tabResult{index, nav}
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,31 +11,26 @@ import (
 	"github.com/iossafari/ios-safari/internal/record"
 )
 
-// A person can take the phone from its clients. These two tools are in no list, so that no agent can take it back.
-var pauseTool, resumeTool = pausing("pause", true), pausing("resume", false)
+// A pauseOrder takes the phone from its clients for a person, or gives it back. It is no tool, so no agent can give it.
+type pauseOrder struct{ Paused bool }
 
-func pausing(name string, paused bool) Tool {
-	return define(Tool{Name: name, Effect: Reads, outOfTurn: true, phone: managesPhone}, func(_ context.Context, c *call, _ struct{}) (any, error) {
-		return pauseResult{c.keeper.SetPaused(paused)}, c.keepPause(paused)
-	})
+func (o pauseOrder) terms() Tool {
+	name := "resume"
+	if o.Paused {
+		name = "pause"
+	}
+	return Tool{Name: name, Effect: Reads, outOfTurn: true, phone: managesPhone}
 }
 
-type pauseResult struct {
-	Changed bool `json:"changed"`
+func (o pauseOrder) carryOut(_ context.Context, c *call) (Result, error) {
+	return Result{Answer: c.keeper.SetPaused(o.Paused)}, c.keepPause(o.Paused)
 }
 
 // SetPaused takes a Caller's phone from its clients or gives it back, and reports whether that changed anything.
 func SetPaused(ctx context.Context, caller Caller, paused bool) (changed bool, err error) {
-	request := Request{Tool: resumeTool.Name, Client: record.Person}
-	if paused {
-		request.Tool = pauseTool.Name
-	}
-	var outcome pauseResult
-	result, err := caller.Call(ctx, request, nil)
-	if err == nil {
-		err = json.Unmarshal([]byte(result.Text), &outcome)
-	}
-	return outcome.Changed, err
+	result, err := caller.Call(ctx, Request{Order: pauseOrder{paused}, Client: record.Person}, nil)
+	changed, _ = result.Answer.(bool)
+	return changed, err
 }
 
 // keepPause has a pause outlast a daemon that is replaced or killed.
@@ -51,15 +45,15 @@ func (s *Session) keepPause(paused bool) error {
 }
 
 // yieldToPerson refuses a client's action while the phone is paused, and cuts it short if the phone is paused meanwhile.
-func (c *call) yieldToPerson(ctx context.Context) (end func(error) error, err error) {
-	if c.tool.Effect == Reads || c.tool.takesSteps() || c.request.Client == record.Person {
+func (r *runner) yieldToPerson(ctx context.Context) (end func(error) error, err error) {
+	if r.tool.Effect == Reads || r.tool.ofSteps || r.request.Client == record.Person {
 		return func(err error) error { return err }, nil
 	}
-	unpaused := c.keeper.Unpaused()
+	unpaused := r.keeper.Unpaused()
 	if unpaused.Err() != nil {
 		return nil, phone.ErrPaused
 	}
-	abort := c.abort
+	abort := r.abort
 	stop := context.AfterFunc(unpaused, func() { abort(phone.ErrPaused) })
 	return func(err error) error {
 		stop()
@@ -70,9 +64,9 @@ func (c *call) yieldToPerson(ctx context.Context) (end func(error) error, err er
 	}, nil
 }
 
-func (c *call) awaitTurn(ctx context.Context) (*phone.Lease, error) {
-	if c.request.Client == record.Person {
-		return c.keeper.PersonsLease(ctx, c.progress)
+func (r *runner) awaitTurn(ctx context.Context) (*phone.Lease, error) {
+	if r.request.Client == record.Person {
+		return r.keeper.PersonsLease(ctx, r.progress)
 	}
-	return c.keeper.Lease(ctx, c.progress)
+	return r.keeper.Lease(ctx, r.progress)
 }

@@ -3,13 +3,14 @@ package tools
 
 import (
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"reflect"
 	"slices"
-	"time"
 
-	"github.com/iossafari/ios-safari/internal/base/steps"
+	"github.com/iossafari/ios-safari/internal/check/visit"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/phone"
 )
 
 // Effect says what a tool does to the phone. MCP's annotations follow from it.
@@ -51,10 +52,16 @@ type Tool struct {
 	writes bool
 	// outOfTurn tools answer while an action is under way or the page is stuck.
 	outOfTurn bool
-	phone     phoneUse
-	needs     []device.Capability         // without which it is refused before any phone starts
-	check     func(json.RawMessage) error // refuses the arguments that run would
-	run       func(context.Context, *call, json.RawMessage) (any, error)
+	// ofSteps is for a tool that does nothing itself.
+	ofSteps bool
+	// unrepeated is for one that is not marked as a read, and yet leaves the page as it is.
+	unrepeated bool
+	// opens is for one that may open an address, whatever page was there before.
+	opens  bool
+	phone  phoneUse
+	needs  []device.Capability                         // without which it is refused before any phone starts
+	decode func(json.RawMessage) (args any, err error) // nil for an order
+	handle func(ctx context.Context, c *call, args any) (any, error)
 }
 
 // ReadOnly reports whether no call of the tool changes anything, on the phone or off it.
@@ -63,31 +70,30 @@ func (t Tool) ReadOnly() bool { return t.Effect == Reads && !t.writes }
 // Destructive reports whether a call can lose something, if only an earlier file of the same kind.
 func (t Tool) Destructive() bool { return t.Effect == Acts || t.Effect == Discards || t.writes }
 
-// actsOnOpenPage leaves out the tools that may open an address, whatever page was there before.
-func (t Tool) actsOnOpenPage() bool {
-	return t.Effect == Acts && t.Name != "tab" && t.Name != checkPageName && !steps.Step{Tool: t.Name}.Loads()
-}
-
 // define completes a tool from its handler, whose argument struct gives the schema, the flags and the validation.
 // A handler returns a Result, or any other value to be sent as JSON.
 func define[A any](tool Tool, handler func(context.Context, *call, A) (any, error)) Tool {
 	tool.Params = paramsOf(reflect.TypeFor[A]())
-	tool.check = func(raw json.RawMessage) error { return decodeArgs(tool.Params, raw, new(A)) }
-	tool.run = func(ctx context.Context, c *call, raw json.RawMessage) (any, error) {
+	tool.decode = func(raw json.RawMessage) (any, error) {
 		var args A
-		if err := decodeArgs(tool.Params, raw, &args); err != nil {
-			return nil, err
-		}
-		if sized, ok := any(args).(interface{ maxChars() int }); ok {
-			c.maxChars = sized.maxChars()
-		}
-		if capped, ok := any(args).(interface {
-			limit(device.Timing) time.Duration
-		}); ok {
-			c.timeout = capped.limit(c.keeper.Spec.Timing)
-		}
-		return c.perform(ctx, func(ctx context.Context) (any, error) { return handler(ctx, c, args) })
+		err := decodeArgs(tool.Params, raw, &args)
+		return args, err
 	}
+	tool.handle = func(ctx context.Context, c *call, args any) (any, error) { return handler(ctx, c, args.(A)) }
+	return tool
+}
+
+// An Order is what this program's own commands ask of a phone, in a tool's place. No client of the tools can give one.
+// It and its answer are Go values, which are encoded only on their way to and from a daemon.
+type Order interface {
+	// terms are those on which it runs: its name in the journal, its effect, and its need of a phone and a turn.
+	terms() Tool
+	carryOut(context.Context, *call) (Result, error)
+}
+
+func toolOf(order Order) Tool {
+	tool := order.terms()
+	tool.handle = func(ctx context.Context, c *call, _ any) (any, error) { return order.carryOut(ctx, c) }
 	return tool
 }
 
@@ -109,6 +115,9 @@ func init() {
 		lifecycleTools(),
 		vmSnapshotTools(),
 	)
+	for _, sent := range []any{pageOrder{}, visit.Outcome{}, StepsOrder{}, StepsOutcome{}, pauseOrder{}, placeOrder{}, &phone.Place{}} {
+		gob.Register(sent)
+	}
 }
 
 // All lists every tool, always in the same order.

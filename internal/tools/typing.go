@@ -44,7 +44,7 @@ func typeText(ctx context.Context, c *call, args typeTextArgs) (any, error) {
 			phone.Typed
 			*phone.Settling
 		}
-		result.Settling, err = c.watch(ctx, args.settling, func() (err error) {
+		result.Settling, err = watchScreen(ctx, c.phone, args.settling, func() (err error) {
 			if args.Selector != "" {
 				if _, err := c.hands.Keys.Focus(ctx, tab, page.Target{Selector: args.Selector}, true, 0); err != nil {
 					return err

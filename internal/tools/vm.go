@@ -108,7 +108,7 @@ func waitFor(ctx context.Context, c *call, args waitForArgs) (any, error) {
 		}
 		return fmt.Sprintf("the boot has reached %s after %.0f s", status.Phase, *status.Seconds)
 	}
-	err := c.reporting(howFar, func() error {
+	err := reporting(c.progress, howFar, func() error {
 		// To ask for a phone that is ready is to ask for a start.
 		ph, _, err := c.keeper.Phone(waiting, phone.Always)
 		if err != nil {
@@ -125,7 +125,7 @@ func waitFor(ctx context.Context, c *call, args waitForArgs) (any, error) {
 }
 
 // reporting runs slow work, and meanwhile sends what report says as progress.
-func (c *call) reporting(report func() string, work func() error) error {
+func reporting(progress func(string), report func() string, work func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- work() }()
 	for tick := time.Tick(progressEvery); ; {
@@ -133,7 +133,7 @@ func (c *call) reporting(report func() string, work func() error) error {
 		case err := <-done:
 			return err
 		case <-tick:
-			c.progress(report())
+			progress(report())
 		}
 	}
 }
@@ -172,9 +172,11 @@ type guestProcessArgs struct {
 }
 
 func guestProcess(ctx context.Context, c *call, args guestProcessArgs) (any, error) {
-	if err := c.findPhone(ctx); err != nil {
+	ph, _, err := c.keeper.Phone(ctx, phone.Never)
+	if err != nil {
 		return nil, err
 	}
+	c.use(ph)
 	ctx, cancel := deadline.Within(ctx, max(c.timeout, c.keeper.Spec.React))
 	defer cancel()
 	return c.phone.Machine.Process(ctx, args.Name)

@@ -44,7 +44,7 @@ func vmSave(ctx context.Context, c *call, args vmSaveArgs) (any, error) {
 	saving, cancel := deadline.Within(ctx, max(c.timeout, saveWait))
 	defer cancel()
 	var snapshot device.Snapshot
-	err = c.reporting(func() string { return "saving the VM" }, func() (err error) {
+	err = reporting(c.progress, func() string { return "saving the VM" }, func() (err error) {
 		snapshot, err = ph.Machine.Save(saving, args.Name)
 		return err
 	})

@@ -37,7 +37,7 @@ func wait(ctx context.Context, c *call, args waitArgs) (any, error) {
 	case args.Gone && args.Selector+args.Text == "":
 		err = errors.New("gone needs a selector or a text")
 	case conditional:
-		err = c.awaitCondition(ctx, args)
+		err = awaitCondition(ctx, c, args)
 	case args.Seconds != nil:
 		err = deadline.Pause(ctx, args.Seconds.duration())
 	default:
@@ -46,7 +46,7 @@ func wait(ctx context.Context, c *call, args waitArgs) (any, error) {
 	return map[string]float64{"waited_s": time.Since(start).Round(time.Millisecond).Seconds()}, err
 }
 
-func (c *call) awaitCondition(ctx context.Context, args waitArgs) error {
+func awaitCondition(ctx context.Context, c *call, args waitArgs) error {
 	tab, err := c.tab(ctx, onPage{onTab: args.onTab})
 	if err != nil {
 		return err

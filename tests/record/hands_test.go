@@ -170,6 +170,8 @@ func TestAPersonsKeysEditAFieldAndNeverResume_Slow(t *testing.T) {
 
 	// This kind of field tells a script nothing of its selection.
 	tapRow(v, 1)
+	holds(t, a, "document.activeElement.id", `"mail"`)
+	v.Await("$('#stage').matches('.typing')")
 	v.Press("Home", "Shift+ArrowRight", "Delete", "End", "Delete", "Shift+ArrowLeft")
 	v.Type("t")
 	holds(t, a, "mail.value", `"nn@x.it"`)

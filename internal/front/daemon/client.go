@@ -84,7 +84,7 @@ func (c *Client) deliver(ctx context.Context, req *request, progress func(string
 		case last.Result != nil:
 			return *last.Result, nil
 		case last.Failure != "":
-			return tools.Result{}, errors.New(last.Failure)
+			return tools.Result{}, failure(last)
 		case err != nil && !errors.Is(err, errNotTaken):
 			return tools.Result{}, err
 		case launches == maxLaunches:

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"errors"
 	"sync"
 	"time"
 
@@ -25,11 +26,17 @@ func (c *conversation) begin(first reply) {
 }
 
 func (c *conversation) finish(result tools.Result, err error) {
-	if err != nil {
-		c.send(reply{Failure: err.Error()})
-	} else {
+	if err == nil {
 		c.send(reply{Result: &result})
+		return
 	}
+	failed := reply{Failure: err.Error()}
+	for _, cause := range knownCauses {
+		if errors.Is(err, cause) {
+			failed.Causes = append(failed.Causes, cause.Error())
+		}
+	}
+	c.send(failed)
 }
 
 func (c *conversation) send(r reply) {

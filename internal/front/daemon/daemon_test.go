@@ -77,15 +77,18 @@ func (p *puppet) Call(ctx context.Context, call tools.Request, progress func(str
 				return tools.Result{}, err
 			}
 		}
+	case "refuse":
+		return tools.Result{}, fmt.Errorf("tap: %w", phone.ErrPaused)
 	case "panic":
 		panic("oops")
 	}
 	return tools.Result{Text: strconv.Itoa(os.Getpid())}, nil
 }
 
-func (p *puppet) Running(context.Context) bool { return p.running.Load() }
-func (p *puppet) Stop(context.Context) error   { return p.leave("stopped") }
-func (p *puppet) Close() error                 { return p.leave("closed") }
+func (p *puppet) Watch(context.Context, *Stream) {}
+func (p *puppet) Running(context.Context) bool   { return p.running.Load() }
+func (p *puppet) Stop(context.Context) error     { return p.leave("stopped") }
+func (p *puppet) Close() error                   { return p.leave("closed") }
 
 func (p *puppet) leave(mark string) error {
 	return os.WriteFile(filepath.Join(p.settings.State, mark), nil, 0o600)
@@ -221,6 +224,13 @@ func TestEachCallGetsItsOwnAnswer(t *testing.T) {
 	calls.Wait()
 	if text := b.call(c, "echo"); text != "" {
 		t.Errorf("an empty result came back as %q", text)
+	}
+}
+
+func TestAFailureKeepsItsCause(t *testing.T) {
+	_, err := newBench(t).client(device.Settings{}).Call(t.Context(), tools.Request{Tool: "refuse"}, nil)
+	if !errors.Is(err, phone.ErrPaused) || errors.Is(err, device.ErrStopped) || !strings.HasPrefix(err.Error(), "tap: ") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -23,7 +23,7 @@ func Describe(ctx context.Context, named device.Settings) (settings device.Setti
 	case err != nil:
 		return named, status, err
 	case last.Result == nil:
-		return req.Settings, status, errors.New(last.Failure)
+		return req.Settings, status, failure(last)
 	default:
 		err = json.Unmarshal([]byte(last.Result.Text), &status)
 		return req.Settings, status, err

@@ -114,7 +114,7 @@ func (c *Client) Stop(ctx context.Context) (found bool, err error) {
 	last, err := c.ask(ctx, &request{Stop: true}, nil)
 	switch {
 	case last.Failure != "":
-		return true, errors.New(last.Failure)
+		return true, failure(last)
 	case errors.Is(err, errFrozen) && found:
 		if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
 			return true, fmt.Errorf("killing the daemon, process %d: %w", pid, err)

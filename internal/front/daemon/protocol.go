@@ -3,13 +3,17 @@
 package daemon
 
 import (
+	"context"
 	"encoding/gob"
 	"net"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
@@ -69,7 +73,17 @@ type reply struct {
 	// Each of these ends the request.
 	Result   *tools.Result
 	Failure  string
-	Retiring bool // the daemon did nothing, and makes way for one of the client's
+	Causes   []string // the texts of the knownCauses that the failure has
+	Retiring bool     // the daemon did nothing, and makes way for one of the client's
 }
 
 func (r reply) isLast() bool { return r.Result != nil || r.Failure != "" || r.Retiring }
+
+// knownCauses are the errors that errors.Is finds in a daemon's failure, as it would in one process.
+var knownCauses = []error{phone.ErrPaused, device.ErrStopped, device.ErrNotRunning, page.ErrNoMatch, context.DeadlineExceeded}
+
+// A failure is a reply that is an error.
+type failure reply
+
+func (f failure) Error() string        { return f.Failure }
+func (f failure) Is(target error) bool { return slices.Contains(f.Causes, target.Error()) }

@@ -24,6 +24,8 @@ import (
 // A Phone is what a daemon owns.
 type Phone interface {
 	tools.Caller
+	// Watch returns when ctx ends, or the stream fails.
+	Watch(ctx context.Context, stream *Stream)
 	// Running reports whether a device is up, whose state would be lost with the daemon.
 	Running(ctx context.Context) bool
 	// Stop ends the device, unless something else started it.

@@ -18,12 +18,6 @@ var (
 	ErrExited = errors.New("the phone's daemon has ended")
 )
 
-// Watchable is a Phone that can be watched.
-type Watchable interface {
-	// Watch returns when ctx ends, or the stream fails.
-	Watch(ctx context.Context, stream *Stream)
-}
-
 // A Stream carries messages both ways, of which the daemon understands none. Send is safe for concurrent use.
 type Stream struct {
 	line    *line
@@ -68,8 +62,7 @@ func (c *Client) Watch() (*Stream, error) {
 		return nil, ErrNoDaemon
 	}
 	c.mu.Lock()
-	// A daemon that knows no Watch takes this for a call, and names what it lacks.
-	req := request{Watch: true, Call: tools.Request{Tool: "view"}, Settings: c.self.Settings, Stated: c.self.Stated}
+	req := request{Watch: true, Settings: c.self.Settings, Stated: c.self.Stated}
 	c.mu.Unlock()
 	l := newLine(conn)
 	last, err := c.exchange(l, &req, nil)
@@ -77,7 +70,7 @@ func (c *Client) Watch() (*Stream, error) {
 	case last.Result != nil:
 		return &Stream{line: l}, l.SetDeadline(time.Time{})
 	case last.Failure != "":
-		err = errors.New(last.Failure)
+		err = failure(last)
 	case last.Retiring || errors.Is(err, errNotTaken):
 		err = ErrNoDaemon
 	}
@@ -87,12 +80,11 @@ func (c *Client) Watch() (*Stream, error) {
 
 // watch gives the rest of a connection to the phone.
 func (s *server) watch(c *conversation, req request) {
-	phone, watchable := s.phone.(Watchable)
 	refusal := conflict(s.Settings, req)
 	s.mu.Lock()
 	answer := reply{Result: &tools.Result{}}
 	switch {
-	case s.ended.Err() != nil || !watchable:
+	case s.ended.Err() != nil:
 		answer = reply{Retiring: true}
 	case refusal != nil:
 		answer = reply{Failure: refusal.Error()}
@@ -108,7 +100,7 @@ func (s *server) watch(c *conversation, req request) {
 	stream := &Stream{line: c.line}
 	const farewell = time.Second // a viewer that is stuck must not keep the daemon from exiting
 	defer context.AfterFunc(s.ended, func() { time.AfterFunc(farewell, func() { stream.Close() }) })()
-	phone.Watch(s.ended, stream)
+	s.phone.Watch(s.ended, stream)
 	if s.ended.Err() != nil {
 		_ = stream.send(packet{Exited: context.Cause(s.ended).Error()}, farewell) // or the viewer takes it for lost
 	}

@@ -109,13 +109,15 @@ func (p *person) press(ctx context.Context, key string, touch *input) error {
 
 // edit moves the caret or the selection. To erase is to select and then to tap the phone's delete key, its only one.
 func (p *person) edit(ctx context.Context, in input) error {
-	_, focus, err := p.awaitKeyboard(ctx)
-	if err != nil {
-		return err
-	}
 	var selected bool
-	err = p.byHand(ctx, "caret", nil, func(ctx context.Context, turn tools.Turn) (err error) {
+	err := p.byHand(ctx, "caret", nil, func(ctx context.Context, turn tools.Turn) error {
 		turn.Told.Step = &record.Step{} // the field's step has its whole text
+		// The last tap may have yet to place the caret, in another field.
+		_ = deadline.Pause(ctx, time.Until(p.lastTouch.Add(turn.Phone.Spec.Moment()))) // the edit tells of the end
+		_, focus, err := p.awaitKeyboard(ctx)
+		if err != nil {
+			return err
+		}
 		selected, err = focus.Element.Edit(ctx, in.Edit)
 		return err
 	})

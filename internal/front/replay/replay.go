@@ -78,7 +78,11 @@ func (s Script) Run(ctx context.Context, caller tools.Caller, trace string, prog
 		o.trace, o.trouble = callRecord(ctx, caller, map[string]string{"action": "start", "path": trace})
 	}
 	if o.trouble == nil {
-		taken, o.notice, o.trouble = tools.TakeSteps(ctx, caller, s.steps, s.variables, progress)
+		request := tools.NewRequest("", nil)
+		request.Order, request.Variables = tools.StepsOrder{Steps: s.steps}, s.variables
+		result, err := caller.Call(ctx, request, progress)
+		taken, _ = result.Answer.(tools.StepsOutcome)
+		o.notice, o.trouble = result.Notice, err
 	}
 	if ctx.Err() != nil {
 		o.trouble = errors.New("the run was interrupted")
@@ -99,7 +103,7 @@ func (s Script) Run(ctx context.Context, caller tools.Caller, trace string, prog
 			went.verdict, went.why, went.took = untested, failure.Why, failure.Took
 		case i+1 == taken.FailedStep:
 			went.verdict, went.why, went.took = failed, inWords(failure.Why), failure.Took
-			o.screen, o.Picture = taken.Screen, failure.PNG
+			o.screen, o.Picture = taken.Screen, taken.PNG
 		}
 		o.steps = append(o.steps, went)
 	}
