@@ -26,7 +26,7 @@ func (m *Masker) Replace(text string, standIn func(Found) string) string {
 	if all == nil {
 		return text
 	}
-	slices.SortStableFunc(all, func(a, b Found) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	slices.SortStableFunc(all, func(a, b Found) int { return cmp.Or(a.start-b.start, b.end-a.end, int(b.Source-a.Source)) })
 	var masked strings.Builder
 	done := 0
 	for i := 0; i < len(all); {
@@ -65,20 +65,26 @@ func (m *Masker) findSpellings(text string) (all []Found) {
 		if !m.starts[text[at]] {
 			continue
 		}
-		var longest Found
-		for size := 1; size <= min(wholeWordBelow, len(text)-at); size++ {
-			for _, s := range m.spellings[text[at:at+size]] {
-				// A whole secret comes before the equal start of a longer one.
-				if end := at + s.lengthAt(text, at); end > max(at, longest.end) || end == longest.end && end-at == len(s.text) {
-					longest = Found{Known: s.of.Known, start: at, end: end}
-				}
-			}
-		}
-		if longest.end > 0 {
-			all = append(all, longest)
+		if found := m.longestAt(text, at); found.end > at {
+			all = append(all, found)
 		}
 	}
 	return all
+}
+
+// longestAt prefers a whole secret to the equal start of a longer one, and then one that has a variable to a token.
+func (m *Masker) longestAt(text string, at int) (best Found) {
+	bestIsWhole := false
+	for size := 1; size <= min(wholeWordBelow, len(text)-at); size++ {
+		for _, s := range m.spellings[text[at:at+size]] {
+			end := at + s.lengthAt(text, at)
+			isWhole := end-at == len(s.text)
+			if end > best.end || end == best.end && isWhole && (!bestIsWhole || s.of.Source > best.Source) {
+				best, bestIsWhole = Found{Known: s.of.Known, start: at, end: end}, isWhole
+			}
+		}
+	}
+	return best
 }
 
 // lengthAt is how much of the text, from a place on, gives the secret away. Its start does so too, where it was cut

@@ -85,9 +85,12 @@ func TestTokensAreLearntAndOrdinaryValuesAreNot(t *testing.T) {
 	m.AddHeader("Access-Control-Allow-Credentials", "true")
 	m.AddStored("_app", "9f86d081884c7d65")
 	m.AddStored("last", "iphone-15-pro")
+	m.Add("open sesame", "${PASS}")
+	m.AddFrom("password=open+sesame")
 	expect(t, m.Text, map[string]string{
 		"URL+token123 r3fresh-me SESSIONhdr123 header-secret 9f86d081884c7d65": "*** *** *** *** ***",
-		"cut 9f86d081…": "cut ***…",
+		"For open sesame": "For ${PASS}",
+		"cut 9f86d081…":   "cut ***…",
 		"second-page Bearer Enter your password true iphone-15-pro": "",
 	})
 }
