@@ -166,7 +166,7 @@ func (o *checkOutput) writeScreens(result tour.Result) error {
 	for i, page := range result.Pages {
 		found = append(found, screens.Found{Screen: result.Screens[i], Page: page})
 	}
-	text, err := o.config.Write(found, o.method.Openers, filepath.Dir(o.saveScreens))
+	text, err := o.config.Write(found, o.method, filepath.Dir(o.saveScreens))
 	if err != nil {
 		return err
 	}

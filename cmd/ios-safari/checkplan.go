@@ -47,9 +47,7 @@ func (p *checkPlan) tidyMethod() error {
 		return errors.New("--explore-for takes a number of seconds above 0")
 	}
 	p.method.Pictures = p.files.Folder != ""
-	err := p.method.Tidy()
-	p.tour.Method = p.method
-	return err
+	return p.method.Tidy()
 }
 
 func (p *checkPlan) addresses() (all []string) {
@@ -113,6 +111,8 @@ func (p *checkPlan) pages(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	p.method.AllowRequests = append(p.method.AllowRequests, config.AllowRequests...)
+	p.tour.Method = p.method
 	p.read, p.tour.Setup, p.screens = config, config.Setup, config.Screens
 	for _, target := range slices.Concat(args, listed) {
 		if target = targets.Clean(target); target == "" {

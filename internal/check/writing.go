@@ -26,6 +26,8 @@ const (
 	byEditing
 	// byWrapping is for a field in which a line break makes no line.
 	byWrapping
+	// byDrawing is for an editor that may not be edited. It gets room for lines above its text, which only a style makes.
+	byDrawing
 )
 
 // write adds lines until the field stops growing, outgrows the screen, or something goes wrong.
@@ -34,10 +36,13 @@ func (e *editor) write(ctx context.Context) error {
 	if !e.Thorough || !e.Probe || keepsValue || !field.Multiline() || field.Proxy || !e.timeline.CanGoOn() {
 		return nil
 	}
-	if allowed, err := e.mayEdit(ctx); !allowed {
-		return err
+	allowed, err := e.mayEdit(ctx)
+	maker := byDrawing
+	if allowed {
+		maker, err = e.startWriting(ctx)
+	} else if field.Type != "contenteditable" {
+		return err // a textarea grows only by its page's script, which would have to hear of an edit
 	}
-	maker, err := e.startWriting(ctx)
 	if err != nil {
 		return err
 	}
@@ -58,7 +63,7 @@ func (e *editor) write(ctx context.Context) error {
 			return nil
 		case grew:
 			count = linesAtOnce
-		case lines == 1 && maker != byWrapping:
+		case lines == 1 && maker < byWrapping:
 			maker, count = byWrapping, linesAtOnce
 		default:
 			return nil
@@ -81,6 +86,9 @@ func (e *editor) startWriting(ctx context.Context) (lineMaker, error) {
 }
 
 func (e *editor) addLines(ctx context.Context, maker lineMaker, count int) error {
+	if maker == byDrawing {
+		return e.field.Frame.Call(ctx, js.DrawLines, page.Args{"lines": count}, nil)
+	}
 	if maker != byReturn {
 		return e.field.Frame.Call(ctx, js.AddLines, page.Args{"lines": count, "wrapped": maker == byWrapping}, nil)
 	}

@@ -66,11 +66,13 @@ func TestNoWayOutIsLeftOpen_Slow(t *testing.T) {
 func TestOnlyAQueryOrAnAllowedRequestGoesOut(t *testing.T) {
 	site := serveInbox(t, map[string]string{"/": `<input id="town"><script>
 		const post = (path, body) => fetch(path, {method: 'POST', body: JSON.stringify(body)});
-		town.oninput = () => town.value && [post('/graphql', {query: '{towns}'}), post('/graphql', {query: 'mutation {save}'}), post('/find', 1), post('/look', 2)]
+		town.oninput = () => town.value && [post('/graphql', {query: '{towns}'}), post('/graphql', {query: 'mutation {save}'}), post('/find', 1), post('/look', 2),
+			post('/for-all', 3), post('/for-one', 4)]
 		</script>`})
-	got := CheckCLI(t, Fine, site.url, "--quick", "--allow-request", "**/find")
+	config := SaveFile(t, "screens.yaml", "allow_request: /for-all\nscreens: [{url: '"+site.url+"', allow_request: [/for-one]}]")
+	got := CheckCLI(t, Fine, "--config", config, "--quick", "--allow-request", "**/find")
 	got.Has("POST "+site.url+"/look", "It may have hidden a list of suggestions for #town", "--allow-request /look").Lacks("/find")
-	site.gotOnly(t, `POST /find 1`, `POST /graphql {"query":"{towns}"}`)
+	site.gotOnly(t, `POST /find 1`, `POST /for-all 3`, `POST /for-one 4`, `POST /graphql {"query":"{towns}"}`)
 }
 
 func TestAnOpenerIsListedAndSendsNothing(t *testing.T) {

@@ -74,3 +74,14 @@ func TestWhatCannotBePutBackIsAnError(t *testing.T) {
 	a.Open(site.url + "/store")
 	NewShell(t, a.Name).Run(2, "check", "--shared", "--quick").Has(`could not put back the IndexedDB database "app"`)
 }
+
+func TestTheGrowthOfAnEditorThatHoldsTextIsJudgedWithoutEditingIt(t *testing.T) {
+	const watched = `<script>edits = 0; new MutationObserver(() => edits++).observe(words, {subtree: true, childList: true, characterData: true})</script>`
+	a := SharedPhone(t)
+	for style, verdict := range map[string]string{"max-height: 80px; overflow: auto": `"verdict":"ok"`, "": `"rule":"action-covered"`} {
+		a.Show(SoundFields + `<form style="position: fixed; top: 0" ontouchmove="return false" onsubmit="return false">
+			<div id="words" contenteditable style="` + style + `"><p>Keep me</p></div><button>Send</button></form>` + watched)
+		a.Call("keyboard_check", Args{"picture": "none"}).Has(verdict, `"typed":false`)
+		a.JS(`[edits, words.innerHTML, words.offsetHeight < 80, document.adoptedStyleSheets.length]`).Is(`[0,"<p>Keep me</p>",true,0]`)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/check/contain"
 )
 
 // Config is a file of screens.
@@ -16,6 +17,8 @@ type Config struct {
 	Setup   []steps.Step // taken once; what they log in to holds for every screen
 	Screens []Screen
 	Base    string
+	// AllowRequests are let out on every screen.
+	AllowRequests []string
 
 	resolve func(string) (string, error)
 	written map[string]steps.Node // the file as it was read
@@ -32,11 +35,12 @@ func (c Config) OnBase(target string) string {
 
 // Screen is something to check: a page, as it is after some steps.
 type Screen struct {
-	Address string // a URL or a local file
-	Name    string
-	Steps   []steps.Step
-	Open    []string // tapped after the steps, as the check taps: with nothing sent
-	Ignore  []string
+	Address       string // a URL or a local file
+	Name          string
+	Steps         []steps.Step
+	Open          []string // tapped after the steps, as the check taps: with nothing sent
+	Ignore        []string
+	AllowRequests []string
 
 	written map[string]steps.Node // the screen as a file had it
 }
@@ -60,7 +64,7 @@ func Read(path string, reader steps.Reader) (Config, error) {
 }
 
 func parse(document steps.Node, reader steps.Reader, dir string) (config Config, err error) {
-	fields, err := document.Fields("the file", "base", "setup", "screens")
+	fields, err := document.Fields("the file", "base", "setup", "screens", "allow_request")
 	if err != nil {
 		return config, err
 	}
@@ -72,6 +76,9 @@ func parse(document steps.Node, reader steps.Reader, dir string) (config Config,
 	}
 	config.resolve, config.written = reader.Resolve, fields
 	if config.Setup, err = reader.Steps(fields["setup"]); err != nil {
+		return config, err
+	}
+	if config.AllowRequests, err = globsOf(fields["allow_request"], reader); err != nil {
 		return config, err
 	}
 	for _, item := range fields["screens"].Items() {
@@ -87,7 +94,7 @@ func parse(document steps.Node, reader steps.Reader, dir string) (config Config,
 func parseScreen(item steps.Node, reader steps.Reader, dir string) (screen Screen, err error) {
 	fields := map[string]steps.Node{"url": item}
 	if item.IsMapping() {
-		if fields, err = item.Fields("a screen", "url", "name", "steps", "open", "ignore"); err != nil {
+		if fields, err = item.Fields("a screen", "url", "name", "steps", "open", "ignore", "allow_request"); err != nil {
 			return screen, err
 		}
 	}
@@ -118,9 +125,26 @@ func parseScreen(item steps.Node, reader steps.Reader, dir string) (screen Scree
 		}
 		screen.Open = append(screen.Open, selector)
 	}
+	if screen.AllowRequests, err = globsOf(fields["allow_request"], reader); err != nil {
+		return screen, err
+	}
 	screen.written = fields
 	screen.Steps, err = reader.Steps(fields["steps"])
 	return screen, err
+}
+
+func globsOf(list steps.Node, reader steps.Reader) (globs []string, err error) {
+	for _, node := range list.Items() {
+		glob, err := reader.Text(node, "a request to allow")
+		if err != nil {
+			return nil, err
+		}
+		if _, err := contain.Allowing([]string{glob}); err != nil {
+			return nil, node.Errorf("%w", err)
+		}
+		globs = append(globs, glob)
+	}
+	return globs, nil
 }
 
 // addressOf also takes a local file, from the folder of the config, when there is no base.

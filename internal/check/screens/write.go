@@ -27,15 +27,17 @@ type Found struct {
 type writtenFile struct {
 	Base    steps.Node      `yaml:"base,omitempty"`
 	Setup   steps.Node      `yaml:"setup,omitempty"`
+	Allowed []string        `yaml:"allow_request,omitempty"`
 	Screens []writtenScreen `yaml:"screens"`
 }
 
 type writtenScreen struct {
-	URL    any        `yaml:"url"`
-	Name   string     `yaml:"name,omitempty"`
-	Steps  steps.Node `yaml:"steps,omitempty"`
-	Open   []string   `yaml:"open,omitempty"`
-	Ignore steps.Node `yaml:"ignore,omitempty"`
+	URL     any        `yaml:"url"`
+	Name    string     `yaml:"name,omitempty"`
+	Steps   steps.Node `yaml:"steps,omitempty"`
+	Open    []string   `yaml:"open,omitempty"`
+	Ignore  steps.Node `yaml:"ignore,omitempty"`
+	Allowed steps.Node `yaml:"allow_request,omitempty"`
 }
 
 // setupOf is a file of steps as the parts of a config.
@@ -46,17 +48,20 @@ func setupOf(document steps.Node) map[string]steps.Node {
 	return map[string]steps.Node{"setup": document}
 }
 
-// Write gives a file, to be kept in dir, of each screen on which a field was checked. It has this config's base and setup.
-// openers were tapped on every page.
-func (c Config) Write(all []Found, openers []string, dir string) ([]byte, error) {
+// Write gives a file, to be kept in dir, of each screen on which a field was checked. It has this config's base and setup,
+// and the method's openers and allowed requests, without which a screen might not be reached.
+func (c Config) Write(all []Found, method check.Method, dir string) ([]byte, error) {
 	file := writtenFile{Base: c.written["base"], Setup: c.written["setup"], Screens: []writtenScreen{}}
+	for _, glob := range method.AllowRequests {
+		file.Allowed = append(file.Allowed, steps.Escape(glob))
+	}
 	for _, found := range all {
 		for _, taps := range waysIn(found.Page) {
 			screen := writtenScreen{
 				URL: c.addressIn(dir, found), Name: steps.Escape(nameOf(found, taps)),
-				Steps: found.Screen.written["steps"], Ignore: found.Screen.written["ignore"],
+				Steps: found.Screen.written["steps"], Ignore: found.Screen.written["ignore"], Allowed: found.Screen.written["allow_request"],
 			}
-			for _, tap := range slices.Concat(openers, found.Screen.Open, taps) {
+			for _, tap := range slices.Concat(method.Openers, found.Screen.Open, taps) {
 				screen.Open = append(screen.Open, steps.Escape(tap))
 			}
 			file.Screens = append(file.Screens, screen)

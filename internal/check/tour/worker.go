@@ -105,6 +105,7 @@ func (w *worker) visit(ctx context.Context, t Tour, s stop, page *check.Page, r 
 	job := w.job(t, page.URL)
 	job.Name, job.Steps, job.Links = page.Name(), s.Steps, t.Crawl > 0
 	job.Ignore, job.Openers = slices.Concat(job.Ignore, s.Ignore), slices.Concat(job.Openers, s.Open)
+	job.AllowRequests = slices.Concat(job.AllowRequests, s.AllowRequests)
 	r.Outcome, err = w.phone.Do(ctx, job)
 	if ctx.Err() != nil {
 		return nil // what it had found stands

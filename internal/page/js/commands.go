@@ -104,6 +104,7 @@ var (
 	ScrollBack     = declare("check/drawing.js", "scrollBack")
 	ScrollToStop   = declare("check/drawing.js", "scrollToStop")
 	StartWriting   = declare("check/writing.js", "startWriting")
+	DrawLines      = declare("check/writing.js", "drawLines")
 	AddLines       = declare("check/writing.js", "addLines")
 	GripPoint      = declare("check/moving.js", "gripPoint")
 	BeforeNext     = declare("check/moving.js", "beforeNext")

@@ -1,7 +1,9 @@
 // Writing in a field, and taking it back.
 
+import { band, rectOf } from '../dom/geometry.js';
 import { activeElement } from '../dom/tree.js';
 import { pause } from '../runtime/waiting.js';
+import { caretLine } from './caret.js';
 import { contentOf } from './keeping.js';
 import { currentCheck } from './state.js';
 
@@ -47,4 +49,38 @@ export async function addLines({ lines, wrapped }) {
     else document.execCommand(field instanceof HTMLTextAreaElement ? 'insertLineBreak' : 'insertParagraph');
     await pause(0);
   }
+}
+
+/** The style that makes room in the focused editor, and how much room that is. */
+const drawn = { sheet: /** @type {CSSStyleSheet | null} */ (null), height: 0 };
+
+/**
+ * Makes an editor as tall as more lines would, and changes nothing in it. Its caret is then revealed, as after an edit.
+ * @param {{lines: number}} args
+ */
+export function drawLines({ lines }) {
+  const { field, stops } = currentCheck();
+  if (!drawn.sheet) {
+    const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+    const sheet = new CSSStyleSheet();
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+    drawn.sheet = sheet;
+    stops.push(() => {
+      root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
+      Object.assign(drawn, { sheet: null, height: 0 });
+    });
+  }
+  drawn.height += lines * caretLine(field).height;
+  drawn.sheet.replaceSync(`[contenteditable]:focus::before { content: ''; display: block; height: ${drawn.height}px }`);
+  const caret = getSelection()?.focusNode;
+  const line = caret instanceof Element ? caret : caret?.parentElement;
+  if (line && line !== field) line.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  else showEndOf(field);
+}
+
+/** @param {Element} field */
+function showEndOf(field) {
+  field.scrollTop = field.scrollHeight;
+  const { y, height } = rectOf(field);
+  if (y + height > band().height) field.scrollIntoView({ block: 'end', behavior: 'instant' });
 }
