@@ -90,7 +90,8 @@ func watchScreen(ctx context.Context, ph *phone.Phone, args settling, action fun
 
 // dragAcross drags between two fractions of the screen.
 func dragAcross(ctx context.Context, c *call, args settling, name string, from, to screenPoint, over time.Duration) (any, error) {
-	outcome, err := watchScreen(ctx, c.phone, args, func() error { return c.hands.Finger.Drag(ctx, inPoints(c.phone, from), inPoints(c.phone, to), over) })
+	start, end := inPoints(c.phone, from), inPoints(c.phone, to)
+	outcome, err := watchScreen(ctx, c.phone, args, func() error { return c.hands.Finger.Drag(ctx, start, end, over) })
 	return gestureResult{name, outcome}, err
 }
 

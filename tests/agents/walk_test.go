@@ -31,7 +31,7 @@ func TestTheManualsWorkedExample_Slow(t *testing.T) {
 	a.Fails("tap_element", Args{"selector": named(opened, "Send invitation")}, "is disabled")
 
 	a.Call("wait", Args{"text": "I accept the terms"})
-	dialog := a.Call("snapshot", nil).Has("keyboard up", `"Remove Ben Alder"`, "[covered]").Lacks("Max Alder")
+	dialog := a.Call("snapshot", nil).Has("keyboard up", "behind the dialog").Lacks("Alder")
 	tap(named(dialog, "I accept the terms")).Has(`"name":"Send invitation"`, `"from":"disabled"`)
 	sent := tap(named(opened, "Send invitation"))
 	a.Call("assert", Args{"diff_id": diffID(sent), "text": "Invited zoe@example.com", "must_include": []Args{

@@ -9,6 +9,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
+const stoppedByPerson = "you stopped it"
+
 // checked is the end of a check: advice, or else why there is none.
 type checked struct {
 	Error  string         `json:"error,omitempty"`
@@ -37,7 +39,7 @@ func (c *checked) noteFields(page check.Page) {
 func (p *person) check(ctx context.Context, reloadFirst bool) {
 	var outcome checked
 	if err := p.checkScreen(ctx, reloadFirst, &outcome); ctx.Err() != nil {
-		outcome = checked{Error: "you stopped it"}
+		outcome = checked{Error: stoppedByPerson}
 	} else if err != nil {
 		outcome = checked{Error: err.Error()}
 	}

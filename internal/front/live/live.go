@@ -108,7 +108,7 @@ func (v *viewer) listen(ctx context.Context, waiting chan input) {
 			_, err := tools.SetPaused(ctx, v.session, in.Do == "pause")
 			v.complain(err)
 		case "stop":
-			drain(waiting) // what was asked for meanwhile was meant for another screen
+			v.drop(waiting)
 			v.task.Load().stop()
 		default:
 			if task := v.task.Load(); task.givesWayTo(in) {
@@ -123,10 +123,14 @@ func (v *viewer) listen(ctx context.Context, waiting chan input) {
 	}
 }
 
-func drain(waiting <-chan input) {
+// drop forgets what was asked for during a task that is stopped, since it was meant for another screen.
+func (v *viewer) drop(waiting <-chan input) {
 	for {
 		select {
-		case <-waiting:
+		case in := <-waiting:
+			if in.Do == "check" || in.Do == "recheck" {
+				v.send(news{Check: &checked{Error: stoppedByPerson}}.encode())
+			}
 		default:
 			return
 		}

@@ -18,8 +18,8 @@ import (
 )
 
 // Command gives a command that lacks only its RunE, and a function for that to call with the words
-// that were not flags. Those are the required arguments, in order, or else the tool's action or selector. The function returns the tool's
-// arguments as JSON, which the tool itself validates.
+// that were not flags. Those are the required arguments, in order, or else the tool's action or selector.
+// The function returns the tool's arguments as JSON, which the tool itself validates.
 func Command(tool tools.Tool) (*cobra.Command, func(words []string) (json.RawMessage, error)) {
 	cmd := &cobra.Command{
 		Use:               tool.Name,

@@ -11,7 +11,8 @@ function toneOf(step) {
 
 /** @param {Step[]} steps @param {number} untaken */
 function verdictOf(steps, untaken) {
-  const [failed, problems, erred] = ['failed', 'problems', 'warning'].map((tone) => steps.filter((step) => toneOf(step) === tone).length);
+  const tones = steps.map(toneOf);
+  const [failed, problems, erred] = ['failed', 'problems', 'warning'].map((tone) => tones.filter((one) => one === tone).length);
   const all = counted(steps.length + untaken, 'step');
   const rest = (untaken ? `, ${untaken} never ran` : '') + (erred ? `, ${erred} had errors in the page` : '');
   if (failed) return { tone: 'failed', words: `${failed} of ${all} failed${rest}` };
@@ -25,7 +26,8 @@ function stepLine(step) {
   if (toneOf(step) !== 'warning') return callLine(step);
   const errors = errorsOf(step);
   const [, ...rest] = callLine(step, make('span', 'tag warning', errors.find((line) => /^HTTP/.test(line.detail))?.detail ?? 'error'));
-  return [Object.assign(make('span', 'sign warning', '!'), { role: 'img', ariaLabel: `done, with ${counted(errors.length, 'error')}` }), ...rest];
+  const ariaLabel = `done, with ${counted(errors.length, 'error')}`;
+  return [Object.assign(make('span', 'sign warning', '!'), { role: 'img', ariaLabel }), ...rest];
 }
 
 /**

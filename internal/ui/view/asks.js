@@ -82,8 +82,9 @@ function chooser({ selector: id, label, type, value, ...limits }) {
   const isFile = type === 'file';
   if (isFile) input.addEventListener('change', () => sendFiles(id, [...(input.files ?? [])]));
   else input.value = value;
+  const wanted = type.replace('datetime-local', 'date and time').replace('color', 'colour');
   return form(() => send({ do: 'pick', id, text: input.value }),
-    words(label || `A ${type} field`, `The page asks for ${isFile ? 'a file' : `a ${type.replace('datetime-local', 'date and time')}`}.`),
+    words(label || `A ${wanted} field`, `The page asks for a ${wanted}.`),
     input,
     !isFile && submitButton('Set'),
     button('action', () => send({ do: 'unpick', id }), 'Cancel'));

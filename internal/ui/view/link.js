@@ -35,7 +35,8 @@
  * @property {Picker} [picker]
  */
 /** @typedef {{id: string, type: string, message: string, suggestion: string, url: string}} Question */
-/** @typedef {Record<'selector' | 'label' | 'type' | 'value' | 'min' | 'max' | 'step' | 'accept', string> & {multiple: boolean}} Picker */
+/** @typedef {Record<'min' | 'max' | 'step' | 'accept', string> & {multiple: boolean}} Limits */
+/** @typedef {Limits & {selector: string, label: string, type: string, value: string}} Picker */
 /** @typedef {{command?: string, extend?: boolean, direction?: string, by?: string, ifCollapsed?: boolean}} Edit */
 /** @typedef {{joined?: true, state?: State, calls?: Call[], lines?: Line[], touches?: Touch[], check?: Checked, notice?: string}} News */
 /** @typedef {{do: string, x?: number, y?: number, ms?: number, text?: string, id?: string, edit?: Edit, files?: object[]}} Input */

@@ -51,6 +51,11 @@ function act(input) {
   send(input);
 }
 
+function stop() {
+  send({ do: 'stop' });
+  loadEnded();
+}
+
 for (const [id, action] of Object.entries({
   back: () => act({ do: 'back' }),
   reload: () => act({ do: 'reload' }),
@@ -61,8 +66,8 @@ for (const [id, action] of Object.entries({
     // A person pauses in order to type, and a space or Enter on this button would give the phone back.
     if (!state.paused) giveKeysToPhone();
   },
-  stop: () => send({ do: 'stop' }),
-  'stop-check': () => send({ do: 'stop' }),
+  stop,
+  'stop-check': stop,
   'run-check': () => startCheck('check'),
   recheck: () => startCheck('recheck'),
   unfreeze: () => showStill(),
