@@ -69,6 +69,7 @@ func (d Driver) Page(ctx context.Context, job Job) Outcome {
 		p.result.Error = err.Error()
 	}
 	p.outcome.Source = p.checker.source()
+	p.outcome.PhoneSpoiled = p.seal.Stuck()
 	p.result.Held = p.seal.Since(0)
 	return p.outcome
 }

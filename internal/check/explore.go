@@ -85,7 +85,7 @@ func explore(ctx context.Context, fields *round) error {
 	}
 	for taps := 1; err == nil && len(e.leads) > 0 && !e.outOfTime(); taps++ {
 		next := e.takeBestLead()
-		e.Progress(fmt.Sprintf("%s: %d fields so far; tap %d of %d, %s", e.job.Name, len(e.result.Fields), taps, taps+len(e.leads), next.Name))
+		e.Progress(fmt.Sprintf("%s: tap %d of %d, %s; fields checked: %d", e.job.Name, taps, taps+len(e.leads), next.Name, len(e.result.Fields)))
 		err = e.tryLead(ctx, next)
 	}
 	e.noteUntried(ctx, limit)
@@ -102,7 +102,7 @@ func (e *explorer) noteUntried(ctx context.Context, limit time.Duration) {
 	}
 	e.result.Unchecked = append(e.result.Unchecked, Omission{"body", why})
 	for _, left := range e.leads {
-		e.passOver(left.Selector, left.Name+": it was not reached")
+		e.passOver(left.Selector, "it was not reached")
 	}
 }
 

@@ -90,6 +90,8 @@ type Outcome struct {
 	// NoPage and WentTo say that Page.Error is for an address that has no page, or that leads to this other one.
 	NoPage bool
 	WentTo string
+	// PhoneSpoiled says that a touched page could not be left, so that the phone must check no other.
+	PhoneSpoiled bool
 }
 
 // Run is the outcome as a run of one page.

@@ -72,14 +72,18 @@ func (s *Seal) confirmStorage(ctx context.Context) error {
 
 // Discard takes the tab away from a spoiled document, which never hears that it is left, and only then lets the phone
 // send again. On the check's own phone, what a worker has changed is taken again from the login.
-func (s *Seal) Discard(ctx context.Context, start storagestate.State) error {
-	if s.tab == nil {
-		return nil
+func (s *Seal) Discard(ctx context.Context, start storagestate.State) (err error) {
+	if s.Holding() {
+		err = s.leave(ctx, start)
 	}
-	defer s.lift()
-	if !s.Holding() {
-		return nil
+	s.stuck = err != nil && s.screened()
+	if !s.stuck {
+		s.lift()
 	}
+	return err
+}
+
+func (s *Seal) leave(ctx context.Context, start storagestate.State) error {
 	// An opener's seal would let the document hear that it is left.
 	if err := s.closeTo(ctx, s.tab, closed); err != nil {
 		return fmt.Errorf("sealing the page before it is left: %w", err)

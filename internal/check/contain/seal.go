@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"regexp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
@@ -47,6 +48,9 @@ type Seal struct {
 	stops  []func()
 	stored *summary // what the origin had stored before the first touch
 
+	forgetting atomic.Bool
+	stuck      bool
+
 	mu      sync.Mutex
 	stage   stage
 	waiting []page.Held // stay unanswered, so that the page neither shows an error nor tries again
@@ -72,6 +76,10 @@ func (s *Seal) moveTo(next stage) {
 	s.stage = next
 }
 
+// Stuck reports whether a spoiled document could not be left, on a phone that therefore goes on holding and is of no
+// more use.
+func (s *Seal) Stuck() bool { return s.stuck }
+
 // screened is for a phone of the check's own, which is thrown away with all that it has stored.
 func (s *Seal) screened() bool { return s.phone.Network.Screener() != nil }
 
@@ -96,12 +104,12 @@ func (s *Seal) Close(ctx context.Context, tab *page.Tab) error {
 }
 
 func (s *Seal) closeTo(ctx context.Context, tab *page.Tab, next stage) (err error) {
-	s.moveTo(next)
 	if tab != s.tab {
 		if err := s.watch(ctx, tab); err != nil {
 			return err
 		}
 	}
+	s.moveTo(next)
 	s.frames, _, err = tab.Frames(ctx)
 	if err != nil {
 		return err
@@ -142,7 +150,7 @@ func (s *Seal) hear(ctx context.Context, tab *page.Tab, event inspector.Event) {
 		var held Held
 		if json.Unmarshal(event.Params, &held) == nil {
 			s.add(Held{Kind: held.Kind, Method: held.Method, URL: held.URL})
-			go forgetRequests(ctx, tab)
+			go s.forgetRequests(ctx, tab)
 		}
 	case "Page.frameNavigated":
 		var navigated struct{ Frame struct{ ParentID string } }
@@ -153,7 +161,11 @@ func (s *Seal) hear(ctx context.Context, tab *page.Tab, event inspector.Event) {
 }
 
 // forgetRequests only saves the check a wait for an answer that will not come.
-func forgetRequests(ctx context.Context, tab *page.Tab) {
+func (s *Seal) forgetRequests(ctx context.Context, tab *page.Tab) {
+	if s.forgetting.Swap(true) {
+		return // a page may try to send thousands
+	}
+	defer s.forgetting.Store(false)
 	_ = tab.Main().Call(ctx, js.ForgetRequests, nil, nil)
 }
 
@@ -179,7 +191,7 @@ func (s *Seal) intercept(ctx context.Context, request page.Held) bool {
 		s.mu.Lock()
 		s.waiting = append(s.waiting, request)
 		s.mu.Unlock()
-		forgetRequests(ctx, request.Tab())
+		s.forgetRequests(ctx, request.Tab())
 		return true
 	}
 	request.Answer(http.StatusNoContent, nil, nil) // which leaves the frame where it is

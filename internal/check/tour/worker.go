@@ -114,6 +114,7 @@ func (w *worker) visit(ctx context.Context, t Tour, s stop, page *check.Page, r 
 		w.dead = true
 		return err
 	}
+	w.dead = r.PhoneSpoiled
 	if s.found && r.WentTo != "" {
 		// The link that led here has vouched for it.
 		r.Links = visit.Links{Links: []visit.Link{{URL: r.WentTo, InNavigation: true}}}
