@@ -104,7 +104,7 @@ func (s *Screen) showMarker(ctx context.Context, tab *page.Tab) (first, last pag
 	}
 	looking, cancel := deadline.Within(ctx, s.phone.Spec.React)
 	defer cancel()
-	err = deadline.Poll(looking, s.phone.Spec.Poll, func() (found bool, err error) {
+	err = s.lookUntil(looking, func() (found bool, err error) {
 		picture, err := s.phone.run.Pictures.Grab(looking)
 		if err == nil {
 			seen, found = code.find(picture)

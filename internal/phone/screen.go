@@ -81,7 +81,7 @@ func (s *Screen) Screenshot(ctx context.Context) (*image.RGBA, error) {
 	ctx, cancel := deadline.Within(ctx, s.display.limit())
 	defer cancel()
 	var picture *image.RGBA
-	err := deadline.Poll(ctx, s.phone.Spec.Poll, func() (clean bool, err error) {
+	err := s.lookUntil(ctx, func() (clean bool, err error) {
 		var removed bool
 		s.markers.update(func() { removed = !s.markers.drawn })
 		if picture, err = s.display.Grab(ctx); err != nil {
@@ -94,6 +94,28 @@ func (s *Screen) Screenshot(ctx context.Context) (*image.RGBA, error) {
 		return nil, fmt.Errorf("taking a screenshot: %w", err)
 	}
 	return picture, nil
+}
+
+// lookUntil repeats a look at the screen. Where the phone tells of changes, it looks only after one: a look takes the
+// processor from the painting that it waits for.
+func (s *Screen) lookUntil(ctx context.Context, look func() (done bool, err error)) error {
+	filmer, tells := s.phone.run.Pictures.(device.Filmer)
+	if !tells {
+		return deadline.Poll(ctx, s.phone.Spec.Poll, look)
+	}
+	done, err := look()
+	if done || err != nil {
+		return err
+	}
+	for _, err = range filmer.Film(ctx) {
+		if err == nil {
+			done, err = look()
+		}
+		if done || err != nil {
+			break
+		}
+	}
+	return err
 }
 
 // Print gives the tab on screen as a PDF.
