@@ -2,6 +2,8 @@ package page
 
 import (
 	"encoding/json"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +24,7 @@ type load struct {
 	status          int
 	mime            string
 	attachment      bool
+	refreshHeader   string
 	committed       bool
 	loaded          bool
 	leaving         bool      // its document has asked to be replaced
@@ -66,6 +69,7 @@ type loadEvent struct {
 	}
 	TargetID, FrameID, RequestID, Type, ErrorText string
 	Delay                                         float64
+	Refresh                                       string // the start of a refresh tag
 	Canceled                                      bool
 	Context                                       struct{ FrameID string }
 	Frame                                         struct{ ID, ParentID, URL string }
@@ -113,6 +117,7 @@ var loadSteps = map[string]func(l *loads, target string, e loadEvent) bool{
 	"Page.frameNavigated":             (*loads).committed,
 	"Page.loadEventFired":             func(l *loads, target string, e loadEvent) bool { l.loadEvents++; return l.finished(target, e) },
 	"signal:complete":                 (*loads).finished,
+	"signal:refresh":                  (*loads).refreshes,
 	"signal:restored":                 (*loads).finished,
 	"Page.frameStoppedLoading": func(l *loads, target string, e loadEvent) bool {
 		news := !l.tellsStops
@@ -169,6 +174,23 @@ func (l *loads) scheduled(target string, e loadEvent) bool {
 	return true
 }
 
+var refreshDelay = regexp.MustCompile(`^\s*(\d{1,6})(?:[\s.,;]|$)`)
+
+// refreshes does for a refresh tag or header what scheduled does, where Safari is terse.
+func (l *loads) refreshes(target string, e loadEvent) bool {
+	found := refreshDelay.FindStringSubmatch(e.Refresh)
+	if found == nil || l.current.target != target || !l.current.committed {
+		return false
+	}
+	seconds, _ := strconv.Atoi(found[1]) // digits
+	if seconds == 0 {
+		l.current.leaving = true
+	} else {
+		l.current.refreshAt = time.Now().Add(time.Duration(seconds) * time.Second)
+	}
+	return true
+}
+
 func (l *loads) requested(target string, e loadEvent) bool {
 	if e.Type != "Document" || !l.isTop(target, e.FrameID) {
 		return false
@@ -187,6 +209,9 @@ func (l *loads) answered(target string, e loadEvent) bool {
 	}
 	l.current.status, l.current.mime = e.Response.Status, e.Response.MimeType
 	for name, value := range e.Response.Headers {
+		if strings.EqualFold(name, "Refresh") {
+			l.current.refreshHeader = value
+		}
 		if strings.EqualFold(name, "Content-Disposition") {
 			l.current.attachment = strings.HasPrefix(strings.ToLower(value), "attachment")
 		}
@@ -211,6 +236,7 @@ func (l *loads) committed(target string, e loadEvent) bool {
 		l.begin(target)
 	}
 	l.current.committed, l.current.leaving, l.current.url = true, false, e.Frame.URL
+	l.refreshes(target, loadEvent{Refresh: l.current.refreshHeader})
 	return true
 }
 

@@ -22,7 +22,13 @@ if (window.parent === window) {
   listen('pageshow', (event) => event.persisted && signal('restored', {}));
   // A load that is stopped has no load event, and from iOS 26.2 no event of the protocol either.
   // See WebKit's pull request 49546.
-  listen('readystatechange', () => document.readyState === 'complete' && later(() => signal('complete', {}), 0));
+  listen('readystatechange', () => {
+    if (document.readyState !== 'complete') return;
+    // Nor does the protocol say from then on that a refresh tag is about to replace the page.
+    const refresh = document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content');
+    if (refresh) signal('refresh', { refresh: refresh.slice(0, 20) });
+    later(() => signal('complete', {}), 0);
+  });
 }
 
 export function firstWords() {
