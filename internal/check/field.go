@@ -130,7 +130,7 @@ func (f *fieldCheck) tap(ctx context.Context) (err error) {
 	if _, err = f.Phone.Screen.Mapping(ctx, f.Tab, f.now().Viewport); err != nil {
 		return err
 	}
-	if _, err = f.Hands.Finger.TapElement(ctx, f.Tab, page.Target{Element: f.field}, true); err != nil {
+	if _, err = f.Hands.Finger.TapField(ctx, f.Tab, page.Target{Element: f.field}, true); err != nil {
 		return untouched{err}
 	}
 	return nil

@@ -59,6 +59,8 @@ type Page struct {
 	// Tapped are the controls that the check tapped, and Held what the page tried to send once it had been touched.
 	Tapped []Control      `json:"tapped,omitempty"`
 	Held   []contain.Held `json:"held,omitempty"`
+	// Caveats say where the simulator did not do as an iPhone would, as when the page asked for a passkey.
+	Caveats []string `json:"caveats,omitempty"`
 	// PassedOver are the controls that exploring did not tap, and the steps that were left out.
 	PassedOver      []Omission       `json:"passed_over,omitempty"`
 	FailedResources []FailedResource `json:"failed_resources,omitempty"`

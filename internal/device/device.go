@@ -57,6 +57,11 @@ type Run struct {
 	Machine   Machine   // Snapshots and Processes
 }
 
+// A Preparer is a Device with work to do before a start, which is rare and so has no part in the time for one.
+type Preparer interface {
+	Prepare(ctx context.Context) error
+}
+
 // Boot follows a phone's start.
 type Boot interface {
 	// Wait returns once the boot has reached a phase; "" is the last.

@@ -40,7 +40,8 @@ var hovering = []Fact{
 	hoverFact("A click waits for a timer of 400 ms that the mouse's move sets, and is dropped if that shows something",
 		"400ms-hover-intent.html", invisible, `a.onmousemove = () => void setTimeout(show, 400)`, false),
 	hoverFact("A click waits for a short timer that a timer of the mouse's move sets",
-		"visibility-change-happens-on-timer-hops.html", invisible, `a.onmouseover = () => void setTimeout(() => setTimeout(show, 10))`, false),
+		"visibility-change-happens-on-timer-hops.html", invisible,
+		`a.onmouseover = () => void setTimeout(() => setTimeout(show, 10))`, false),
 	hoverFact("Something clickable that stops being transparent holds back the click",
 		"opacity-change-happens-on-touchstart.html", "opacity: 0", `a.ontouchstart = () => void (style.opacity = 1)`, false),
 	hoverFact("Something clickable that fades in over 200 ms holds back the click",
@@ -64,7 +65,8 @@ var hovering = []Fact{
 		"tap-on-input-type-button-element-with-clickable-change-expected.txt", invisible, `a.onmousemove = show`, false).
 		on(`<input id=a type=button class=box>`),
 	hoverFact("A button is clicked without waiting for a timer that will show something clickable",
-		"tap-on-input-type-button-element-with-async-clickable-change.html", invisible, `a.onmousemove = () => void setTimeout(show, 100)`, true).
+		"tap-on-input-type-button-element-with-async-clickable-change.html", invisible,
+		`a.onmousemove = () => void setTimeout(show, 100)`, true).
 		on(`<input id=a type=button class=box>`),
 	hoverFact("A tap that slides in something that is not clickable does click",
 		"100ms-delay-10ms-transition-on-mousemove-no-clickable.html", slidAway,

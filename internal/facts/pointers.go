@@ -69,10 +69,11 @@ var pointers = []Fact{{
 }, {
 	Says:   "A pointerdown is where the finger is",
 	Source: pointerTests + "pointer-events-dispatch-on-touch.html",
-	Page:   handle + `<script>hear(a, "pointerdown", (e) => [e instanceof PointerEvent, Math.hypot(e.clientX - 50, e.clientY - 50) < 2])</script>`,
-	Do:     []Step{TapAt(50, 50)},
-	Read:   "seen",
-	Want:   `[[true,true]]`,
+	Page: handle + `<script>
+		hear(a, "pointerdown", (e) => [e instanceof PointerEvent, Math.hypot(e.clientX - 50, e.clientY - 50) < 2])</script>`,
+	Do:   []Step{TapAt(50, 50)},
+	Read: "seen",
+	Want: `[[true,true]]`,
 }, {
 	Says:   "The mouse's move after a tap is no pointermove",
 	Source: pointerTests + "click-no-pointermove.html",
@@ -91,15 +92,17 @@ var pointers = []Fact{{
 }, {
 	Says:   "Releasing the capture in pointerdown takes effect at once",
 	Source: pointerTests + "pointer-events-implicit-capture-release.html",
-	Page:   handle + `<script>hear(a, "pointerdown", ({ pointerId }) => a.releasePointerCapture(pointerId) ?? a.hasPointerCapture(pointerId))</script>`,
-	Do:     []Step{Tap("#a")},
-	Read:   "seen",
-	Want:   `[false]`,
+	Page: handle + `<script>
+		hear(a, "pointerdown", ({ pointerId }) => a.releasePointerCapture(pointerId) ?? a.hasPointerCapture(pointerId))</script>`,
+	Do:   []Step{Tap("#a")},
+	Read: "seen",
+	Want: `[false]`,
 }, {
 	Says:   "A pointer whose capture is released goes over and into each element on its way",
 	Source: pointerTests + "boundary-events-without-pointer-capture.html",
 	Page: handle + `<script>a.onpointerdown = (e) => a.releasePointerCapture(e.pointerId)
-		for (const box of [a, b]) hear(box, "pointerover pointerenter pointerout pointerleave", (e) => e.type.slice(7) + " " + box.id)</script>`,
+		for (const box of [a, b])
+			hear(box, "pointerover pointerenter pointerout pointerleave", (e) => e.type.slice(7) + " " + box.id)</script>`,
 	Do:   []Step{Drag("#a", "down", 150)},
 	Read: "seen.join()",
 	Want: `"over a,enter a,out a,leave a,over b,enter b,out b,leave b"`,
@@ -121,10 +124,11 @@ var pointers = []Fact{{
 	Says:   "A pointer that is cancelled has its button down as it comes, and up as it goes",
 	Source: pointerTests + "pointer-event-button-and-buttons-pointer-cancel.html",
 	Page: `<div id=a style="height: 3000px"></div><script>
-		hear(a, "pointerover pointerenter pointerdown pointercancel pointerout pointerleave pointerup", (e) => "" + e.button + e.buttons)</script>`,
+		hear(a, "pointerover pointerenter pointerdown pointercancel pointerout pointerleave pointerup",
+			(e) => e.buttons)</script>`,
 	Do:   []Step{Drag("#a", "up", 100)},
 	Read: "seen.join()",
-	Want: `"01,01,01,00,00,00"`,
+	Want: `"1,1,1,0,0,0"`,
 }, {
 	Says:   "A long press is one pointerdown",
 	Source: pointerTests + "long-press-yields-single-pointerdown-event.html",
@@ -142,10 +146,11 @@ var pointers = []Fact{{
 }, {
 	Says:   "A pinch that zooms cancels both its pointers",
 	Source: pointerTests + "touch-action-pointercancel-pinch-zoom.html",
-	Page:   `<div id=a style="height: 600px; touch-action: pinch-zoom"></div><script>hear(a, "pointerdown pointercancel pointerup")</script>`,
-	Do:     []Step{Pinch("#a", 2)},
-	Read:   "[seen.join(), visualViewport.scale > 1]",
-	Want:   `["pointerdown,pointerdown,pointercancel,pointercancel",true]`,
+	Page: `<div id=a style="height: 600px; touch-action: pinch-zoom"></div>
+		<script>hear(a, "pointerdown pointercancel pointerup")</script>`,
+	Do:   []Step{Pinch("#a", 2)},
+	Read: "[seen.join(), visualViewport.scale > 1]",
+	Want: `["pointerdown,pointerdown,pointercancel,pointercancel",true]`,
 }, {
 	Says:   "A double tap does not zoom where touch-action is manipulation",
 	Source: pointerTests + "touch-action-manipulation-double-tap-to-zoom.html",

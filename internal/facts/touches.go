@@ -48,10 +48,11 @@ var touches = []Fact{{
 }, {
 	Says:   "A touchmove that is cancelled late still keeps the page from scrolling",
 	Source: touchTests + "prevent-touchmove-with-slow-event-listener-prevents-scrolling-expected.txt",
-	Page:   longPage + `<script>a.ontouchmove = (e) => { for (const end = Date.now() + 100; Date.now() < end; ); e.preventDefault() }</script>`,
-	Do:     []Step{Drag("#a", "up", 100)},
-	Read:   "scrollY",
-	Want:   `0`,
+	Page: longPage + `<script>
+		a.ontouchmove = (e) => { for (const end = Date.now() + 100; Date.now() < end; ); e.preventDefault() }</script>`,
+	Do:   []Step{Drag("#a", "up", 100)},
+	Read: "scrollY",
+	Want: `0`,
 }, {
 	Says:   "A short drag scrolls, and does not click",
 	Source: eventTests + "scrolling-with-pan-gesture-should-not-trigger-click-expected.txt",
@@ -107,7 +108,10 @@ var touches = []Fact{{
 	Says:   "A second double tap on text zooms back out",
 	Source: eventTests + "fast-click-double-tap-to-zoom-in-on-text-and-then-again-to-zoom-out-expected.txt",
 	Page:   `<p id=a class=box>Some text`,
-	Do:     []Step{Gesture("double_tap", "#a"), Script("after(400).then(() => seen.push(visualViewport.scale > 1))"), Gesture("double_tap", "#a")},
-	Read:   "after(300).then(() => [...seen, visualViewport.scale])",
-	Want:   `[true,1]`,
+	Do: []Step{
+		Gesture("double_tap", "#a"), Script("after(400).then(() => seen.push(visualViewport.scale > 1))"),
+		Gesture("double_tap", "#a"),
+	},
+	Read: "after(300).then(() => [...seen, visualViewport.scale])",
+	Want: `[true,1]`,
 }}

@@ -101,7 +101,8 @@ func (jar Cookies) setByScript(ctx context.Context, c Cookie, pageURL string) er
 		line += "; Expires=" + time.Unix(int64(c.Expires), 0).UTC().Format(http.TimeFormat)
 	}
 	quoted, _ := json.Marshal(line) // a string always can be
-	return jar.tab.Command(ctx, "Runtime.evaluate", inspector.Params{"expression": "void (document.cookie = " + string(quoted) + ")"}, nil, 0)
+	script := "void (document.cookie = " + string(quoted) + ")"
+	return jar.tab.Command(ctx, "Runtime.evaluate", inspector.Params{"expression": script}, nil, 0)
 }
 
 type cookieFrames struct {

@@ -171,6 +171,11 @@ func (k *Keeper) ended() error {
 
 // Start boots the phone or restores a snapshot, as device.Device has it.
 func (k *Keeper) Start(ctx context.Context, options device.StartOptions) (started bool, err error) {
+	if preparer, ok := k.device.(device.Preparer); ok {
+		if err := preparer.Prepare(ctx); err != nil {
+			return false, err
+		}
+	}
 	ctx, cancel := deadline.Within(ctx, k.Spec.Launch)
 	defer cancel()
 	_, ended := k.Fate()

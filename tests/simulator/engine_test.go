@@ -69,6 +69,16 @@ func TestAPageTakesThePathThatItTakesOnAnIPhone(t *testing.T) {
 	}))).JS("new SharedArrayBuffer(8).byteLength").Is("8")
 }
 
+func TestATapThatOnlyHoversSaysSoAndAFieldIsTappedAgain(t *testing.T) {
+	const markup = `<style>button { visibility: hidden } p:hover button { visibility: visible } input { font-size: 16px }</style>
+		<p><a id="link" href="#went">A link</a> <button>Edit</button><p><input id="field" aria-label="Name"><button>Clear</button>`
+	a := SharedPhone(t).Show(markup)
+	a.Tap("#link").Has(`"hovered":true`, "only hovered").Lacks("#went")
+	a.Tap("#link").Has("#went").Lacks("hovered")
+	a.Call("keyboard_show", Args{"selector": "#field"})
+	a.Show(markup).Call("keyboard_check", Args{"selector": "#field"}).Has(`"verdict":"ok"`)
+}
+
 func TestAnEngineThatWasNotMetIsTestedOnceAndItsFailuresAreNamed_Slow(t *testing.T) {
 	OnlyOnSim(t)
 	shell := NewShell(t, NewPhoneName())
@@ -96,5 +106,6 @@ func TestAnEngineThatWasNotMetIsTestedOnceAndItsFailuresAreNamed_Slow(t *testing
 	pretend(`{"version": "2.98.1", "tried": true, "failed": ["cookies"]}`)
 	page := ServePage(t, `<input style="font-size: 16px" aria-label="Name">`)
 	shell.Run(0, "call", "open_url", page).Has("fails the short test of: cookies")
+	shell.Run(0, "check", page).Has("is not one that was tested")
 	engine(doctor.Warning, "2.98.1 is not among the versions that were tested")
 }

@@ -143,8 +143,9 @@ func tally(run check.Run) string {
 // coverage says what the run saw and what it did not, in a sentence or more.
 func coverage(run check.Run) []string {
 	var fieldless, lacking, mended int
-	var ignored []string
+	var ignored, caveats []string
 	for _, page := range run.Pages {
+		caveats = append(caveats, page.Caveats...)
 		if page.Verdict == check.NothingChecked {
 			fieldless++
 		}
@@ -167,6 +168,7 @@ func coverage(run check.Run) []string {
 	if mended > 0 {
 		sentences = append(sentences, "The baseline has "+count(mended, "finding")+" that no page shows any more: run again with --update-baseline.")
 	}
+	sentences = append(sentences, slices.Compact(slices.Sorted(slices.Values(caveats)))...)
 	if run.Unfinished != "" {
 		sentences = append(sentences, "The run is unfinished: "+run.Unfinished+".")
 	}

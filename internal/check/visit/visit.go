@@ -124,7 +124,10 @@ func (v Visitor) Do(ctx context.Context, job Job) (outcome Outcome, err error) {
 		v.Leaving = func(ctx context.Context) { v.dropCookies(ctx, job.Login) }
 	}
 	v.Login = job.Login
+	mark := v.Phone.Journal.Mark()
 	outcome.Outcome = v.Page(ctx, job.Job)
+	events, _ := v.Phone.Journal.Events(mark)
+	outcome.Page.Caveats = journal.Caveats(events)
 	if courier != nil && outcome.Page.Error != "" && courier.Failure(job.URL) != nil {
 		outcome.Page.Error = fmt.Sprintf("%s failed to load: %v", job.Name, courier.Failure(job.URL))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/simulated"
 	"github.com/iossafari/ios-safari/internal/facts"
@@ -30,14 +31,16 @@ func Open(settings device.Settings) (device.Device, error) {
 	return vetted{simulator, settings}, err
 }
 
-func (v vetted) Start(ctx context.Context, options device.StartOptions) (bool, error) {
-	// The start itself says which packages are missing.
-	if len(sim.Missing()) == 0 {
-		if _, err := Vet(ctx, v.settings, false); err != nil {
-			return false, err
-		}
+// Prepare leaves it to the start to say which packages are missing.
+func (v vetted) Prepare(ctx context.Context) error {
+	if len(sim.Missing()) > 0 {
+		return nil
 	}
-	return v.Device.Start(ctx, options)
+	const limit = 3 * time.Minute
+	ctx, cancel := deadline.Within(ctx, limit)
+	defer cancel()
+	_, err := Vet(ctx, v.settings, false)
+	return err
 }
 
 // Vet gives what is known of this machine's WebKitGTK, after the test if that is due. With again, a failed one is.

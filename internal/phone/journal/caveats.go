@@ -16,8 +16,9 @@ func (Caveat) happening() {}
 var (
 	caveatWords = map[string]string{
 		"declined": "%s was asked for. The simulator has none, and answered as a user who says no, so what follows a yes was not seen.",
-		"failed":   "This WebKitGTK is not one that was tested, and fails the short test of: %s. Do not trust this result; see ios-safari doctor.",
-		"stayed":   "This WebKitGTK could not be made to lack what this Safari lacks: %s stayed. Upgrade ios-safari.",
+		"failed": "This WebKitGTK is not one that was tested, and fails the short test of: %s. " +
+			"Do not trust this result; see ios-safari doctor.",
+		"stayed": "This WebKitGTK could not be made to lack what this Safari lacks: %s stayed. Upgrade ios-safari.",
 	}
 	// A page could send such a signal too, so it gets no more than names into a sentence of ours.
 	caveatNames = regexp.MustCompile(`^(\w+( \w+){0,3}|\w+(, \w+)+)$`)

@@ -93,7 +93,9 @@ type lacks struct {
 // lacksOf takes the switches that were to be turned off, and that this WebKit does not have.
 func lacksOf(safari compat.Version, gone []string) lacks {
 	l := lacks{APIs: safari.Lacking(compat.API), Events: safari.Lacking(compat.Event), Properties: safari.Later(compat.Property)}
-	l.CSS.Unsupported = shim.Features{Properties: l.Properties, Functions: safari.Later(compat.Function), Selectors: safari.Later(compat.Selector)}
+	l.CSS.Unsupported = shim.Features{
+		Properties: l.Properties, Functions: safari.Later(compat.Function), Selectors: safari.Later(compat.Selector),
+	}
 	for _, value := range safari.Later(compat.Value) {
 		l.CSS.Unsupported.Values = append(l.CSS.Unsupported.Values, strings.ReplaceAll(value, " ", ""))
 	}
@@ -115,7 +117,8 @@ func lacksOf(safari compat.Version, gone []string) lacks {
 
 // goneSwitches picks those that are wanted off, of the switches that a WebKit lacks.
 func goneSwitches(wanted map[string]bool, present []string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), func(name string) bool { return wanted[name] || slices.Contains(present, name) })
+	isSettled := func(name string) bool { return wanted[name] || slices.Contains(present, name) }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), isSettled)
 }
 
 //go:embed js/*.js js/page

@@ -5,7 +5,8 @@ const toJSON = JSON.stringify;
 const reported = new Set();
 
 /**
- * Has the host's results say, once for each document, where the simulator is not an iPhone. It is a signal like those of the host's scripts.
+ * Has the host's results say, once for each document, where the simulator is not an iPhone.
+ * It is a signal like those of the host's scripts.
  * @param {"declined" | "stayed" | "failed"} kind @param {string} what
  */
 function report(kind, what) {

@@ -6,7 +6,11 @@ if (isSecureContext) {
   class PublicKeyCredential extends Credential {
     static isUserVerifyingPlatformAuthenticatorAvailable = async () => true;
     static isConditionalMediationAvailable = async () => true;
-    static getClientCapabilities = async () => ({ conditionalGet: true, passkeyPlatformAuthenticator: true, userVerifyingPlatformAuthenticator: true });
+    static getClientCapabilities = async () => ({
+      conditionalGet: true,
+      passkeyPlatformAuthenticator: true,
+      userVerifyingPlatformAuthenticator: true,
+    });
   }
 
   /** @param {any} options */
@@ -80,8 +84,10 @@ if (isSecureContext) {
 
   const [credentials, gpu] = [new CredentialsContainer(), new GPU()];
   supply(window, { PublicKeyCredential, CredentialsContainer, PaymentRequest, ApplePaySession, GPU });
-  supplyClasses("PaymentAddress PaymentResponse MediaKeys MediaKeySession MediaKeyStatusMap MediaKeySystemAccess GPUAdapter GPUDevice");
-  supplyClasses("PaymentRequestUpdateEvent PaymentMethodChangeEvent MerchantValidationEvent MediaEncryptedEvent MediaKeyMessageEvent", Event);
+  supplyClasses("PaymentAddress PaymentResponse");
+  supplyClasses("MediaKeys MediaKeySession MediaKeyStatusMap MediaKeySystemAccess GPUAdapter GPUDevice");
+  supplyClasses("PaymentRequestUpdateEvent PaymentMethodChangeEvent MerchantValidationEvent", Event);
+  supplyClasses("MediaEncryptedEvent MediaKeyMessageEvent", Event);
   supply(Navigator.prototype, {
     get credentials() {
       return credentials;

@@ -62,9 +62,11 @@ class Described {
 
 supplyClasses("RTCPeerConnection", DecliningConnection);
 supplyClasses("RTCSessionDescription RTCIceCandidate", Described);
-supplyClasses("RTCDataChannel RTCDTMFSender RTCDtlsTransport RTCIceTransport RTCSctpTransport PictureInPictureWindow RemotePlayback", EventTarget);
+supplyClasses("RTCDataChannel RTCDTMFSender RTCDtlsTransport RTCIceTransport RTCSctpTransport", EventTarget);
+supplyClasses("PictureInPictureWindow RemotePlayback", EventTarget);
 supplyClasses("RTCRtpSender RTCRtpReceiver RTCRtpTransceiver RTCRtpScriptTransform RTCCertificate RTCStatsReport");
-supplyClasses("RTCDataChannelEvent RTCTrackEvent RTCPeerConnectionIceEvent RTCPeerConnectionIceErrorEvent RTCErrorEvent PictureInPictureEvent", Event);
+supplyClasses("RTCDataChannelEvent RTCTrackEvent RTCPeerConnectionIceEvent RTCPeerConnectionIceErrorEvent", Event);
+supplyClasses("RTCErrorEvent PictureInPictureEvent", Event);
 for (const owner of [RTCRtpSender, RTCRtpReceiver]) supply(owner, { getCapabilities: () => ({ codecs: [], headerExtensions: [] }) });
 
 // WebKitGTK would say that no camera fits, which an iPhone never does.

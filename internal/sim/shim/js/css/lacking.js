@@ -27,7 +27,10 @@ const { removed, unsupported } = $lacks;
 export const removedProperties = removed.properties ?? [];
 export const removedAtRules = removed.atRules ?? [];
 
-const removedValues = [...(removed.functions ?? []).map((name) => String.raw`\b${name}\(`), ...(removed.values ?? []).map((pair) => pair.replace(":", ":[^;]*"))];
+const removedValues = [
+  ...(removed.functions ?? []).map((name) => String.raw`\b${name}\(`),
+  ...(removed.values ?? []).map((pair) => pair.replace(":", ":[^;]*")),
+];
 const valueSuspect = new RegExp(removedValues.join("|") || "(?!)", "i");
 const suspect = new RegExp([...removedValues, ...removedProperties, ...removedAtRules].join("|") || "(?!)", "i");
 

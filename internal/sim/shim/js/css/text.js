@@ -8,6 +8,15 @@ const OURS = "--ios-safari-";
 const TALL_UNITS = "[sl]?v(?:h|b|min|max)";
 const ALL_UNITS = "[sld]?v(?:h|b|min|max|w|i)";
 
+/** An iPhone's values of the media features that WebKitGTK does not know, or answers for a monitor. @type {Record<string, string[]>} */
+const MEDIA = {
+  "display-mode": [phone.standalone ? "standalone" : "browser"],
+  "color-gamut": ["srgb", "p3"],
+  "dynamic-range": ["standard", "high"],
+};
+const MEDIA_NAMES = Object.keys(MEDIA).join("|");
+const MEDIA_FEATURE = new RegExp(String.raw`\(\s*(${MEDIA_NAMES})\s*(?::\s*([\w-]+)\s*)?\)`, "gi");
+
 const IOS_PROPERTIES = /(\(\s*)(?=-webkit-(?:touch-callout|overflow-scrolling|text-size-adjust)\s*:|font\s*:\s*-apple-system-)/gi;
 
 /** What holds no length: escapes, strings, addresses, comments, and what is rewritten already. */
@@ -16,7 +25,10 @@ const INERT = String.raw`\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)
 /** @param {string} units */
 function patterns(units) {
   return {
-    suspect: new RegExp(String.raw`\d${units}\b|safe-area-inset|display-mode|color-gamut|dynamic-range|@supports|-webkit-(?:touch-c|overflow-s|text-size)|-apple-system-`, "i"),
+    suspect: new RegExp(
+      String.raw`\d${units}\b|safe-area-inset|${MEDIA_NAMES}|@supports|-webkit-(?:touch-c|overflow-s|text-size)|-apple-system-`,
+      "i",
+    ),
     token: new RegExp(
       String.raw`${INERT}|(@(?:media|supports|container|import)\b[^{;]*)|(env\(\s*)(?=safe-area-inset-)|(^|[\s,(:*/])([+-]?\d*\.?\d+)(${units})(?![\w-])`,
       "gi",
@@ -41,12 +53,9 @@ export function rewriteSupports(condition) {
   return withoutUnsupported(condition).replace(IOS_PROPERTIES, `$1${OURS}`);
 }
 
-/** The values that an iPhone has, of the media features that WebKitGTK does not know or answers for a monitor. @type {Record<string, string[]>} */
-const MEDIA = { "display-mode": [phone.standalone ? "standalone" : "browser"], "color-gamut": ["srgb", "p3"], "dynamic-range": ["standard", "high"] };
-
 /** What WebKit does not know yields to what it does. @param {string} query */
 export function rewriteMedia(query) {
-  return restore(query).replace(/\(\s*(display-mode|color-gamut|dynamic-range)\s*(?::\s*([\w-]+)\s*)?\)/gi, (feature, name, value) => {
+  return restore(query).replace(MEDIA_FEATURE, (feature, name, value) => {
     const holds = !value || MEDIA[name.toLowerCase()].includes(value.toLowerCase());
     return `(${feature} ${holds ? "or (width >= 0px)" : "and (width < 0px)"})`;
   });
@@ -71,7 +80,8 @@ export function rewrite(css) {
 }
 
 const REWRITTEN = new RegExp(
-  String.raw`calc\((\S+) \* var\(${OURS}\w+, 1(\w+)\)\)|(var\(${OURS})(?=safe-)|${OURS}|${LACKING}|\((\(\s*(?:display-mode|color-gamut|dynamic-range)[^()]*\)) \w+ \(width \S+ 0px\)\)`,
+  String.raw`calc\((\S+) \* var\(${OURS}\w+, 1(\w+)\)\)|(var\(${OURS})(?=safe-)|${OURS}|${LACKING}|` +
+    String.raw`\((\(\s*(?:${MEDIA_NAMES})[^()]*\)) \w+ \(width \S+ 0px\)\)`,
   "g",
 );
 

@@ -9,7 +9,8 @@ adjust(Event.prototype, "cancelable", (cancelable, event) => {
   return cancelable && (!scrolls || event.composedPath().some(holdsTouches));
 });
 
-const TRAITS = { radiusX: FINGER_WIDTH / 2, radiusY: FINGER_WIDTH / 2, rotationAngle: 0, force: 0, touchType: "direct", altitudeAngle: 0, azimuthAngle: 0 };
+const RADIUS = FINGER_WIDTH / 2;
+const TRAITS = { radiusX: RADIUS, radiusY: RADIUS, rotationAngle: 0, force: 0, touchType: "direct", altitudeAngle: 0, azimuthAngle: 0 };
 for (const [name, value] of Object.entries(TRAITS)) {
   defineProperty(Touch.prototype, name, { get: () => value, enumerable: true, configurable: true });
 }
