@@ -100,7 +100,7 @@ func (f *frontend) tap(ctx context.Context, p tapParams) (any, error) {
 func (f *frontend) tapOnce(ctx context.Context, hands *phone.Hands, p tapParams) error {
 	tap, err := hands.Finger.TapClient(ctx, f.tab, p.Point)
 	if err == nil && tap.Hovered && !p.Hover {
-		_, err = hands.Finger.TapElement(ctx, f.tab, page.Target{Element: tap.Element}, false)
+		_, err = hands.Finger.TapClient(ctx, f.tab, p.Point)
 	}
 	return err
 }
