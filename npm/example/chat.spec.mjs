@@ -8,7 +8,7 @@ test('the keyboard comes up, and breaks nothing', async ({ page }) => {
     return route.fulfill({ path: fileURLToPath(new URL(file, import.meta.url)) });
   });
   await page.goto('http://localhost/chat-mended.html');
-  await page.getByRole('textbox').fill('Hello');
+  await page.getByPlaceholder('Message').fill('Hello');
   expect(await page.evaluate(() => visualViewport.height)).toBeLessThan(400);
   await expect(page).toPassIPhoneCheck();
 });
