@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/iossafari/ios-safari/internal/base/picture"
 	"github.com/iossafari/ios-safari/internal/check/annotate"
@@ -13,8 +14,10 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// Layout is what the layout rules found on a page.
+// Layout is what the rules that need no field found on a page: as it lay, and as it ran.
 type Layout struct {
+	// Asked is set when the user asked for the layout, which then counts as something that was checked.
+	Asked    bool            `json:"-"`
 	Findings []rules.Finding `json:"findings"`
 	Ignored  []string        `json:"ignored,omitempty"`
 	// Unseen says which rules had nothing to judge on this phone as it stands, and how to give them something.
@@ -36,6 +39,7 @@ type LayoutOptions struct {
 // Layout applies the layout rules to the top frame as it stands. It touches nothing.
 func (c Checker) Layout(ctx context.Context, options LayoutOptions) (Layout, error) {
 	var seen struct {
+		URL      string
 		Document rules.Document
 		Scene    rules.Scene
 	}
@@ -43,12 +47,18 @@ func (c Checker) Layout(ctx context.Context, options LayoutOptions) (Layout, err
 	if err != nil {
 		return Layout{}, err
 	}
-	timeline := rules.Timeline{Document: seen.Document, Steps: []rules.Step{{Moment: rules.AtRest, Scene: seen.Scene}}}
-	result := Layout{Unseen: timeline.Unseen(0), Timeline: timeline}
-	result.Findings, result.Ignored = sift(timeline.Findings(), options.Ignore)
+	ran := inUse(c.Phone, c.Tab, c.documentMark())
+	seen.Scene.Set("errors", ran.Scene.Readings["errors"])
+	// A document that WebKit no longer has, or that a script wrote, has no served text to judge.
+	if markup, err := c.Tab.ServedText(ctx, strings.SplitN(seen.URL, "#", 2)[0]); err == nil {
+		seen.Scene.Set("served", rules.ReadServed(markup))
+	}
+	result := Layout{Timeline: rules.Timeline{Document: seen.Document, Steps: []rules.Step{{Moment: rules.AtRest, Scene: seen.Scene}, ran}}}
+	result.Unseen = result.Timeline.Unseen(0)
+	result.Findings, result.Ignored = sift(result.Timeline.Findings(), options.Ignore)
 	for _, finding := range result.Findings {
 		shown := func(p Picture) bool { return slices.Contains(p.Rules, finding.Rule) }
-		if len(result.Pictures) == options.Pictures || slices.ContainsFunc(result.Pictures, shown) {
+		if finding.Moment != rules.AtRest || len(result.Pictures) == options.Pictures || slices.ContainsFunc(result.Pictures, shown) {
 			continue
 		}
 		png, err := c.pictureOf(ctx, document.Sibling(finding.Shows), finding, options.Scale)
@@ -84,17 +94,23 @@ func (c Checker) pictureOf(ctx context.Context, element page.Element, finding ru
 	return picture.PNG(screen)
 }
 
-// layout applies the layout rules, if the job asks for that. Call add after the fields, which may find the same.
+// layout applies the rules that need no field. Call add after the fields and the taps, which may find the same or more.
 func (p *pageCheck) layout(ctx context.Context) (add func(), err error) {
-	if !p.job.Layout {
-		return func() {}, nil
-	}
 	options := LayoutOptions{Ignore: p.job.Ignore, Scale: 2}
 	if p.job.Pictures {
 		options.Pictures = len(rules.IDs(nil))
 	}
+	loaded := p.checker.documentMark()
 	found, err := p.checker.Layout(ctx, options)
-	return func() { p.result.addLayout(found) }, err
+	found.Asked = p.job.Layout
+	if !found.Asked {
+		found.Unseen = nil
+	}
+	return func() {
+		found.Timeline.Steps[1] = inUse(p.Phone, p.checker.Tab, loaded)
+		found.Findings, found.Ignored = sift(found.Timeline.Findings(), p.job.Ignore)
+		p.result.addLayout(found)
+	}, err
 }
 
 func (p *Page) addLayout(l Layout) {

@@ -52,7 +52,7 @@ type Page struct {
 	// Findings are those of all the fields, each once.
 	Findings []Finding `json:"findings"`
 	Fields   []Result  `json:"fields"`
-	Layout   *Layout   `json:"layout,omitempty"` // if its rules were applied
+	Layout   *Layout   `json:"layout,omitempty"` // unless one field alone was checked
 	// Unchecked should have been checked and could not be. Skipped are hidden, or take no keyboard by design.
 	Unchecked []Omission `json:"unchecked,omitempty"`
 	Skipped   []Omission `json:"skipped,omitempty"`
@@ -177,9 +177,12 @@ func (p *Page) Add(r Result) {
 	}
 }
 
+// AskedLayout reports whether the layout counts as something that was checked.
+func (p Page) AskedLayout() bool { return p.Layout != nil && p.Layout.Asked }
+
 // Results is the check of each field, and then that of the layout.
 func (p Page) Results() []Result {
-	if p.Layout == nil {
+	if p.Layout == nil || !p.Layout.Asked && len(p.Layout.Findings) == 0 {
 		return p.Fields
 	}
 	return append(slices.Clip(p.Fields), p.Layout.AsResult())
@@ -231,7 +234,7 @@ func (p *Page) Conclude() {
 		p.Verdict = Problems
 	case !p.Whole():
 		p.Verdict = Incomplete
-	case len(p.Fields) == 0 && p.Layout == nil:
+	case len(p.Fields) == 0 && !p.AskedLayout():
 		p.Verdict = NothingChecked
 	default:
 		p.Verdict = OK

@@ -178,6 +178,17 @@ func (e Element) lazySelector(ctx context.Context) func() string {
 	})
 }
 
+// ServedText is a file that the top frame has loaded, as the server sent it.
+func (tab *Tab) ServedText(ctx context.Context, url string) (string, error) {
+	var tree struct {
+		FrameTree struct{ Frame struct{ ID string } }
+	}
+	if err := tab.Command(ctx, "Page.getResourceTree", nil, &tree, tab.timing.Load); err != nil {
+		return "", err
+	}
+	return tab.resourceText(ctx, tree.FrameTree.Frame.ID, url)
+}
+
 func (tab *Tab) resourceText(ctx context.Context, frame, url string) (string, error) {
 	var answer struct {
 		Content       string

@@ -13,6 +13,28 @@ type culprit struct {
 	Captions []string // of the first few controls
 }
 
+// measured is a culprit with one number, whose meaning its rule knows.
+type measured struct {
+	culprit
+	By float64
+}
+
+// Mishap is something that went wrong as the page ran, at the control that was tapped or the element that was used.
+type Mishap struct {
+	Box    Box     `json:"box,omitzero"`
+	Text   string  `json:"text,omitzero"`
+	Width  float64 `json:"width,omitzero"`
+	Height float64 `json:"height,omitzero"`
+}
+
+// eachMishap has a finding for each of one kind.
+func (v View) eachMishap(kind string, level Level, words, message string) (findings []Finding) {
+	for _, mishap := range reading[[]Mishap](v, kind) {
+		findings = append(findings, v.finding(level, mishap.Box, fix{words: words}, "%s", message))
+	}
+	return findings
+}
+
 func (v View) blame(level Level, c culprit, remedy fix, format string, args ...any) Finding {
 	found := v.finding(level, c.Box, remedy, format, args...)
 	found.Shows = c.Shows

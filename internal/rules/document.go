@@ -4,11 +4,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/compat"
 )
 
 // Document is what the top page declares.
 type Document struct {
 	ViewportMeta *string `json:"viewportMeta"` // the tag's content; nil if there is none
+	// Safari is the version that the browser gives, such as "18.4".
+	Safari string `json:"safari,omitzero"`
+	// PlainLoopback is set for a page from this machine over plain HTTP.
+	PlainLoopback bool `json:"plainLoopback,omitzero"`
 	// Attempts are the remedies in the page that do nothing on iOS: "dvh", "svh", "virtual-keyboard",
 	// "inner-height" and "hidden-overflow".
 	Attempts []string `json:"attempts,omitempty"`
@@ -63,4 +69,10 @@ func number(text string, otherwise float64) float64 {
 func (d Document) fitsPhone() bool {
 	meta := d.meta()
 	return meta["width"] != "" || meta["initial-scale"] != ""
+}
+
+// safari takes a browser that gives no version for the oldest.
+func (d Document) safari() compat.Version {
+	version, _ := compat.ParseVersion(d.Safari)
+	return max(version, compat.Oldest)
 }

@@ -35,12 +35,37 @@ type Finding struct {
 	// Rect is where the element was when the fault was seen.
 	Rect Rect `json:"rect,omitzero"`
 
+	// Source is the markup or the script that is at fault, and Style the rule of a style sheet. A place that is not sure is nil.
+	Source *Line `json:"source,omitempty"`
+	Style  *Line `json:"style,omitempty"`
+	// Patch is the candidate that held when it was tried in the page.
+	Patch *Patch `json:"patch,omitempty"`
+
+	Moment Moment `json:"-"`
+	// ThrownAt is where the browser says that a script failed.
+	ThrownAt Place `json:"-"`
 	// Candidates are the patches that may mend it, the likeliest first. None has been tried.
 	Candidates []Patch `json:"-"`
 	// Shows is the id of the element that a picture should outline.
 	Shows int `json:"-"`
 	// Silenced is set when the page asks for this rule to be ignored on the element or the field.
 	Silenced bool `json:"-"`
+}
+
+// Line is a place in a file that a developer edits.
+type Line struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Selector string `json:"selector,omitempty"` // of a rule of style
+}
+
+func (l Line) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line) }
+
+// Place is one in a file as it was served. Lines and columns count from 1.
+type Place struct {
+	URL    string `json:"url"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
 }
 
 // IsProblem reports whether the finding is more than a note.

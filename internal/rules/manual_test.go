@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,7 +24,10 @@ func TestManualIsCurrent(t *testing.T) {
 	}
 	var index, entries strings.Builder
 	var topic Topic
-	for _, rule := range table {
+	byTopic := slices.Clone(table)
+	topics := []Topic{Keyboard, Layout, IPhone}
+	slices.SortStableFunc(byTopic, func(a, b Rule) int { return slices.Index(topics, a.Topic) - slices.Index(topics, b.Topic) })
+	for _, rule := range byTopic {
 		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s |\n", rule.ID, rule.Title)
 		if rule.Topic != topic {
 			topic = rule.Topic

@@ -36,6 +36,7 @@ type Topic string
 const (
 	Keyboard Topic = "The keyboard"
 	Layout   Topic = "The layout"
+	IPhone   Topic = "Other faults of an iPhone"
 )
 
 var table []Rule

@@ -299,7 +299,7 @@ func TestAttributesDecideKeyboardAndCorrection(t *testing.T) {
 func TestFixNamesRemediesThatCannotWork(t *testing.T) {
 	s := newStage(1, 20)
 	meta := "width=device-width, interactive-widget=resizes-content"
-	s.Document = Document{&meta, []string{"dvh"}}
+	s.Document = Document{ViewportMeta: &meta, Attempts: []string{"dvh"}}
 	s.action(Button{Box: pinned}, row(590, 40))
 	if fix := s.findings()[0].Fix; !strings.Contains(fix, "100dvh") || !strings.Contains(fix, "interactive-widget") {
 		t.Errorf("the fix does not name both: %s", fix)

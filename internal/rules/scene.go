@@ -44,6 +44,21 @@ func reading[T any](v View, name string) (value T) {
 	return value
 }
 
+// Add puts values at the end of a reading that is a list.
+func (s *Scene) Add(name string, values ...any) {
+	var list []any
+	_ = json.Unmarshal(s.Readings[name], &list) // there may be none yet
+	s.Set(name, append(list, values...))
+}
+
+// Set stores a reading that the host has taken.
+func (s *Scene) Set(name string, value any) {
+	if s.Readings == nil {
+		s.Readings = map[string]json.RawMessage{}
+	}
+	s.Readings[name], _ = json.Marshal(value) // readings are plain data
+}
+
 // Box is one element in a Scene.
 type Box struct {
 	ID       int      `json:"id"` // the same in every Scene of one load of the page

@@ -11,6 +11,7 @@ type Moment string
 // The moments, in the order in which they come.
 const (
 	AtRest       Moment = "layout"        // the page as it lies, with no touch
+	InUse        Moment = "in_use"        // all that the page has done as it loaded and was tapped
 	Opened       Moment = "opened"        // a tap on an opener has led the page to focus the field
 	OwnFocus     Moment = "own_focus"     // as the page left a field that it focused by itself
 	BeforeTap    Moment = "before"        // the field is in view and not yet touched
@@ -94,7 +95,10 @@ func (t Timeline) FindingsAt(index int) []Finding {
 	for _, rule := range table {
 		if v.Moment.Judges(rule) && (!rule.Placement || v.Viewport.KeyboardUp()) {
 			v.rule = rule.ID
-			findings = append(findings, rule.Judge(v)...)
+			for _, found := range rule.Judge(v) {
+				found.Moment = v.Moment
+				findings = append(findings, found)
+			}
 		}
 	}
 	return sorted(findings)

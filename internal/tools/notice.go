@@ -6,8 +6,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // maxNoticed is how many dialogs, and how many tabs, a notice spells out.
@@ -58,6 +60,7 @@ func describeNews(ph *phone.Phone, untold []journal.Event, failure error) (lines
 		lines = append(lines, blocked[len(blocked)-1].String())
 	}
 	lines = append(lines, journal.Caveats(untold)...)
+	lines = append(lines, describeMishaps(untold)...)
 	dialogs, opened := journal.Only[journal.Dialog](untold), journal.Only[journal.Opened](untold)
 	for _, dialog := range dialogs[:min(len(dialogs), maxNoticed)] {
 		lines = append(lines, describeDialog(dialog))
@@ -104,4 +107,15 @@ func describeDialog(d journal.Dialog) string {
 		return shown + " was accepted."
 	}
 	return shown + " was dismissed. To accept it, call dialog with action accept and then repeat the step."
+}
+
+// describeMishaps tells what the rules make of what went wrong at a tap.
+func describeMishaps(untold []journal.Event) (lines []string) {
+	timeline := rules.Timeline{Steps: []rules.Step{{Moment: rules.InUse, Scene: check.MishapsOf(untold)}}}
+	for _, found := range timeline.Findings() {
+		if !found.Silenced && len(lines) < maxNoticed {
+			lines = append(lines, fmt.Sprintf("%s, on %.200s: %s Fix: %s", found.Rule, found.Element, found.Message, found.Fix))
+		}
+	}
+	return lines
 }

@@ -44,7 +44,7 @@ func Summary(run check.Run) string {
 	text, verdict := headline(run)
 	c := run.Coverage
 	covered := count(c.FieldsChecked, "field")
-	if c.FieldsChecked == 0 && slices.ContainsFunc(run.Pages, func(p check.Page) bool { return p.Layout != nil }) {
+	if c.FieldsChecked == 0 && slices.ContainsFunc(run.Pages, check.Page.AskedLayout) {
 		covered = "the layout, with no field"
 	}
 	switch verdict {
@@ -184,7 +184,7 @@ func ifAny(n int, format string) string {
 
 // looked is what the check of a page looked at.
 func looked(page check.Page) string {
-	if page.Layout != nil {
+	if page.AskedLayout() {
 		return "the layout and " + count(len(page.Fields), "field")
 	}
 	return count(len(page.Fields), "field")

@@ -16,6 +16,7 @@ import { followSaving } from './seal/saving.js';
 import { asCommand, currentSeal, startSealing } from './seal/seal.js';
 import { hookSending } from './seal/sending.js';
 import { hookStoring } from './seal/storing.js';
+import { followMishaps } from './tab/mishaps.js';
 /** @import { Target } from './find/select.js' */
 import './tab/closing.js';
 import './tab/dialogs.js';
@@ -41,7 +42,8 @@ function offer(functions) {
  * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void, forget: () => void}} natives as bundle.Natives declares it
  */
 export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
-  for (const start of [wrapTimers, followShadowRoots, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
+  for (const start of [wrapTimers, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
+  for (const start of [followShadowRoots, followMishaps]) whenKept(start);
   // A page can take the built-ins of a frame that it has made in the same breath, so a frame's hooks cannot wait.
   const whenSafe = window.parent === window ? whenKept : (/** @type {() => void} */ start) => start();
   for (const start of [() => startSealing(entry), hookSending, hookStoring, followSaving]) whenSafe(start);

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -16,11 +17,19 @@ type Event struct {
 	What Happening
 }
 
-// Happening is a Dialog, an Opened, a Blocked, a Lost, an Uncarried, a Touch, a Call or a Shift.
+// Happening is a Dialog, an Opened, a Blocked, a Mishap, a Lost, an Uncarried, a Touch, a Call or a Shift.
 type Happening interface{ happening() }
 
 // Opened is a tab that was not there before, and that no call asked for.
 type Opened struct{ Tab TabID }
+
+// Mishap is something that went wrong in a page, and would not in a desktop browser. Package rules knows the kinds.
+type Mishap struct {
+	Kind    string
+	Details json.RawMessage
+}
+
+func (Mishap) happening() {}
 
 // Blocked is a window that a page tried to open, and Safari did not allow.
 type Blocked struct{ URL string }

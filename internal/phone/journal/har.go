@@ -137,7 +137,7 @@ func sentCookies(header string) []object {
 
 func answeredCookies(header string) []object {
 	list := []object{}
-	for _, set := range setCookies(header) {
+	for _, set := range SetCookies(header) {
 		cookie := object{"path": set.Path, "domain": set.Domain}
 		maps.DeleteFunc(cookie, func(_ string, given any) bool { return given == "" })
 		maps.Copy(cookie, object{"name": set.Name, "value": set.Value, "httpOnly": set.HttpOnly, "secure": set.Secure})

@@ -42,7 +42,7 @@ func (j *Journal) learnHeader(name, value string) {
 			j.Secrets.AddStored(name, value)
 		}
 	case "set-cookie":
-		for _, cookie := range setCookies(value) {
+		for _, cookie := range SetCookies(value) {
 			j.Secrets.AddStored(cookie.Name, cookie.Value)
 		}
 	default:

@@ -47,6 +47,11 @@ func (r *Recorder) recordSignal(event inspector.Event) {
 		}
 	case event.Method == "signal:caveat":
 		r.recordCaveat(event.Params)
+	case event.Method == "signal:mishap" && len(event.Params) <= maxKeyEventBytes:
+		mishap := Mishap{Details: slices.Clone(event.Params)}
+		if json.Unmarshal(event.Params, &struct{ Kind *string }{&mishap.Kind}) == nil {
+			j.doings.add(&Event{j.newEntry(r.tab), time.Now(), mishap}, len(event.Params))
+		}
 	case event.Method == "signal:dialog":
 		r.recordDialog(event.Params)
 	case event.Method == "signal:keyboard" && r.live[event.Target] && len(event.Params) <= maxKeyEventBytes && json.Valid(event.Params) &&

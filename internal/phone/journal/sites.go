@@ -63,7 +63,7 @@ func (j *Journal) noteSites(request *Request) {
 	if request.Type == "Document" {
 		j.noteSite(Site{Origin: origin, Path: "/"})
 	}
-	for _, cookie := range setCookies(request.Detail.ResponseHeaders.Get("Set-Cookie")) {
+	for _, cookie := range SetCookies(request.Detail.ResponseHeaders.Get("Set-Cookie")) {
 		j.noteSite(Site{origin, cookie.Name, cmp.Or(cookie.Path, path.Dir(at.Path)), cookie.SameSite == http.SameSiteStrictMode})
 	}
 	for pair := range strings.SplitSeq(request.Detail.RequestHeaders.Get("Cookie"), "; ") {
@@ -76,7 +76,8 @@ func (j *Journal) noteSites(request *Request) {
 // nextCookie is where WebKit has joined two Set-Cookie headers. The comma of a date has no = after it.
 var nextCookie = regexp.MustCompile(`(?:, |\n)([^\s=;,]+=)`)
 
-func setCookies(header string) (cookies []*http.Cookie) {
+// SetCookies reads the Set-Cookie headers of a response, as WebKit has joined them.
+func SetCookies(header string) (cookies []*http.Cookie) {
 	for line := range strings.Lines(nextCookie.ReplaceAllString(header, "\n$1")) {
 		if cookie, err := storagestate.ParseSetCookie(line); err == nil {
 			cookies = append(cookies, cookie)

@@ -3,6 +3,7 @@
 
 import { hook, replace } from '../runtime/presence.js';
 import { documentToken, signal } from '../runtime/signal.js';
+import { refusedAfterTap } from './mishaps.js';
 import { settings } from './settings.js';
 
 let dialogCount = 0;
@@ -52,6 +53,7 @@ function watchOpening(open, owner, args) {
   const wasAskedFor = navigator.userActivation.isActive;
   const opened = Reflect.apply(open, owner, args);
   if (opened === null && !(wasAskedFor && /\bno(opener|referrer)\b/i.test(`${args[2]}`))) {
+    refusedAfterTap('blockedWindow');
     signal('blocked', `${args[0] ?? 'about:blank'}`.slice(0, 300));
   }
   return opened;

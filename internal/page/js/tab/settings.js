@@ -2,6 +2,7 @@
 
 import { listenToKeyboard } from '../input/keyevents.js';
 import { onLeaving, stayFor } from '../runtime/presence.js';
+import { watchMisuses } from './misuses.js';
 import { watchTimers } from './timers.js';
 
 export const settings = {
@@ -16,7 +17,10 @@ export function configure({ answer, ticket, recordKeyboard, checking, stayMs }) 
   settings.ticket = ticket;
   listenToKeyboard(recordKeyboard);
   stayFor(stayMs);
-  if (checking) watchTimers();
+  if (checking) {
+    watchMisuses();
+    watchTimers();
+  }
 }
 
 onLeaving(() => listenToKeyboard(false));

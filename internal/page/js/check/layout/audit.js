@@ -3,12 +3,16 @@
 import { band, largeHeight, pixelsOf, rectOf, viewport } from '../../dom/geometry.js';
 import { idOf } from '../../dom/ids.js';
 import { selectorOf } from '../../dom/selector.js';
+import { allElements } from '../../dom/tree.js';
+import { unreadDates } from '../../tab/misuses.js';
 import { sceneBox } from '../box.js';
 import { captionOf } from '../fields.js';
 import { scrollPositions } from '../state.js';
 import { viewportMeta } from '../styles.js';
 import { visibleControls } from './controls.js';
+import { bareVideos, brokenDates, collapsedPictures, flatDateFields, hiddenOptions } from './elements.js';
 import { readInsets, underNotch } from './notch.js';
+import { unrevealed } from './reveals.js';
 import { belowToolbar } from './toolbar.js';
 import { widerThanScreen } from './width.js';
 /** @import { Fault } from './fault.js' */
@@ -29,14 +33,30 @@ function describeFaults(faults) {
 export function auditLayout() {
   const insets = readInsets();
   const controls = visibleControls();
+  const elements = allElements();
+  const { hoverOnly, focusOnly } = unrevealed();
   const readings = {
     hasInsets: Object.values(insets).some(Boolean),
     barsCollapsed: pixelsOf('100dvh') - pixelsOf('100svh') > 8,
     belowToolbar: describeFaults(belowToolbar(controls)),
     underNotch: describeFaults(underNotch(controls, insets)),
     widerThanScreen: describeFaults(widerThanScreen()),
+    hoverOnly: describeFaults(hoverOnly),
+    focusOnly: describeFaults(focusOnly),
+    collapsedPictures: describeFaults(collapsedPictures(elements)),
+    bareVideos: describeFaults(bareVideos(elements)),
+    flatDateFields: describeFaults(flatDateFields(elements)),
+    hiddenOptions: describeFaults(hiddenOptions(elements)),
+    unreadDates: [...unreadDates],
+    brokenDates: describeFaults(unreadDates.size ? brokenDates(elements) : []),
   };
-  return { document: { viewportMeta: viewportMeta() }, scene: { viewport: viewport(), readings } };
+  const declared = {
+    viewportMeta: viewportMeta(),
+    // A home-screen app gives only the version of iOS.
+    safari: (/Version\/(\d+)\.(\d+)/.exec(navigator.userAgent) ?? /OS (\d+)_(\d+)/.exec(navigator.userAgent))?.slice(1).join('.'),
+    plainLoopback: location.protocol === 'http:' && /(^|\.)localhost$|^127\.|^\[::1]$/.test(location.hostname),
+  };
+  return { url: location.href, document: declared, scene: { viewport: viewport(), readings } };
 }
 
 /** @type {[Element | Window, number, number][]} */

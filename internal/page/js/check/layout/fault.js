@@ -4,6 +4,8 @@
  * @property {boolean} [scrolls] scrolling the whole page would show the controls
  * @property {boolean} [text] it is the element's text that is too wide
  * @property {string[]} [sides]
+ * @property {string} [selector] of a rule of style
+ * @property {string[]} [declarations]
  */
 
 /** @typedef {Details & {culprit: Element, victims: Element[]}} Fault */
