@@ -120,6 +120,9 @@ func (o *checkOutput) runOf(result tour.Result, whyUnfinished string) check.Run 
 		Verdict: check.NothingChecked, Source: result.Source, Version: version.String(), Started: o.started,
 		Pages: []check.Page{}, Causes: []check.Cause{}, PassedOver: result.PassedOver,
 	}
+	if o.files.FailOn != rules.Warning {
+		run.FailOn = o.files.FailOn
+	}
 	for _, page := range result.Pages {
 		run.Add(page)
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,10 @@ type Cause struct {
 	Identity
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
+	// Patch, Source and Style are those of the finding that gave the words.
+	Patch  *rules.Patch `json:"patch,omitempty"`
+	Source *rules.Line  `json:"source,omitempty"`
+	Style  *rules.Line  `json:"style,omitempty"`
 	// Known is set when the baseline has all of its findings.
 	Known bool     `json:"known,omitempty"`
 	Pages []string `json:"pages"`
@@ -37,10 +42,19 @@ func (r *Run) fileUnderCauses(p *Page) {
 	if r.ids == nil {
 		r.ids = map[string]int{}
 	}
+	alike := map[string]int{}
+	for _, f := range p.Findings {
+		alike[p.addressOf(f)]++
+	}
 	for i := range p.Findings {
 		f := &p.Findings[i]
-		f.ID, f.Cause = idOf(f.Rule, "page", p.place(), p.Screen, f.Name), causeID(*f)
-		if r.ids[f.ID]++; r.ids[f.ID] > 1 {
+		f.ID, f.Cause = p.addressOf(*f), causeID(*f)
+		if alike[f.ID] > 1 {
+			// A number would pass to the other when this one is mended.
+			f.ID = idOf(f.Rule, f.ID, f.Element)
+		}
+		r.ids[f.ID]++
+		if r.ids[f.ID] > 1 {
 			f.ID = fmt.Sprintf("%s-%d", f.ID, r.ids[f.ID])
 		}
 		at := slices.IndexFunc(r.Causes, func(c Cause) bool { return c.ID == f.Cause })
@@ -54,6 +68,15 @@ func (r *Run) fileUnderCauses(p *Page) {
 	})
 }
 
+// addressOf is an id that a finding keeps from run to run, also while some of its fields are mended.
+func (p Page) addressOf(f Finding) string {
+	what := f.Name
+	if f.AboutField() && !rules.Named(f.Rule).Placement {
+		what = f.Message
+	}
+	return idOf(f.Rule, "page", p.place(), p.Screen, what)
+}
+
 func (c *Cause) add(f Finding, page string, seen Sighting) {
 	if len(c.Seen) == 0 || c.Seen[len(c.Seen)-1].Page != seen.Page && !slices.Contains(c.Pages, page) {
 		c.Pages = append(c.Pages, page)
@@ -63,6 +86,7 @@ func (c *Cause) add(f Finding, page string, seen Sighting) {
 		return
 	}
 	c.Level, c.Identity, c.Message, c.Fix, c.Known = f.Level, f.Identity, f.Message, f.Fix, f.Known
+	c.Patch, c.Source, c.Style = f.Patch, f.Source, f.Style
 	c.Seen = slices.Insert(c.Seen, 0, seen)
 }
 
@@ -82,9 +106,18 @@ func compareGravity(aKnown bool, a rules.Level, bKnown bool, b rules.Level) int 
 // that stands on each page.
 func causeID(f Finding) string {
 	if f.AboutField() && !rules.Named(f.Rule).Placement {
-		return idOf(f.Rule, "fault", f.Message)
+		return idOf(f.Rule, "fault", f.Message+f.file())
 	}
-	return idOf(f.Rule, "element", f.Name)
+	return idOf(f.Rule, "element", f.Name+f.file())
+}
+
+// file is the one to edit, if that is known to be a style sheet or a component and not each page's own markup.
+func (m Finding) file() string {
+	line := cmp.Or(m.Style, m.Source)
+	if line == nil || line.InPage {
+		return ""
+	}
+	return line.File
 }
 
 func idOf(rule string, parts ...string) string {
@@ -95,7 +128,7 @@ func idOf(rule string, parts ...string) string {
 // place is the page's address without the host and port, which may be others in the next run.
 func (p Page) place() string {
 	if p.File != "" {
-		return p.File
+		return path.Clean(p.File)
 	}
 	parsed := p.ParsedURL()
 	return (&url.URL{Path: parsed.Path, RawQuery: parsed.RawQuery, Fragment: parsed.Fragment}).String()

@@ -58,6 +58,7 @@ func (d dragger) testPan(ctx context.Context) error {
 	if dragged, err := d.drag(ctx, down, true); !dragged {
 		return err
 	}
+	d.touchedOutside = true
 	// A page may take the pan back a moment later.
 	seen, err := d.observe(ctx, d.args(page.Args{"quietMs": max(d.Quiet, secondLook).Milliseconds()}))
 	to := seen.Scene.Viewport

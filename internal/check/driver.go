@@ -12,6 +12,7 @@ import (
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // Driver checks whole pages on a phone whose lease it has, so that nobody else can move a page meanwhile.
@@ -37,8 +38,9 @@ type pageCheck struct {
 	checker Checker
 	seal    *contain.Seal
 	outcome Outcome
-	result  *Page // the outcome's
-	edited  bool  // a tab that lives on has heard our keys
+	result  *Page        // the outcome's
+	patch   *rules.Patch // the one that is on trial
+	edited  bool         // a tab that lives on has heard our keys
 }
 
 // Page checks every field of a page. What keeps it from doing so is part of the outcome, and so is all that it had found
@@ -86,6 +88,15 @@ func (d Driver) Screen(ctx context.Context, method Method) (Outcome, error) {
 
 func (p *pageCheck) run(ctx context.Context) error {
 	fields := &round{guide: &guide{loader: loader{pageCheck: p}}}
+	if err := p.examine(ctx, fields); err != nil {
+		return err
+	}
+	fields.tryPatches(ctx)
+	return nil
+}
+
+// examine applies the rules to the page, and to its fields.
+func (p *pageCheck) examine(ctx context.Context, fields *round) error {
 	if p.job.One != nil {
 		return fields.checkOne(ctx, *p.job.One)
 	}

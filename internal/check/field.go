@@ -34,6 +34,8 @@ type Options struct {
 	// written in the field. Nil allows it.
 	Edit func(ctx context.Context) (allowed bool, err error)
 
+	// pictureAll keeps a picture of those other moments even if they have no finding, to show what a patch has mended.
+	pictureAll bool
 	// followed is set when the next check is of a field in the top frame too, and can see to the scrolling back.
 	followed bool
 }
@@ -62,7 +64,7 @@ func (u untouched) Unwrap() []error { return []error{u.error, errUntouched} }
 
 // Field checks one field. A field that opens no keyboard is an error, and never a result.
 func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, error) {
-	seen := &recorder{watcher: watcher{Checker: c}, picturesFindings: options.PictureFindings}
+	seen := &recorder{watcher: watcher{Checker: c}, picturesFindings: options.PictureFindings, picturesAll: options.pictureAll}
 	f := &fieldCheck{
 		recorder: seen,
 		Options:  options,
@@ -182,7 +184,7 @@ func (f *fieldCheck) finish(ctx context.Context) error {
 	}
 	maps.Copy(f.result.Names, ended.Names)
 	f.result.ClosedModal = ended.Closer != ""
-	f.result.PageChanged = f.result.PageChanged || ended.Changed || f.result.ClosedModal
+	f.result.PageChanged = f.result.PageChanged || ended.Changed || f.result.ClosedModal || f.touchedOutside
 	f.result.TextLeft = ended.TextLeft
 	f.result.Events = inOrder(ended.Events)
 	if ended.Scene == nil {

@@ -23,6 +23,8 @@ type Job struct {
 	URL  string
 	Name string // what the user called the page
 	Method
+	// Trials are those of the run's earlier pages, which are not made again.
+	Trials Trials
 }
 
 // Method is how pages are checked. The zero value is what the command, the tool and the view all do by default.
@@ -40,7 +42,8 @@ type Method struct {
 
 	Explore       bool
 	ExploreFor    float64 // seconds; 0 is DefaultExploreFor
-	Layout        bool    // also apply the layout rules
+	Layout        bool    // a page with no field can be OK
+	NoFixes       bool    // try no patches
 	AllowRedirect bool
 	AllowRequests []string // globs of the addresses that a touched page may still write to
 	Ignore        []string
@@ -87,6 +90,7 @@ func (j Job) livesOn() bool { return j.URL == "" }
 type Outcome struct {
 	Source Source
 	Page   Page
+	Trials Trials // that this page made
 	// NoPage and WentTo say that Page.Error is for an address that has no page, or that leads to this other one.
 	NoPage bool
 	WentTo string

@@ -87,7 +87,9 @@ func (c Checker) pictureOf(ctx context.Context, element page.Element, finding ru
 		return nil, err
 	}
 	screen := picture.Shrink(shot.screen, scale)
-	finding.Rect = posed.Rect
+	if finding.Rule != "" {
+		finding.Rect = posed.Rect
+	}
 	if err := annotate.Outline(screen, shot.width, shot.mapping, posed.Viewport.Band(), []rules.Finding{finding}); err != nil {
 		return nil, err
 	}
@@ -96,8 +98,8 @@ func (c Checker) pictureOf(ctx context.Context, element page.Element, finding ru
 
 // layout applies the rules that need no field. Call add after the fields and the taps, which may find the same or more.
 func (p *pageCheck) layout(ctx context.Context) (add func(), err error) {
-	options := LayoutOptions{Ignore: p.job.Ignore, Scale: 2}
-	if p.job.Pictures {
+	options := LayoutOptions{Ignore: p.job.Ignore, Scale: p.job.scale()}
+	if p.job.Pictures && p.patch == nil {
 		options.Pictures = len(rules.IDs(nil))
 	}
 	loaded := p.checker.documentMark()
@@ -127,4 +129,20 @@ func (p *Page) addLayout(l Layout) {
 // AsResult is the layout in the form of a field's check, for what shows both alike.
 func (l Layout) AsResult() Result {
 	return Result{Field: Field{Selector: "the layout"}, Findings: l.Findings, Names: l.Names, Pictures: l.Pictures, Timeline: l.Timeline}
+}
+
+// describeUnchecked notes what a field is called and, if it is still there, how it lies.
+func (r *round) describeUnchecked(ctx context.Context, field foundField) {
+	missed := MissedField{Name: field.Name}
+	now, listed := r.list.match(field)
+	if listed && r.job.Pictures && r.patch == nil && field.prefix == "" {
+		outline := rules.Finding{Rule: "not checked", Level: rules.Warning}
+		if png, err := r.checker.pictureOf(ctx, now.element, outline, r.job.scale()); err == nil {
+			missed.Picture = &Picture{Moment: rules.AtRest, PNG: png}
+		}
+	}
+	if r.result.Missed == nil {
+		r.result.Missed = map[string]MissedField{}
+	}
+	r.result.Missed[field.Selector] = missed
 }

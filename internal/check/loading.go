@@ -40,6 +40,9 @@ func (p *loader) load(ctx context.Context) error {
 	if err := p.arrive(ctx, first); err != nil {
 		return err
 	}
+	if err := p.applyPatch(ctx); err != nil {
+		return err
+	}
 	touched := p.isPrepared()
 	if !touched {
 		if err := p.drawTheRest(ctx, first); err != nil {

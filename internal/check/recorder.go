@@ -14,6 +14,9 @@ type recorder struct {
 	timeline         rules.Timeline
 	shots            Shots
 	picturesFindings bool
+	picturesAll      bool
+	// touchedOutside is set after a touch that a dialog may remember as one outside it, and close for at the next click.
+	touchedOutside bool
 }
 
 func (r *recorder) add(step rules.Step) { r.timeline.Steps = append(r.timeline.Steps, step) }
@@ -63,7 +66,7 @@ func (r *recorder) photograph(ctx context.Context, wanted bool) error {
 	if !wanted {
 		return nil
 	}
-	shot := Shot{seen: r.timeline.Steps[r.last()], step: r.last()}
+	shot := Shot{seen: r.timeline.Steps[r.last()], step: r.last(), kept: r.picturesAll}
 	err := r.shoot(ctx, &shot)
 	r.shots = append(r.shots, shot)
 	return err
@@ -71,5 +74,5 @@ func (r *recorder) photograph(ctx context.Context, wanted bool) error {
 
 // photographNews takes a picture of the last step, if that has something new to show.
 func (r *recorder) photographNews(ctx context.Context) error {
-	return r.photograph(ctx, r.picturesFindings && len(r.news()) > 0)
+	return r.photograph(ctx, r.picturesAll || r.picturesFindings && len(r.news()) > 0)
 }

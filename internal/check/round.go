@@ -31,6 +31,7 @@ func (r *round) options() Options {
 		Value: job.Value, Probe: !job.NoProbe, Thorough: !job.Quick, TakeBack: !job.KeepValue, Hide: !job.KeepKeyboard,
 		MayClose: !job.livesOn() || job.CloseModal, Ignore: job.Ignore, LivesOn: job.livesOn(),
 		PictureBefore: job.Pictures && !job.NoBefore, PictureUp: job.Pictures, PictureFindings: job.Pictures,
+		pictureAll: job.Pictures && r.patch != nil,
 	}
 }
 
@@ -123,6 +124,7 @@ func (r *round) checkEach(ctx context.Context, w way, fields []foundField, optio
 			r.result.Skipped = append(r.result.Skipped, Omission{field.Selector, "out of every user's reach: " + err.Error()})
 		case err != nil:
 			r.result.Unchecked = append(r.result.Unchecked, Omission{field.Selector, err.Error()})
+			r.describeUnchecked(ctx, field)
 		default:
 			// Closing a modal costs a reload, and tells the same for each field in it.
 			options.MayClose = options.MayClose && !result.ClosedModal

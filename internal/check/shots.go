@@ -20,6 +20,7 @@ type Shot struct {
 	seen     rules.Step
 	step     int // its index in the field's timeline
 	findings []rules.Finding
+	kept     bool // even if it shows none
 	// These are for a step outside the field's own check.
 	field string
 	names map[string]Identity
@@ -130,7 +131,7 @@ func (s Shots) Pictures(findings []rules.Finding, scale int) ([]Picture, error) 
 		if err != nil {
 			return nil, err
 		}
-		if len(ids) == 0 && shot.moment() != rules.BeforeTap && i != s.ofTap() {
+		if len(ids) == 0 && !shot.kept && shot.moment() != rules.BeforeTap && i != s.ofTap() {
 			continue
 		}
 		encoded, err := picture.PNG(screen)

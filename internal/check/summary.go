@@ -20,6 +20,9 @@ type Run struct {
 	Unfinished string   `json:"unfinished,omitempty"`
 	NotReached []string `json:"not_reached,omitempty"`
 
+	// FailOn is the least level that fails the run, if it is not a warning.
+	FailOn rules.Level `json:"fail_on,omitempty"`
+
 	Coverage Coverage `json:"coverage"`
 	// Causes are the findings of all the pages, each once and the gravest first.
 	Causes []Cause `json:"causes"`
@@ -66,6 +69,10 @@ type Page struct {
 	FailedResources []FailedResource `json:"failed_resources,omitempty"`
 	// StillLoading are requests that had not been answered when the page was judged, as a long poll never is.
 	StillLoading []string `json:"still_loading,omitempty"`
+	// Missed has the name and the picture of each field among Unchecked, by its selector.
+	Missed map[string]MissedField `json:"missed,omitempty"`
+	// PatchesHold is set when the findings' patches have been proven together.
+	PatchesHold bool `json:"patches_hold_together,omitempty"`
 	// Mended counts the findings that the baseline has for this page, and that are gone.
 	Mended int `json:"mended,omitempty"`
 
@@ -83,6 +90,8 @@ type Finding struct {
 	// Known is set when the baseline has all of Elements. New lists those that it lacks, if it has only some.
 	Known bool     `json:"known,omitempty"`
 	New   []string `json:"new,omitempty"`
+	// Mended is the screen with the patch in the page.
+	Mended *Picture `json:"patched_picture,omitempty"`
 }
 
 // Omission is something that was not checked.
@@ -101,6 +110,12 @@ func (p *Page) noteTap(tapped Control) {
 	if !slices.Contains(p.Tapped, tapped) {
 		p.Tapped = append(p.Tapped, tapped)
 	}
+}
+
+// MissedField is one that could not be checked.
+type MissedField struct {
+	Name    string   `json:"name"`
+	Picture *Picture `json:"picture,omitempty"`
 }
 
 // FailedResource is a style sheet or a script that did not load.

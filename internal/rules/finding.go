@@ -57,6 +57,8 @@ type Line struct {
 	File     string `json:"file"`
 	Line     int    `json:"line"`
 	Selector string `json:"selector,omitempty"` // of a rule of style
+	// InPage is set for a line of the page's own HTML, which a template may have made for many pages.
+	InPage bool `json:"in_page,omitempty"`
 }
 
 func (l Line) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line) }

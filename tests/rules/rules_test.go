@@ -61,7 +61,7 @@ func TestRulesFindWhatEachPageSays_Slow(t *testing.T) {
 		defer func() { save(t, saved) }()
 	}
 	for flags, files := range batches {
-		run := Decode[check.Run](CheckCLI(t, AnyStatus, slices.Concat(strings.Fields(flags), files, []string{"--json"})...))
+		run := Decode[check.Run](CheckCLI(t, AnyStatus, slices.Concat(strings.Fields(flags), files, []string{"--json", "--no-fixes"})...))
 		if len(run.Pages) != len(files) {
 			t.Fatalf("%d pages were reported, of %d", len(run.Pages), len(files))
 		}

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
@@ -23,6 +26,9 @@ type causeAdvice struct {
 	Picture []byte `json:"picture"` // a PNG with the finding outlined
 }
 
+// asMarkup makes one text of a patch's parts, to paste into a page.
+var asMarkup = map[string]string{"html": "%s", "css": "<style>\n%s\n</style>", "js": "<script>\n%s\n</script>"}
+
 // Advise is for a run whose pictures are still in memory.
 func Advise(run check.Run) Advice {
 	fields := count(run.Coverage.FieldsChecked, "field") + " checked" + ifAny(run.Coverage.FieldsSkipped, ", %d "+skipped) + "." +
@@ -40,6 +46,11 @@ func Advise(run check.Run) Advice {
 	for _, cause := range run.Causes {
 		about := rules.Named(cause.Rule)
 		shown := causeAdvice{Cause: cause, Title: about.Title, Why: about.Why}
+		var parts []string
+		for _, part := range snippetsOf(cause.Patch) {
+			parts = append(parts, fmt.Sprintf(asMarkup[part.Language], part.Text))
+		}
+		shown.Code = strings.Join(parts, "\n")
 		page, finding := sighted(run, cause.Seen[0])
 		field := witness(page, finding)
 		if moment := momentOf(field, finding.Rule); moment >= 0 {

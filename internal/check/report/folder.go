@@ -55,6 +55,12 @@ func (f *Files) destinations() []destination {
 				return text.Bytes(), err
 			}},
 			destination{f.HTML(), htmlFile, func(run check.Run) ([]byte, error) { return render(run, &f.album) }},
+			destination{filepath.Join(f.Folder, patchSheet), patchFile, func(run check.Run) ([]byte, error) {
+				return []byte(patchHeading + allPatches(run).CSS), nil
+			}},
+			destination{filepath.Join(f.Folder, patchScript), patchFile, func(run check.Run) ([]byte, error) {
+				return []byte(patchHeading + allPatches(run).Script), nil
+			}},
 		)
 	}
 	return slices.DeleteFunc(all, func(d destination) bool { return d.path == "" })
@@ -80,6 +86,21 @@ func (f *Files) KeepPictures(page *check.Page, nth int) error {
 	for i := 0; page.Layout != nil && i < len(page.Layout.Pictures); i++ {
 		picture := &page.Layout.Pictures[i]
 		if err := keep(picture, filepath.Join(f.Folder, fmt.Sprintf("%d-%s.png", nth, picture.Rules[0]))); err != nil {
+			return err
+		}
+	}
+	others := map[string]*check.Picture{}
+	for i, found := range page.Findings {
+		others[fmt.Sprintf("%d-%s.patched-%d.png", nth, found.Rule, i+1)] = found.Mended
+	}
+	for i, omitted := range page.Unchecked {
+		others[fmt.Sprintf("%d-unchecked-%d.png", nth, i+1)] = page.Missed[omitted.Element].Picture
+	}
+	for name, picture := range others {
+		if picture == nil || picture.PNG == nil {
+			continue
+		}
+		if err := keep(picture, filepath.Join(f.Folder, name)); err != nil {
 			return err
 		}
 	}

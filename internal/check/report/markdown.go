@@ -85,6 +85,13 @@ func causeFix(cause check.Cause) string {
 			text.WriteString(markdownText(part.Text))
 		}
 	}
+	if places := placesOf(rules.Finding{Source: cause.Source, Style: cause.Style}); places != "" {
+		text.WriteString("\n\nAt " + markdownCode(places))
+	}
+	for _, part := range snippetsOf(cause.Patch) {
+		// No selector of a patch holds a backquote.
+		fmt.Fprintf(&text, "\n\nProven patch. %s:\n\n```%s\n%s\n```", markdownText(part.Where), part.Language, part.Text)
+	}
 	return text.String() + "\n\n</details>\n"
 }
 

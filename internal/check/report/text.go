@@ -36,7 +36,7 @@ const (
 
 // Text writes the report that a person reads: first what several pages share, then each page's own.
 func Text(w io.Writer, run check.Run, t Terminal) error {
-	out := &printer{Terminal: t, shared: map[string]bool{}}
+	out := &printer{Terminal: t, shared: map[string]bool{}, scripts: map[string]bool{}}
 	words, verdict := headline(run)
 	first := out.paint(verdictColour(verdict), Summary(run)+".") + " " + wayToHidden(run)
 	fmt.Fprintf(out, "%s\n\n", strings.TrimSpace(first))
@@ -97,7 +97,8 @@ func JSON(w io.Writer, run check.Run) error {
 type printer struct {
 	Terminal
 	strings.Builder
-	shared map[string]bool // the causes that have been printed for all their pages
+	shared  map[string]bool // the causes that have been printed for all their pages
+	scripts map[string]bool // of patches, that have been printed
 }
 
 func (p *printer) sharedCause(run check.Run, cause check.Cause) {
@@ -116,8 +117,27 @@ func (p *printer) sharedCause(run check.Run, cause check.Cause) {
 func (p *printer) finding(f check.Finding) {
 	colour := map[rules.Level]string{rules.Error: red, rules.Warning: yellow, rules.Note: blue}[f.Level]
 	p.heading(colour, string(f.Level), p.paint(bold, f.Rule)+"  "+Plain(label(f.Element, f.Identity)))
+	if places := placesOf(f.Finding); places != "" {
+		p.paragraph("At " + places)
+	}
 	p.paragraph(f.Message)
 	p.paragraph("Fix: " + f.Fix)
+	p.patch(f.Patch)
+}
+
+// patch prints a script only once, since many patches share one.
+func (p *printer) patch(patch *rules.Patch) {
+	for _, part := range snippetsOf(patch) {
+		if part.Language == "js" && p.scripts[part.Text] {
+			p.paragraph("Proven patch. It also needs the script that is printed above.")
+			continue
+		}
+		p.scripts[part.Text] = true
+		p.paragraph("Proven patch. " + part.Where + ":")
+		for line := range strings.SplitSeq(part.Text, "\n") {
+			fmt.Fprintln(p, indent+"  "+p.paint(dim, printable.Line(line)))
+		}
+	}
 }
 
 func (p *printer) page(page check.Page) {

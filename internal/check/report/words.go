@@ -31,6 +31,8 @@ func headline(run check.Run) (string, check.Verdict) {
 		return verdictWords(run.Verdict), run.Verdict
 	}
 	switch {
+	case run.FailOn == rules.Error && run.ExitStatus(rules.Error) == 0 && !run.Causes[0].Known:
+		return "Passed with warnings", check.OK
 	case !run.Causes[0].Known && run.Causes[0].Level.AtLeast(rules.Warning):
 		return verdictWords(check.Problems), check.Problems
 	case run.ExitStatus(rules.Warning) == 0:
@@ -169,6 +171,9 @@ func coverage(run check.Run) []string {
 		sentences = append(sentences, "The baseline has "+count(mended, "finding")+" that no page shows any more: run again with --update-baseline.")
 	}
 	sentences = append(sentences, slices.Compact(slices.Sorted(slices.Values(caveats)))...)
+	if patches := aboutPatches(run); patches != "" {
+		sentences = append(sentences, patches)
+	}
 	if run.Unfinished != "" {
 		sentences = append(sentences, "The run is unfinished: "+run.Unfinished+".")
 	}
@@ -223,22 +228,33 @@ func whyNothing(page check.Page) string {
 const howToReveal = "If a tap reveals the fields, name its target with --open SELECTOR, or try --explore."
 
 // A gap is something that keeps a page from being seen whole.
-type gap struct{ What, Why string }
+type gap struct {
+	What, Why string
+	Picture   *figure
+}
 
 func gapsOf(page check.Page) []gap {
 	var gaps []gap
 	if page.Error != "" {
-		gaps = append(gaps, gap{"the page", page.Error})
+		gaps = append(gaps, gap{What: "the page", Why: page.Error})
 	}
 	for _, failed := range ownFailures(page) {
 		why := failureWords(failed) + ". The page is not as its users see it."
 		if page.File != "" {
 			why += " If the file is outside the page's folder, name the site's top folder with --root."
 		}
-		gaps = append(gaps, gap{"the page's true look", why})
+		gaps = append(gaps, gap{What: "the page's true look", Why: why})
 	}
 	for _, omitted := range page.Unchecked {
-		gaps = append(gaps, gap{omitted.Element, omitted.Reason})
+		missed := page.Missed[omitted.Element]
+		left := gap{What: omitted.Element, Why: omitted.Reason}
+		if missed.Name != "" {
+			left.What = label(omitted.Element, check.Identity{Name: missed.Name})
+		}
+		if missed.Picture != nil && missed.Picture.File != "" {
+			left.Picture = figureOf(*missed.Picture)
+		}
+		gaps = append(gaps, left)
 	}
 	return gaps
 }

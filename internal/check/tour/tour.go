@@ -43,6 +43,9 @@ type Tour struct {
 	Headers login.Headers
 	Setup   []steps.Step
 
+	// trials are those of the pages that have ended. Each worker gets a copy.
+	trials check.Trials
+
 	Progress func(string) // for the moment
 	Log      func(string) // to keep
 	// LoggedIn is told what the setup has stored, before any page is checked.
@@ -188,6 +191,7 @@ func (d *dispatcher) assign(ctx context.Context) error {
 				s.begun = &report
 			}
 			return func() error {
+				d.trials = d.trials.With(report.Trials)
 				d.record(s, report)
 				if report.Page.Whole() || d.route.unfinished() == 0 {
 					d.idle = append(d.idle, w)

@@ -50,7 +50,7 @@ func (w *worker) close() (err error) {
 }
 
 func (w *worker) job(t Tour, url string) visit.Job {
-	job := visit.Job{Job: check.Job{URL: url, Method: t.Method}, Login: t.Login, Traffic: t.Traffic, Headers: t.Headers}
+	job := visit.Job{Job: check.Job{URL: url, Method: t.Method, Trials: t.trials}, Login: t.Login, Traffic: t.Traffic, Headers: t.Headers}
 	job.LoadLogin = !w.loggedIn
 	// Cookies belong to a host, whatever its port.
 	switch host := (check.Page{URL: url}).ParsedURL().Hostname(); {

@@ -151,6 +151,13 @@ var (
 	FirstMatches = declare("compat/code.js", "firstMatches")
 )
 
+// Trying a patch.
+var (
+	ApplyPatch  = declare("check/patching.js", "applyPatch")
+	RemovePatch = declare("check/patching.js", "removePatch")
+	ShowsTarget = declare("check/patching.js", "showsTarget")
+)
+
 // The layout rules.
 var (
 	AuditLayout    = declare("check/layout/audit.js", "auditLayout")

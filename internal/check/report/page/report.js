@@ -6,6 +6,11 @@ const all = (selector, root = document) => Array.from(root.querySelectorAll(sele
 const filters = /** @type {HTMLFormElement | null} */ (document.getElementById('filters'));
 const viewer = /** @type {HTMLDialogElement} */ (document.getElementById('viewer'));
 
+/** Has a cause's card show the element, the pictures and the patch of one of its pages. @param {HTMLElement} place */
+function showPlace(place) {
+  for (const part of all('[data-of]', place.closest('.cause') ?? place)) part.hidden = part.dataset.of !== place.id;
+}
+
 /** @param {HTMLFormElement} form */
 function applyFilters(form) {
   const wanted = new FormData(form);
@@ -14,7 +19,8 @@ function applyFilters(form) {
   const causes = all('.cause');
   for (const cause of causes) {
     const places = all('.places li', cause);
-    for (const place of places) place.hidden = !passes(place, 'page') || !passes(place, 'level');
+    for (const place of places) place.hidden = !['page', 'level', 'status'].every((key) => passes(place, key));
+    showPlace(places.find((place) => !place.hidden) ?? places[0]);
     cause.hidden = !passes(cause, 'rule') || places.every((place) => place.hidden);
   }
   for (const entry of all('.page, .gaps [data-page]')) entry.hidden = !passes(entry, 'page');
@@ -33,9 +39,11 @@ function clearFilters() {
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
   const card = target?.closest('details');
+  all('#gone')[0].hidden = target !== null || hash.length < 2;
   if (!target || !card) return;
   if (target.closest('[hidden]')) clearFilters();
   card.open = true;
+  if (target.matches('.places li')) showPlace(target);
   // The heading names one page, or only counts them: then the page's own line matters more.
   card.scrollIntoView();
   if (all('.places li', card).length > 1 && target !== card) target.scrollIntoView({ block: 'nearest' });
@@ -44,15 +52,18 @@ function reveal(hash) {
 /** Shows the picture's own file, or the small copy in the report if the file did not come with it. @param {HTMLAnchorElement} link */
 function enlarge(link) {
   const large = /** @type {HTMLImageElement} */ (viewer.querySelector('img'));
-  const small = link.querySelector('img')?.src;
+  const copies = all('a[data-enlarge]').filter((other) => other.getAttribute('href') === link.getAttribute('href'));
+  const small = copies.map((other) => other.querySelector('img')?.src).find((source) => source?.startsWith('data:'));
   large.onerror = () => {
     large.onerror = null;
     if (small) large.src = small;
+    else large.alt = 'This picture did not fit in the report. It is in the folder that the report came from.';
   };
   large.src = small?.startsWith('data:image/png') ? small : link.href;
   large.alt = `Screenshot ${link.getAttribute('href')}`;
   all('h2', viewer)[0].textContent = link.dataset.enlarge ?? '';
   viewer.showModal();
+  viewer.scrollTop = 0;
 }
 
 /** @param {HTMLElement} button */
