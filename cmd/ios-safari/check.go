@@ -25,7 +25,8 @@ type checkFlags struct {
 
 	json, updateBaseline bool
 	failOn, baseline     string
-	saveScreens          string
+	saveScreens, finding string
+	annotations          bool
 	files                report.Files
 }
 
@@ -79,6 +80,8 @@ func (f *checkFlags) addResultFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&f.files.Folder, "out", "", "write report.html and the screenshots to this `folder`")
 	flags.StringVar(&f.files.JUnit, "junit", "", "write JUnit XML to this `file`")
 	flags.StringVar(&f.files.Markdown, "markdown", "", "write a summary for a pull request to this `file`")
+	flags.BoolVar(&f.annotations, "annotations", false, "also print each problem that has a file and a line as GitHub Actions reads it")
+	flags.StringVar(&f.finding, "finding", "", "check only the finding of this `id` again, from the earlier run in --out, which is left as it is")
 	flags.StringVar(&f.baseline, "baseline", "", "fail only on findings that are not in this `file`")
 	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "accept this run's findings, by writing them to the file of --baseline")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the least `level` that gives exit status 1: error or warning")
@@ -88,12 +91,24 @@ func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) 
 	secrets := &secret.Masker{}
 	log := newCheckLog(secrets, f.json)
 	plan := checkPlan{checkFlags: f, secrets: secrets, tour: tour.Tour{Progress: log.status, Log: log.line}}
+	again, err := f.recallFinding()
+	if err != nil {
+		return err
+	}
+	if again != nil {
+		args = again.addresses(f.config)
+	}
 	phones, err := newPhoneSource(phone, f.shared, &plan)
 	if err != nil {
 		return err
 	}
 	if err := plan.make(ctx, args); err != nil {
 		return secrets.Error(err)
+	}
+	if again != nil {
+		if plan.screens, err = again.among(plan.screens); err != nil {
+			return err
+		}
 	}
 	out, err := f.output(secrets, plan.read, log)
 	if err != nil {

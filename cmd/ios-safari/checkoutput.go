@@ -101,6 +101,7 @@ func (o *checkOutput) take(page *check.Page, nth int) {
 
 // pageEnded logs a page and writes the reports so far, so that even a run that is killed leaves them.
 func (o *checkOutput) pageEnded(page *check.Page, nth int, soFar func() tour.Result) {
+	page.RenameFiles(func(file string) string { return fromWorkingFolder(*page, file) })
 	o.take(page, nth)
 	result := soFar()
 	if began := time.Now(); len(result.Left) > 0 && began.After(o.nextWrite) {
@@ -197,7 +198,11 @@ func (o *checkOutput) print(run check.Run, written bool) error {
 	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
 		layout = report.Terminal{Width: min(cmp.Or(width, 100), 100), Colour: os.Getenv("NO_COLOR") == ""}
 	}
+	layout.Again = o.files.Folder != ""
 	err := report.Text(os.Stdout, run, layout)
+	if o.annotations {
+		fmt.Print(report.Annotations(run))
+	}
 	if o.files.Folder != "" && written {
 		fmt.Println("Report with screenshots:", o.files.HTML())
 	}

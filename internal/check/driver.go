@@ -48,7 +48,7 @@ type pageCheck struct {
 func (d Driver) Page(ctx context.Context, job Job) Outcome {
 	p := &pageCheck{Driver: d, job: job, checker: Checker{Phone: d.Phone, Hands: d.Hands, Quiet: seconds(job.Settle)}}
 	p.result = &p.outcome.Page
-	p.result.URL = job.URL
+	p.result.URL, p.result.Openers = job.URL, job.Openers
 	policy, err := contain.Allowing(job.AllowRequests)
 	p.seal = contain.NewSeal(d.Phone, policy, p.checker.life())
 	p.checker.beforeTap = p.beforeOpener

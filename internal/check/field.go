@@ -69,7 +69,7 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 		recorder: seen,
 		Options:  options,
 		editor:   &editor{recorder: seen, Options: options},
-		result:   Result{Source: c.source(), Names: map[string]Identity{}},
+		result:   Result{Source: c.source(), Names: map[string]Identity{}, places: places{}},
 	}
 	finger := dragger{seen, options.Thorough}
 	document := c.Tab.LoadMark()
@@ -176,6 +176,7 @@ func (f *fieldCheck) photographKeyboard(ctx context.Context) error {
 
 // finish dismisses the keyboard and leaves the page as it was found.
 func (f *fieldCheck) finish(ctx context.Context) error {
+	f.locate(ctx, f.result.places, f.timeline) // a popup goes with the focus
 	ended, err := f.end(ctx, page.Args{
 		"takeBack": f.editor.edited && f.editor.TakeBack, "hide": f.Hide, "mayClose": f.MayClose, "followed": f.followed,
 	})
@@ -191,6 +192,7 @@ func (f *fieldCheck) finish(ctx context.Context) error {
 		return nil
 	}
 	f.add(rules.Step{Moment: rules.AfterClosing, Scene: *ended.Scene})
+	f.locate(ctx, f.result.places, f.timeline)
 	if err := f.photographNews(ctx); err != nil {
 		return err
 	}

@@ -30,6 +30,7 @@ type Job struct {
 // Method is how pages are checked. The zero value is what the command, the tool and the view all do by default.
 type Method struct {
 	Selector string   // only the fields that this matches or holds
+	NoFields bool     // only the rules that need none
 	One      *Choice  // only one field
 	Openers  []string // tapped in turn after each load
 
@@ -76,7 +77,7 @@ func (m *Method) Tidy() (err error) {
 
 // SeesAll is false when fields or rules are left out, whose findings are then not known to be gone.
 func (m Method) SeesAll() bool {
-	return m.Selector == "" && m.One == nil && len(m.Openers)+len(m.Ignore) == 0 && !m.NoProbe && !m.Quick
+	return m.Selector == "" && m.One == nil && !m.NoFields && len(m.Openers)+len(m.Ignore) == 0 && !m.NoProbe && !m.Quick
 }
 
 func (m Method) scale() int { return cmp.Or(m.Scale, 2) }

@@ -27,6 +27,8 @@ type Layout struct {
 	Timeline rules.Timeline `json:"-"`
 	// Pictures show the first finding of each rule.
 	Pictures []Picture `json:"pictures,omitempty"`
+
+	places places
 }
 
 // LayoutOptions say how to apply the layout rules.
@@ -55,7 +57,9 @@ func (c Checker) Layout(ctx context.Context, options LayoutOptions) (Layout, err
 	}
 	result := Layout{Timeline: rules.Timeline{Document: seen.Document, Steps: []rules.Step{{Moment: rules.AtRest, Scene: seen.Scene}, ran}}}
 	result.Unseen = result.Timeline.Unseen(0)
-	result.Findings, result.Ignored = sift(result.Timeline.Findings(), options.Ignore)
+	result.places = places{}
+	c.locate(ctx, result.places, result.Timeline)
+	result.Findings, result.Ignored = sift(result.places.mark(result.Timeline.Findings()), options.Ignore)
 	for _, finding := range result.Findings {
 		shown := func(p Picture) bool { return slices.Contains(p.Rules, finding.Rule) }
 		if finding.Moment != rules.AtRest || len(result.Pictures) == options.Pictures || slices.ContainsFunc(result.Pictures, shown) {
@@ -110,7 +114,8 @@ func (p *pageCheck) layout(ctx context.Context) (add func(), err error) {
 	}
 	return func() {
 		found.Timeline.Steps[1] = inUse(p.Phone, p.checker.Tab, loaded)
-		found.Findings, found.Ignored = sift(found.Timeline.Findings(), p.job.Ignore)
+		p.checker.locate(ctx, found.places, found.Timeline)
+		found.Findings, found.Ignored = sift(found.places.mark(found.Timeline.Findings()), p.job.Ignore)
 		p.result.addLayout(found)
 	}, err
 }

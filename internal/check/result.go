@@ -58,6 +58,8 @@ type Result struct {
 	Timeline rules.Timeline `json:"-"`
 	// Pictures are in the order in which they were taken.
 	Pictures []Picture `json:"pictures,omitempty"`
+
+	places places
 }
 
 // Identity is what a developer would search the source for. Unlike a selector, it outlasts a new build of the page.
@@ -117,7 +119,7 @@ type Event struct {
 func (r *Result) judge(findings []rules.Finding, ignore []string) {
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return a.Level.Compare(b.Level) })
 	var ignored []string
-	r.Findings, ignored = sift(findings, ignore)
+	r.Findings, ignored = sift(r.places.mark(findings), ignore)
 	r.Ignored = append(r.Ignored, slices.DeleteFunc(ignored, func(rule string) bool { return slices.Contains(r.Ignored, rule) })...)
 	r.Verdict = OK
 	for _, f := range r.Findings {

@@ -85,6 +85,10 @@ func (r *round) checkPage(ctx context.Context) error {
 
 // checkScreen checks fields that are at the end of a way.
 func (r *round) checkScreen(ctx context.Context, w way, fields []foundField) (err error) {
+	if r.job.NoFields {
+		r.taken = append(r.taken, fields...)
+		return nil
+	}
 	options := r.options()
 	opened := len(w) > 0 || r.isPrepared() || r.job.livesOn()
 	options.Focused, err = r.checker.OwnFocus(ctx, options.Thorough, r.job.Pictures && opened)

@@ -46,12 +46,13 @@ type Coverage struct {
 
 // Page is the check of one page.
 type Page struct {
-	URL       string  `json:"url"`
-	File      string  `json:"file,omitempty"`       // the local file that was served at URL
-	Screen    string  `json:"screen,omitempty"`     // its name in a file of screens
-	LoadedURL string  `json:"loaded_url,omitempty"` // where the tab ended up, if that is not URL
-	Verdict   Verdict `json:"verdict"`
-	Error     string  `json:"error,omitempty"` // why the page could not be checked at all
+	URL       string   `json:"url"`
+	File      string   `json:"file,omitempty"`       // the local file that was served at URL
+	Screen    string   `json:"screen,omitempty"`     // its name in a file of screens
+	Openers   []string `json:"openers,omitempty"`    // that were tapped after each load
+	LoadedURL string   `json:"loaded_url,omitempty"` // where the tab ended up, if that is not URL
+	Verdict   Verdict  `json:"verdict"`
+	Error     string   `json:"error,omitempty"` // why the page could not be checked at all
 	// Findings are those of all the fields, each once.
 	Findings []Finding `json:"findings"`
 	Fields   []Result  `json:"fields"`

@@ -12,7 +12,7 @@ import "slices"
 // Silent for: a `100vh` hero in a page that scrolls, a short page that is stretched to `100vh`, a closed drawer, a box
 // with no control in its last part.
 var _ = define(Rule{
-	ID: "below-toolbar", Topic: Layout, Rank: 200,
+	ID: "below-toolbar", Topic: Layout, Rank: 200, Properties: []string{"height", "min-height"},
 	Title: "Controls are behind Safari's bar",
 	Why:   "100vh is the height of the screen with Safari's bars collapsed, and they collapse only when the document scrolls.",
 	At:    []Moment{AtRest},

@@ -41,13 +41,14 @@ type Finding struct {
 	// Patch is the candidate that held when it was tried in the page.
 	Patch *Patch `json:"patch,omitempty"`
 
-	Moment Moment `json:"-"`
+	// Moment is when it was seen.
+	Moment Moment `json:"moment,omitempty"`
 	// ThrownAt is where the browser says that a script failed.
 	ThrownAt Place `json:"-"`
 	// Candidates are the patches that may mend it, the likeliest first. None has been tried.
 	Candidates []Patch `json:"-"`
-	// Shows is the id of the element that a picture should outline.
-	Shows int `json:"-"`
+	// ElementID is the page scripts' id of Element, and Shows that of the element which a picture should outline.
+	ElementID, Shows int `json:"-"`
 	// Silenced is set when the page asks for this rule to be ignored on the element or the field.
 	Silenced bool `json:"-"`
 }
@@ -93,6 +94,7 @@ func (v View) finding(level Level, b Box, remedy fix, format string, args ...any
 		Fix:        remedy.words,
 		Rect:       b.Rect,
 		Candidates: remedy.patches,
+		ElementID:  b.ID,
 		Shows:      b.ID,
 		Silenced:   slices.Contains(ignored, v.rule) || slices.Contains(ignored, "*"),
 	}

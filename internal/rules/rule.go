@@ -25,6 +25,8 @@ type Rule struct {
 	// Placement is set for a rule that goes by where things are while the keyboard is up. It is not asked while the
 	// keyboard is down, and a page that is still moving can make it fire.
 	Placement bool
+	// Properties are those of which one, in some rule of a style sheet, is at fault. Each takes a length.
+	Properties []string
 	// OnKeys is set for a fault that shows only when real keys are touched.
 	OnKeys bool
 }

@@ -11,7 +11,7 @@ import "slices"
 //
 // Silent for: what is in a box that scrolls or clips, what is fixed, a page with `overflow-x: hidden` on its root.
 var _ = define(Rule{
-	ID: "wider-than-screen", Topic: Layout, Rank: 220,
+	ID: "wider-than-screen", Topic: Layout, Rank: 220, Properties: []string{"width", "min-width"},
 	Title: "The page is wider than the screen",
 	Why:   "One element that reaches past the side widens the whole document, which then slides under the finger.",
 	At:    []Moment{AtRest},

@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/base/outfile"
+	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/check"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
@@ -86,4 +88,22 @@ func placesOf(f rules.Finding) string {
 		places = append(places, "style "+f.Style.String()+" ("+f.Style.Selector+")")
 	}
 	return strings.Join(places, ", ")
+}
+
+var (
+	annotationText     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	annotationProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// Annotations has a command of GitHub Actions for each new problem that has a place.
+func Annotations(run check.Run) string {
+	var text strings.Builder
+	for _, cause := range run.Causes {
+		line := cmp.Or(cause.Style, cause.Source)
+		if line != nil && !cause.Known && cause.Level.AtLeast(rules.Warning) {
+			fmt.Fprintf(&text, "::%s file=%s,line=%d,title=%s::%s\n", cause.Level, annotationProperty.Replace(printable.Line(line.File)),
+				line.Line, cause.Rule, annotationText.Replace(printable.Line(cause.Message+" "+cause.Fix)))
+		}
+	}
+	return text.String()
 }

@@ -21,6 +21,7 @@ import (
 type Terminal struct {
 	Width  int // 0: do not wrap
 	Colour bool
+	Again  bool // the run has an --out, from which --finding can check a finding again
 }
 
 const (
@@ -122,6 +123,9 @@ func (p *printer) finding(f check.Finding) {
 	}
 	p.paragraph(f.Message)
 	p.paragraph("Fix: " + f.Fix)
+	if p.Again {
+		p.paragraph("Check it alone with --finding " + f.ID)
+	}
 	p.patch(f.Patch)
 }
 

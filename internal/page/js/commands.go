@@ -151,6 +151,12 @@ var (
 	FirstMatches = declare("compat/code.js", "firstMatches")
 )
 
+// Finding where a fault was written.
+var (
+	FindOrigins = declare("check/origins.js", "findOrigins")
+	FetchText   = declare("check/origins.js", "fetchText")
+)
+
 // Trying a patch.
 var (
 	ApplyPatch  = declare("check/patching.js", "applyPatch")

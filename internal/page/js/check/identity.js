@@ -52,7 +52,7 @@ export function identityOf(element) {
 }
 
 /** @param {any} element */
-function fiberOf(element) {
+export function fiberOf(element) {
   return element[Object.keys(element).find((key) => key.startsWith('__reactFiber$')) ?? ''];
 }
 

@@ -6,6 +6,7 @@ import { nearest } from '../dom/tree.js';
 import { currentWatch } from '../outline/watch.js';
 import { documentToken, signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
+import { tapOnlyHovered } from '../tab/mishaps.js';
 import { isInput } from './provenance.js';
 /** @import { AimOptions } from './aim.js' */
 
@@ -51,7 +52,9 @@ export function watchTouch(element, { ticket, quietMs, ms }) {
   const events = [];
   let timer = later(() => stopWatchingTouch(), 2 * ms);
   const finish = () => {
-    signal('touch', { ...report, over: true, hovered: isHovering(events) });
+    const hovered = isHovering(events);
+    if (hovered) tapOnlyHovered(element);
+    signal('touch', { ...report, over: true, hovered });
     stopWatchingTouch();
   };
   /** @param {Event} event */

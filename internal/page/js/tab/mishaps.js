@@ -1,6 +1,5 @@
 // What goes wrong as a page runs, and would not in a desktop browser. This only tells the host: the rules are in Go.
 
-import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { nearest } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
@@ -34,7 +33,7 @@ export function mishap(kind, element, details) {
 function boxOf(element) {
   const silenced = element.closest('[data-ios-safari-ignore]')?.getAttribute('data-ios-safari-ignore')?.toLowerCase();
   const ignore = silenced === undefined ? [] : (silenced.match(/[^\s,]+/g) ?? ['*']);
-  return { id: idOf(element), selector: element.isConnected ? selectorOf(element) : element.localName, ignore };
+  return { selector: element.isConnected ? selectorOf(element) : element.localName, ignore };
 }
 
 /**

@@ -1,0 +1,205 @@
+// Package source finds the file and the line that a developer would edit, from what a development server gives away.
+// A place that is not sure is left out.
+package source
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/go-sourcemap/sourcemap"
+
+	"github.com/iossafari/ios-safari/internal/rules"
+)
+
+// Origin is what the page scripts could learn of where an element came from.
+type Origin struct {
+	Page       string // its address
+	Vite       bool
+	Tag        string
+	Attributes map[string]string
+
+	Drawn      bool          // by a framework, so that it is not in the page's HTML
+	Written    *rules.Line   // where the framework says that it was written
+	Calls      []rules.Place // in served scripts, that made it or a component around it
+	Components []string      // Vue's files, from the nearest
+	Style      *Style
+}
+
+// Style is a rule of a style sheet. One with no URL and no File is in the page's own HTML.
+type Style struct {
+	Selector, Property string
+	IsUtility          bool
+	URL, File          string
+}
+
+// Finder reads a server's files by Fetch, which gives "" for one that cannot be had.
+type Finder struct {
+	Fetch func(url string) string
+}
+
+// Element gives the line of the markup or the JSX that made an element, or nil.
+func (f Finder) Element(o Origin) *rules.Line {
+	if o.Written != nil {
+		return o.Written
+	}
+	for _, call := range o.Calls {
+		if line := f.mapped(call); line != nil {
+			return line
+		}
+	}
+	for _, file := range o.Components {
+		if line := tagIn(f.viteFile(o, "/@fs"+file), o); line > 0 {
+			return &rules.Line{File: file, Line: line}
+		}
+	}
+	if o.Drawn {
+		return nil
+	}
+	file, text := f.pageFile(o)
+	if line := tagIn(text, o); line > 0 {
+		return &rules.Line{File: file, Line: line, InPage: true}
+	}
+	return nil
+}
+
+// Rule gives the line of the rule at fault, or nil. A utility class is edited where the element was written.
+func (f Finder) Rule(o Origin, element *rules.Line) *rules.Line {
+	style := o.Style
+	if style == nil {
+		return nil
+	}
+	var found rules.Line
+	var text string
+	switch {
+	case style.IsUtility && element == nil:
+		return nil
+	case style.IsUtility:
+		found = *element
+		found.Selector = style.Selector
+		return &found
+	case style.File != "":
+		found.File, text = style.File, f.viteFile(o, "/@fs"+style.File)
+	case style.URL != "" && o.Vite:
+		found.File = fileOf(style.URL)
+		text = f.viteFile(o, "/"+found.File)
+	case style.URL != "":
+		found.File, text = fileOf(style.URL), f.Fetch(style.URL)
+	default:
+		found.InPage = true
+		found.File, text = f.pageFile(o)
+	}
+	found.Line, found.Selector = ruleIn(text, *style)
+	if found.Line == 0 || isBuilt(found.File) {
+		return nil
+	}
+	return &found
+}
+
+// Script gives the line that a place in a served script was written at, or nil.
+func (f Finder) Script(at rules.Place) *rules.Line {
+	if at.URL == "" || at.Line == 0 {
+		return nil
+	}
+	text := f.Fetch(at.URL)
+	if mapComment.MatchString(text) {
+		return f.mapped(at)
+	}
+	// A file with no map was served as it was written, unless it is minified or Vite has added to it.
+	const longestWrittenLine = 400
+	file := fileOf(at.URL)
+	isPage := path.Ext(file) == ".html"
+	if text == "" || at.Column > longestWrittenLine || isBuilt(file) || strings.Contains(text, "/@vite/client") {
+		return nil
+	}
+	if !isPage && path.Ext(file) != ".js" && path.Ext(file) != ".mjs" {
+		return nil
+	}
+	return &rules.Line{File: file, Line: at.Line, InPage: isPage}
+}
+
+var (
+	mapComment = regexp.MustCompile(`(?m)^//# sourceMappingURL=(\S+)\s*\z`)
+	// bundlerPrefix is what Turbopack and webpack put before a path of the project.
+	bundlerPrefix = regexp.MustCompile(`^(file://|turbopack:/+(\[project\]/)?|webpack://[^/]*/(\./)?)`)
+)
+
+func (f Finder) mapped(at rules.Place) *rules.Line {
+	match := mapComment.FindStringSubmatch(f.Fetch(at.URL))
+	if match == nil {
+		return nil
+	}
+	address, data := at.URL, []byte(nil)
+	if _, inline, found := strings.Cut(match[1], ";base64,"); found {
+		data, _ = base64.StdEncoding.DecodeString(inline) // a broken map does not parse
+	} else {
+		address = resolve(at.URL, match[1])
+		data = []byte(f.Fetch(address))
+	}
+	places, err := sourcemap.Parse(address, data)
+	if err != nil {
+		return nil
+	}
+	file, _, line, _, ok := places.Source(at.Line, max(at.Column-1, 0))
+	if !ok || strings.Contains(file, "node_modules") {
+		return nil
+	}
+	if strings.HasPrefix(file, "http") {
+		file = fileOf(file)
+	}
+	return &rules.Line{File: bundlerPrefix.ReplaceAllString(file, ""), Line: line}
+}
+
+// pageFile is the page's own HTML, if its address says that it is a file and not a template's work.
+func (f Finder) pageFile(o Origin) (file, text string) {
+	file = fileOf(o.Page)
+	switch {
+	case o.Vite && path.Ext(file) != ".html":
+		return "index.html", f.viteFile(o, "/index.html")
+	case o.Vite:
+		return file, f.viteFile(o, "/"+file)
+	case path.Ext(file) == ".html":
+		return file, f.Fetch(o.Page)
+	}
+	return "", ""
+}
+
+// viteFile asks Vite for a file as it is on disk, which comes as a module that exports it.
+func (f Finder) viteFile(o Origin, file string) (text string) {
+	if !o.Vite {
+		return ""
+	}
+	module := f.Fetch(resolve(o.Page, (&url.URL{Path: file, RawQuery: "import&raw"}).String()))
+	_ = json.NewDecoder(strings.NewReader(strings.TrimPrefix(module, "export default "))).Decode(&text) // any other answer has none
+	return text
+}
+
+func resolve(base, reference string) string {
+	from, err := url.Parse(base)
+	if err != nil {
+		return ""
+	}
+	to, _ := from.Parse(reference) // one that does not parse gives no address
+	return cmp.Or(to, &url.URL{}).String()
+}
+
+// fileOf is the path of an address from the top of its site, or Vite's absolute path.
+func fileOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if absolute, outside := strings.CutPrefix(parsed.Path, "/@fs"); outside {
+		return absolute
+	}
+	return strings.TrimPrefix(parsed.Path, "/")
+}
+
+var builtFile = regexp.MustCompile(`node_modules|(^|/)_(next|nuxt|astro)/|\.min\.|[.-]([0-9a-f]{8,}|\w*\d\w{6,})\.\w+$`)
+
+// isBuilt reports whether a file's name says that nobody edits it.
+func isBuilt(file string) bool { return builtFile.MatchString(file) }
