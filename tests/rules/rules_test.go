@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -30,7 +31,10 @@ func TestEachRuleHasABrokenPageAndASilentTwin(t *testing.T) {
 	}
 }
 
-var saveTimelines = flag.Bool("save-timelines", false, "record what the rules' own tests judge")
+var (
+	saveTimelines = flag.Bool("save-timelines", false, "record what the rules' own tests judge")
+	onlyPages     = flag.String("pages", "", "check only the rules' pages whose names match this regular expression")
+)
 
 // savedPage is a line of internal/rules/testdata/timelines.jsonl.
 type savedPage struct {
@@ -39,20 +43,34 @@ type savedPage struct {
 	Timelines []rules.Timeline
 }
 
+// save replaces the lines of these pages, and keeps those of the others that still exist.
 func save(t *testing.T, pages []savedPage) {
-	slices.SortFunc(pages, func(a, b savedPage) int { return strings.Compare(a.Page, b.Page) })
-	var lines bytes.Buffer
-	for _, page := range pages {
-		must(t, json.NewEncoder(&lines).Encode(page))
+	const path = "../internal/rules/testdata/timelines.jsonl"
+	earlier, err := os.ReadFile(path)
+	must(t, err)
+	lines := map[string][]byte{}
+	for line := range bytes.Lines(earlier) {
+		var page struct{ Page string }
+		must(t, json.Unmarshal(line, &page))
+		if _, err := os.Stat("pages/keyboard/" + page.Page); err == nil {
+			lines[page.Page] = line
+		}
 	}
-	must(t, os.WriteFile("../internal/rules/testdata/timelines.jsonl", lines.Bytes(), 0o644))
+	for _, page := range pages {
+		line, err := json.Marshal(page)
+		must(t, err)
+		lines[page.Page] = append(line, '\n')
+	}
+	must(t, os.WriteFile(path, bytes.Join(slices.SortedFunc(maps.Values(lines), bytes.Compare), nil), 0o644))
 }
 
 func TestRulesFindWhatEachPageSays_Slow(t *testing.T) {
 	pages := RulePages(t)
 	batches := map[string][]string{}
 	for _, file := range slices.Sorted(maps.Keys(pages)) {
-		batches[pages[file].Flags] = append(batches[pages[file].Flags], file)
+		if regexp.MustCompile(*onlyPages).MatchString(filepath.Base(file)) {
+			batches[pages[file].Flags] = append(batches[pages[file].Flags], file)
+		}
 	}
 	var saved []savedPage
 	timelines := filepath.Join(t.TempDir(), "timelines.json")

@@ -20,6 +20,7 @@ func TestTheReportInABrowser(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *chromium.Browser){
 		"every verdict": everyVerdictFits, "filters": filtersNarrowIt, "addresses": addressesOutlastARerun,
 		"pictures": picturesShowTheirMoment, "a hundred pages": aHundredPagesStaySmall,
+		"what is new": whatIsNewComesFirst, "patches": onlyAProvenPatchIsShown,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.T, b.Complaints = t, nil
@@ -117,4 +118,40 @@ func aHundredPagesStaySmall(t *testing.T, b *chromium.Browser) {
 	b.Expect(`[$$('.cause').length, $$('.cause[open] img[src^="data:"]').length >= 3]`, "[200,true]")
 	b.Click(".cause:last-child summary")
 	b.Expect(`Promise.all($$('.cause:last-child img').map((i) => (i.scrollIntoView(), i.decode().then(() => i.naturalWidth))))`, "[562,562]")
+}
+
+func whatIsNewComesFirst(t *testing.T, b *chromium.Browser) {
+	var pages []check.Page
+	for i := range 9 {
+		page := pageOf(fmt.Sprint("http://x.test/", i), fault("input-zoom", rules.Warning, "#field"))
+		page.Findings[0].Known = i < 8
+		pages = append(pages, page)
+	}
+	run := runOf(pages...)
+	report := written(t, pages...)
+	alone := filepath.Join(t.TempDir(), "mailed.html")
+	must(t, os.Rename(report, alone))
+	b.Open("file://"+alone, 375)
+	const shown = `$('.cause summary').innerText.match(/x.test\/\d/)[0] + ' ' + $('.cause .screens a').getAttribute('href')[0]`
+	b.Expect(shown, `"x.test/8 9"`)
+	b.Expect(`[$('.places li').innerText.toLowerCase().includes('8 new'), $$('.page.problems').length]`, "[true,1]")
+	b.Choose("status", "new")
+	b.Expect(`$$('.places li').length`, "1")
+
+	b.Open("file://"+alone+"#"+run.Pages[2].Findings[0].ID, 375)
+	b.Expect(shown, `"x.test/2 3"`)
+	b.Click(":target [data-enlarge]")
+	b.Expect(`$('#viewer img').decode().then(() => $('#viewer').scrollTop)`, "0")
+	b.Open("file://"+alone+"#input-zoom-00000000", 375)
+	b.Expect(`$('#gone').innerText.includes('not in this report')`, "true")
+}
+
+func onlyAProvenPatchIsShown(t *testing.T, b *chromium.Browser) {
+	altered, zoom := fault("text-altered", rules.Warning, "#field"), fault("input-zoom", rules.Warning, "#field")
+	altered.Patch = &rules.Patch{Proven: true, Target: "#field", Attributes: map[string]string{"autocorrect": "off"}}
+	zoom.Patch = &rules.Patch{CSS: "#field { font-size: 16px }"}
+	b.Open("file://"+written(t, pageOf("http://x.test/", altered, zoom)), 1280)
+	b.Expect(`$$('.code pre').map((code) => code.textContent)`, `["autocorrect=\"off\""]`)
+	b.Click("[data-copy]")
+	b.Expect(`new Promise(function poll(done) { $('[data-copy]').textContent === 'Copy' ? setTimeout(poll, 10, done) : done(true) })`, "true")
 }

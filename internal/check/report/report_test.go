@@ -100,3 +100,24 @@ func TestJUnitHasWhatItsReadersNeed(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThatPassesSaysSo(t *testing.T) {
+	run := runOf(pageOf("x.test", fault("input-zoom", rules.Warning, "#field")))
+	run.FailOn = rules.Error
+	if got := Summary(run); got != "Passed with warnings for 1 field" {
+		t.Errorf("the summary is %q", got)
+	}
+}
+
+func TestALinkOutlastsTheMendingOfOneField(t *testing.T) {
+	idWith := func(file string, fields ...string) string {
+		page := check.Page{File: file}
+		for _, field := range fields {
+			page.Add(check.Result{Field: check.Field{Selector: field}, Findings: []rules.Finding{fault("input-zoom", rules.Warning, field)}})
+		}
+		return runOf(page).Pages[0].Findings[0].ID
+	}
+	if both, one := idWith("x.html", "#a", "#b"), idWith("./x.html", "#b"); both != one {
+		t.Errorf("%s became %s", both, one)
+	}
+}

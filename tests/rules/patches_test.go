@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/iossafari/ios-safari/internal/check"
+	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
+)
+
+// chat has a fault of layout, one of style and one of markup, beside a large field that must be left alone.
+const chat = `<!doctype html><meta name="viewport" content="width=device-width, initial-scale=1">
+<style>body { margin: 0 } #app { position: fixed; inset: 0; display: flex; flex-direction: column } main { flex: 1; overflow: auto }
+#message { font-size: 15px; width: 90% }
+</style><div id="app"><header style="height:48px;background:#cde">Team</header>
+<main><input name="username" aria-label="User name" style="font-size:32px;width:90%"></main>
+<input id="message" aria-label="Message"></div>
+`
+
+func TestProvenPatchesMendThePageWhenPasted_Slow(t *testing.T) {
+	folder := t.TempDir()
+	file, out := filepath.Join(folder, "chat.html"), filepath.Join(folder, "out")
+	must(t, os.WriteFile(file, []byte(chat), 0o644))
+	page := Decode[check.Run](CheckCLI(t, Problems, file, "--json", "--out", out)).Pages[0]
+	var zoom check.Finding
+	for _, f := range page.Findings {
+		if f.Patch == nil || !f.Patch.Proven || f.Mended == nil {
+			t.Fatalf("%s has no proven patch with its picture", f.Rule)
+		}
+		if f.Rule == "input-zoom" {
+			zoom = f
+		}
+	}
+	if len(page.Findings) != 3 || !page.PatchesHold || zoom.Patch.Target != "#message" {
+		t.Fatalf("found %q; together they hold: %v", FindingsOf(page), page.PatchesHold)
+	}
+	if zoom.Source == nil || zoom.Style == nil || zoom.Source.String() != file+":6" || zoom.Style.String() != file+":3" {
+		t.Errorf("the small field is at %v, and its rule at %v", zoom.Source, zoom.Style)
+	}
+	CheckCLI(t, Problems, "--out", out, "--finding", zoom.ID, "--annotations").Has("in 1 field", "::warning file=", "line=3").Lacks("top-bar-lost  ")
+
+	pasted := chat + `<link rel="stylesheet" href="out/patches.css"><script src="out/patches.js"></script>`
+	must(t, os.WriteFile(file, []byte(pasted), 0o644))
+	CheckCLI(t, Fine, file).Has("OK for 2 fields")
+}
+
+func TestTheToolTriesAPatchAndTakesItOutAgain(t *testing.T) {
+	phone := SharedPhone(t).Show(strings.Replace(chat, "15px", "16px", 1))
+	phone.Call("keyboard_check", Args{"selector": "#message", "picture": "none"}).Has("top-bar-lost", `"proven":true`, "html[data-keyboard] #app")
+	phone.Call("tap_element", Args{"selector": "#message"})
+	phone.Call("js", Args{"expression": `"left: " + document.documentElement.getAttributeNames().length + " " + document.querySelectorAll("head > style:last-child")[0]?.textContent.includes("data-keyboard")`}).
+		Lacks("true").Has("left: 0")
+}
+
+func TestAnAgentHearsWhatItsTapRanInto(t *testing.T) {
+	phone := SharedPhone(t).Show(`<style>li button { display: none } li:hover button { display: inline }</style>
+		<li><a href="#beach" id="beach">Beach</a><button onclick="">Info</button></li>`)
+	if notice := phone.Call("tap_element", Args{"selector": "#beach"}).Notice; !strings.Contains(notice, "tap-hovers, on #beach") {
+		t.Errorf("the notice is %q", notice)
+	}
+}
