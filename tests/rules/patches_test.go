@@ -49,15 +49,14 @@ func TestProvenPatchesMendThePageWhenPasted_Slow(t *testing.T) {
 func TestTheToolTriesAPatchAndTakesItOutAgain(t *testing.T) {
 	phone := SharedPhone(t).Show(strings.Replace(chat, "15px", "16px", 1))
 	phone.Call("keyboard_check", Args{"selector": "#message", "picture": "none"}).Has("top-bar-lost", `"proven":true`, "html[data-keyboard] #app")
-	phone.Call("tap_element", Args{"selector": "#message"})
-	phone.Call("js", Args{"expression": `"left: " + document.documentElement.getAttributeNames().length + " " + document.querySelectorAll("head > style:last-child")[0]?.textContent.includes("data-keyboard")`}).
-		Lacks("true").Has("left: 0")
+	phone.Tap("#message")
+	phone.JS(`[document.documentElement.getAttributeNames(), /data-keyboard/.test(document.head.innerHTML)]`).Is(`[[],false]`)
 }
 
 func TestAnAgentHearsWhatItsTapRanInto(t *testing.T) {
 	phone := SharedPhone(t).Show(`<style>li button { display: none } li:hover button { display: inline }</style>
 		<li><a href="#beach" id="beach">Beach</a><button onclick="">Info</button></li>`)
-	if notice := phone.Call("tap_element", Args{"selector": "#beach"}).Notice; !strings.Contains(notice, "tap-hovers, on #beach") {
+	if notice := phone.Tap("#beach").Notice; !strings.Contains(notice, "tap-hovers, on #beach") {
 		t.Errorf("the notice is %q", notice)
 	}
 }
