@@ -132,7 +132,7 @@ func compare(ctx context.Context, s site, pages []page, dir string) error {
 
 func checkAll(ctx context.Context, s site, pages []page, dir, name string) ([]check.Page, error) {
 	arguments := append([]string{
-		"check", "--json", "--device", "sim", "--state", filepath.Join(dir, "state"), "--jobs", *jobs,
+		"check", "--json", "--no-fixes", "--device", "sim", "--state", filepath.Join(dir, "state"), "--jobs", *jobs,
 	}, strings.Fields(pages[0].flags)...)
 	if *out != "" {
 		arguments = append(arguments, "--out", filepath.Join(*out, name))
