@@ -321,22 +321,22 @@ func (p *prover) tryTogether(ctx context.Context) {
 
 // pictureFor is the screen of a trial at the moment when the finding showed without the patch, or else with the keyboard up.
 func (p Page) pictureFor(found Finding) *Picture {
-	var best *Picture
-	if len(found.Fields) == 0 && len(p.Layout.Pictures) > 0 {
-		return &p.Layout.Pictures[0]
-	}
-	for _, result := range p.Fields {
-		if best != nil && !slices.Contains(found.Fields, result.Field.Selector) {
-			continue
+	var pictures []Picture
+	for _, field := range p.Fields {
+		if pictures == nil || field.Field.Selector == found.Fields[0] {
+			pictures = field.Pictures
 		}
-		for _, shown := range result.Pictures {
-			if shown.Moment == found.Moment {
+	}
+	if p.Layout != nil {
+		pictures = p.Layout.Pictures
+	}
+	// A select has only the last.
+	for _, moment := range []rules.Moment{found.Moment, rules.KeyboardUp, rules.BeforeTap} {
+		for _, shown := range slices.Backward(pictures) {
+			if shown.Moment == moment {
 				return &shown
 			}
-			if shown.Moment != rules.BeforeTap || best == nil {
-				best = &shown
-			}
 		}
 	}
-	return best
+	return nil
 }

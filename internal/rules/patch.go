@@ -121,13 +121,13 @@ func (s Scene) followPatch(surface Surface) []Patch {
 func (v View) popupPatches(popup Popup) []Patch {
 	place := func(edge, room, transform string) []Patch {
 		return withKeyboard(popup.Box, "position: fixed", "inset: calc(var(--vv-top) + var("+edge+")) auto auto var(--field-left)",
-			"max-height: "+room, "min-width: var(--field-width)", "overflow-y: auto", "box-sizing: border-box", "margin: 0",
-			"transform: "+transform)
+			"max-height: "+room, "min-width: var(--field-width)", "max-width: calc(100vw - var(--field-left))",
+			"overflow-y: auto", "box-sizing: border-box", "margin: 0", "transform: "+transform)
 	}
 	const roomBelow = "calc(var(--vv-height) - var(--field-bottom))"
 	below := place("--field-bottom", roomBelow, "none")
 	above := place("--field-top", "var(--field-top)", "translateY(-100%)")
-	capped := withKeyboard(popup.Box, "max-height: calc("+roomBelow+" - 8px)", "min-height: 0", "overflow-y: auto")
+	capped := withKeyboard(popup.Box, "max-height: calc(var(--vv-height) - var(--field-bottom) - 8px)", "min-height: 0", "overflow-y: auto")
 	switch {
 	case !popup.Overlay:
 		return slices.Concat(v.followPatches(popup.Box), capped)

@@ -206,6 +206,20 @@ func (p Page) Load(withPictures bool) (page check.Page, err error) {
 	for i := range page.Fields {
 		load(&page.Fields[i].Pictures)
 	}
+	loadOne := func(picture *check.Picture) *check.Picture {
+		if picture == nil || !withPictures {
+			return nil
+		}
+		one := []check.Picture{*picture}
+		load(&one)
+		return &one[0]
+	}
+	for i, found := range page.Findings {
+		page.Findings[i].Mended = loadOne(found.Mended)
+	}
+	for selector, missed := range page.Missed {
+		page.Missed[selector] = check.MissedField{Name: missed.Name, Picture: loadOne(missed.Picture)}
+	}
 	if page.Layout != nil {
 		load(&page.Layout.Pictures)
 	}

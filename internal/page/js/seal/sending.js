@@ -1,6 +1,7 @@
 // What a sealed document may not send. A page can keep a method for later, so these are in place from its first line.
 
 import { hook, hookAccessor, listen } from '../runtime/presence.js';
+import { heldWindow } from '../tab/mishaps.js';
 import { fullSeal, holdingSeal, noteHeld } from './seal.js';
 /** @import { Seal } from './seal.js' */
 
@@ -196,6 +197,7 @@ export function hookSending() {
   hook(window, 'open', (original, self, args) => {
     if (!fullSeal()) return Reflect.apply(original, self, args);
     noteHeld('tab', 'GET', absolute(args[0] ?? ''));
+    heldWindow(`${args[1]}`);
     return null;
   });
 }

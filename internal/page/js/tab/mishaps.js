@@ -48,6 +48,26 @@ export function refusedAfterTap(kind) {
 }
 
 /**
+ * Judges a call of window.open that the check has held back, so that Safari had no say. Copying by execCommand needs the
+ * same gesture, and WebKit sends beforecopy only if it has that: see enabledCopy in its EditorCommand.cpp.
+ * @param {string} target
+ */
+export function heldWindow(target) {
+  // A password field gets no such event, and a window that exists needs no gesture.
+  let isAllowed = /^_(self|top|parent)$/i.test(target) || Boolean(document.activeElement?.matches('[type=password]'));
+  isAllowed ||= [...document.querySelectorAll('iframe')].some((frame) => frame.name === target);
+  /** @param {Event} event */
+  const hear = (event) => {
+    isAllowed = true;
+    event.stopImmediatePropagation();
+  };
+  window.addEventListener('beforecopy', hear, true);
+  document.queryCommandEnabled('copy');
+  window.removeEventListener('beforecopy', hear, true);
+  if (!isAllowed) refusedAfterTap('blockedWindow');
+}
+
+/**
  * Has a listener hear each call of a built-in, after the call.
  * @param {any} owner
  * @param {string} name
