@@ -93,7 +93,8 @@ func (c Checker) list(ctx context.Context, selector string, opened bool) (Listin
 		return Listing{}, err
 	}
 	list := Listing{Source: c.source(), Fields: []Listed{}, Unchecked: walk.unchecked}
-	onlyRevealed := opened && selector == "" && slices.ContainsFunc(walk.fields, func(f foundField) bool { return f.Revealed && f.Skip == "" })
+	isRevealed := func(f foundField) bool { return f.Revealed && f.Skip == "" }
+	onlyRevealed := opened && selector == "" && slices.ContainsFunc(walk.fields, isRevealed)
 	for _, field := range walk.fields {
 		switch {
 		case field.CutOffBy != "":

@@ -55,7 +55,8 @@ func (c Checker) Layout(ctx context.Context, options LayoutOptions) (Layout, err
 	if markup, err := c.Tab.ServedText(ctx, strings.SplitN(seen.URL, "#", 2)[0]); err == nil {
 		seen.Scene.Set("served", rules.ReadServed(markup))
 	}
-	result := Layout{Timeline: rules.Timeline{Document: seen.Document, Steps: []rules.Step{{Moment: rules.AtRest, Scene: seen.Scene}, ran}}}
+	lying := rules.Step{Moment: rules.AtRest, Scene: seen.Scene}
+	result := Layout{Timeline: rules.Timeline{Document: seen.Document, Steps: []rules.Step{lying, ran}}}
 	result.Unseen = result.Timeline.Unseen(0)
 	result.places = places{}
 	c.locate(ctx, result.places, result.Timeline)

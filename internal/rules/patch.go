@@ -127,7 +127,8 @@ func (v View) popupPatches(popup Popup) []Patch {
 	const roomBelow = "calc(var(--vv-height) - var(--field-bottom))"
 	below := place("--field-bottom", roomBelow, "none")
 	above := place("--field-top", "var(--field-top)", "translateY(-100%)")
-	capped := withKeyboard(popup.Box, "max-height: calc(var(--vv-height) - var(--field-bottom) - 8px)", "min-height: 0", "overflow-y: auto")
+	capped := withKeyboard(popup.Box, "max-height: calc(var(--vv-height) - var(--field-bottom) - 8px)",
+		"min-height: 0", "overflow-y: auto")
 	switch {
 	case !popup.Overlay:
 		return slices.Concat(v.followPatches(popup.Box), capped)

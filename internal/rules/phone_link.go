@@ -31,7 +31,8 @@ type Served struct {
 }
 
 var (
-	phoneShape = regexp.MustCompile(`(?:^|[\s:])((?:\+?1[ .-])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}|\+\d{1,3}(?: \d{2,4}){3,4})(?:$|[\s,;]|\.(?:\s|$))`)
+	phoneShape = regexp.MustCompile(`(?:^|[\s:])((?:\+?1[ .-])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}` +
+		`|\+\d{1,3}(?: \d{2,4}){3,4})(?:$|[\s,;]|\.(?:\s|$))`)
 	// unlinked are the elements in which no link is made: see disallowTelephoneNumberParsing in WebKit's HTMLTreeBuilder.cpp.
 	unlinked      = strings.Fields("a button input select textarea script style tt pre code head template noscript svg")
 	hydrationMark = regexp.MustCompile(`^(\s*|/?\$.?|[\[\]]!?|slot|\?lit.*|/?lit-.*)$`)

@@ -49,7 +49,8 @@ func (f Subject) speaksOf(meaning words.Meaning) bool {
 
 // autofills reports whether the field has one of these autocomplete tokens, which are the same in every language.
 func (f Subject) autofills(tokens ...string) bool {
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(f.Autocomplete)), func(token string) bool { return slices.Contains(tokens, token) })
+	own := strings.Fields(strings.ToLower(f.Autocomplete))
+	return slices.ContainsFunc(own, func(token string) bool { return slices.Contains(tokens, token) })
 }
 
 // IsSelect reports whether the field opens a menu, and no keyboard.

@@ -18,7 +18,8 @@ var _ = define(Rule{
 
 func videoInline(v View) []Finding {
 	const words = "Add the attribute playsinline, and muted if it is to start by itself."
-	findings := v.eachMishap("playedVideo", Warning, words, "A script plays the video, which has no playsinline, so it takes the whole screen.")
+	findings := v.eachMishap("playedVideo", Warning, words,
+		"A script plays the video, which has no playsinline, so it takes the whole screen.")
 	for _, video := range reading[[]culprit](v, "bareVideos") {
 		remedy := fix{words, attributed(video.Box, map[string]string{"playsinline": ""})}
 		findings = append(findings, v.blame(Warning, video, remedy, "The video has autoplay and no playsinline, so it does not start."))

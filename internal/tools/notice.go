@@ -114,7 +114,8 @@ func describeMishaps(untold []journal.Event) (lines []string) {
 	timeline := rules.Timeline{Steps: []rules.Step{{Moment: rules.InUse, Scene: check.MishapsOf(untold)}}}
 	for _, found := range timeline.Findings() {
 		if !found.Silenced && len(lines) < maxNoticed {
-			lines = append(lines, fmt.Sprintf("%s, on %.200s: %s Fix: %s", found.Rule, found.Element, found.Message, found.Fix))
+			lines = append(lines, fmt.Sprintf("%s, on %.200s: %s Fix: %s",
+				found.Rule, found.Element, found.Message, found.Fix))
 		}
 	}
 	return lines

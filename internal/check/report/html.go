@@ -37,7 +37,8 @@ var htmlTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
 		"verdict": verdictWords, "source": sourceWords, "stamp": stamp, "tally": tally, "coverage": coverage, "outcome": outcome,
 		"count": count, "some": some, "byReason": byReason, "markCode": markCode, "failureWords": failureWords,
-		"snippets": snippetsOf, "places": placesOf, "wayToHidden": wayToHidden, "movedTo": movedTo, "whyNothing": whyNothing, "howToReveal": func() string { return howToReveal },
+		"snippets": snippetsOf, "places": placesOf, "wayToHidden": wayToHidden,
+		"movedTo": movedTo, "whyNothing": whyNothing, "howToReveal": func() string { return howToReveal },
 		"style":      func() template.CSS { return template.CSS(htmlStyle) }, //nolint:gosec // our own file
 		"script":     func() template.JS { return template.JS(htmlScript) },  //nolint:gosec // our own file
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
@@ -172,7 +173,8 @@ func layOutCause(run check.Run, cause check.Cause, hasKnown bool) htmlCause {
 
 func layOutPlace(page check.Page, f check.Finding) htmlPlace {
 	field := witness(page, f)
-	place := htmlPlace{Finding: f, Title: page.Name(), Where: cmp.Or(whereSeen(page, f), "Seen on "+f.Name), Timeline: timeline(field.Events)}
+	place := htmlPlace{Finding: f, Title: page.Name(), Timeline: timeline(field.Events)}
+	place.Where = cmp.Or(whereSeen(page, f), "Seen on "+f.Name)
 	if len(f.New) > 0 {
 		place.Identity = page.Identify(f.New[0])
 	}

@@ -71,7 +71,8 @@ func causeRow(run check.Run, cause check.Cause) string {
 	if cause.Component != "" {
 		element += " in " + markdownCode(cause.Component)
 	}
-	return fmt.Sprintf("| %s | [%s](%s) | %s | %s |\n", cause.Level, cause.Rule, rules.Named(cause.Rule).Manual(), element, markdownList(cause.Pages, 3))
+	return fmt.Sprintf("| %s | [%s](%s) | %s | %s |\n",
+		cause.Level, cause.Rule, rules.Named(cause.Rule).Manual(), element, markdownList(cause.Pages, 3))
 }
 
 func causeFix(cause check.Cause) string {

@@ -9,7 +9,8 @@ import (
 var codeInProse = regexp.MustCompile(strings.Join([]string{
 	`<meta [^>]+>`, `@media \([^)]+\)`, `[a-z-]+="[^"]*"( [a-z-]+="[^"]*")*`, `\b\w+\([^()]*\)(\.\w+)?`,
 	`\b(document|visualViewport)(\.\w+)*( - visualViewport\.\w+)*`, `\b(font-size|overflow|overflow-y): \w+`,
-	`\b(maximum-scale=1|100[ds]?vh|max-height|scroll-padding|padding-bottom|aria-busy|interactive-widget|inputmode|innerHeight|scrollY|scrollTo|focusout)\b`,
+	`\b(maximum-scale=1|100[ds]?vh|max-height|scroll-padding|padding-bottom|aria-busy)\b`,
+	`\b(interactive-widget|inputmode|innerHeight|scrollY|scrollTo|focusout)\b`,
 	`:focus-within`,
 }, "|"))
 

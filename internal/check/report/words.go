@@ -163,12 +163,14 @@ func coverage(run check.Run) []string {
 	pages := fmt.Sprintf("Pages: %d checked", c.Pages-c.PagesUnchecked-fieldless-lacking) +
 		ifAny(lacking, ", %d checked without all their styles and scripts") + ifAny(fieldless, ", %d with no field to check") +
 		ifAny(c.PagesUnchecked+len(run.NotReached), ", %d "+notChecked) + "."
-	sentences := []string{pages + fmt.Sprintf(" Fields: %d checked, %d %s, %d %s.", c.FieldsChecked, c.FieldsSkipped, skipped, c.FieldsUnchecked, notChecked)}
+	fields := fmt.Sprintf(" Fields: %d checked, %d %s, %d %s.", c.FieldsChecked, c.FieldsSkipped, skipped, c.FieldsUnchecked, notChecked)
+	sentences := []string{pages + fields}
 	if slices.Sort(ignored); len(ignored) > 0 {
 		sentences = append(sentences, "Rules ignored: "+strings.Join(slices.Compact(ignored), ", ")+".")
 	}
 	if mended > 0 {
-		sentences = append(sentences, "The baseline has "+count(mended, "finding")+" that no page shows any more: run again with --update-baseline.")
+		sentences = append(sentences,
+			"The baseline has "+count(mended, "finding")+" that no page shows any more: run again with --update-baseline.")
 	}
 	sentences = append(sentences, slices.Compact(slices.Sorted(slices.Values(caveats)))...)
 	if patches := aboutPatches(run); patches != "" {

@@ -151,7 +151,7 @@ func (s *surveyor) checkPage(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	job := check.Job{URL: s.site + "/" + path, Name: name, Method: check.Method{Quick: true}}
+	job := check.Job{URL: s.site + "/" + path, Name: name, Method: check.Method{Quick: true, NoFixes: true}}
 	if said := opener.FindSubmatch(markup); said != nil {
 		job.Openers = []string{string(said[1])}
 	}

@@ -21,11 +21,14 @@ export function actionsOf(field, surfaces) {
   const form = formOf(field);
   /** @param {Element} button */
   const isNamed = (button) => leadsWith('send', captionOf(button)) || leadsWith('confirm', captionOf(button));
-  const submits = [...(form?.elements ?? [])].filter((control) => control.matches('button:not([type]), [type=submit], [type=image]') && isRendered(control));
+  const submits = [...(form?.elements ?? [])].filter(
+    (control) => control.matches('button:not([type]), [type=submit], [type=image]') && isRendered(control),
+  );
   if (submits.length) return submits.some(isNamed) ? submits.filter(isNamed) : submits.slice(-1);
 
   /** @param {Element} scope */
-  const buttonsIn = (scope) => [scope, ...allElements(scope)].filter((button) => isButton(button) && isRendered(button) && servesField(button, field));
+  const buttonsIn = (scope) =>
+    [scope, ...allElements(scope)].filter((button) => isButton(button) && isRendered(button) && servesField(button, field));
   const own = rectOf(field);
   const beside = buttonsAround(field).filter((button) => {
     const { x, y } = centerOf(rectOf(button));
@@ -54,7 +57,12 @@ export function actionsOf(field, surfaces) {
 function servesField(button, field) {
   const form = formOf(button);
   if (form) return form === formOf(field);
-  const group = nearest(button, (box) => isWithin(field, box) || box.querySelector('textarea, [contenteditable], input:not([type]), [type=text], [type=email], [type=search]'));
+  const group = nearest(
+    button,
+    (box) =>
+      isWithin(field, box) ||
+      box.querySelector('textarea, [contenteditable], input:not([type]), [type=text], [type=email], [type=search]'),
+  );
   return group !== null && isWithin(field, group);
 }
 
@@ -64,7 +72,8 @@ function servesField(button, field) {
  * @param {Element} field
  */
 function mayHoldAction(bar, field) {
-  if (isWithin(field, bar) || rectOf(bar).height > viewport().layoutViewport.height / 2 || underWay.check?.unexposed.has(bar)) return false;
+  if (isWithin(field, bar) || rectOf(bar).height > viewport().layoutViewport.height / 2 || underWay.check?.unexposed.has(bar))
+    return false;
   const navigation = 'nav, [role=navigation], [role=tablist], dialog, [role=dialog]';
   return !bar.matches(navigation) && !bar.querySelector(navigation) && !speaksOf('consent', bar.textContent ?? '');
 }
@@ -91,7 +100,9 @@ function followsInFlow(button, field) {
   const shell = underWay.check?.shell && rectOf(underWay.check.shell);
   if (holder ? mayScroll(holder) : !shell || to.y < shell.y + shell.height * 0.8) return true;
   // With more fields to fill in first, the button is not wanted yet.
-  return textFieldsUnder(holder ?? document).some((other) => isRendered(other) && rectOf(other).y >= from.y + from.height && rectOf(other).y < to.y);
+  return textFieldsUnder(holder ?? document).some(
+    (other) => isRendered(other) && rectOf(other).y >= from.y + from.height && rectOf(other).y < to.y,
+  );
 }
 
 export const popupRoles = '[role=listbox], [role=menu]';
@@ -111,7 +122,8 @@ export function popupsOf(field, appeared) {
   const speaks = '[role=status], [role=alert], [role=tooltip], [aria-live]:not([aria-live=off])';
   /** @param {Element} box */
   const isMessage = (box) =>
-    !box.matches(popupRoles) && !box.querySelector(popupRoles) &&
+    !box.matches(popupRoles) &&
+    !box.querySelector(popupRoles) &&
     (isSecret(field) || box.closest(speaks) || box.querySelector(speaks) || hints.some((hint) => isWithin(hint, box)));
   const candidates = [
     ...linked.filter((list) => list.matches(popupRoles) || list.querySelector(popupRoles) || appeared.includes(list)),
@@ -126,7 +138,13 @@ export function popupsOf(field, appeared) {
     const floater = nearest(list, (box) => isWithin(field, box) || /absolute|fixed/.test(getComputedStyle(box).position));
     const overlay = floater !== null && !isWithin(field, floater);
     const options = optionsIn(list);
-    if (options.length) popups.push({ box: overlay ? paintedPart(floater, list, options) : list, options, linked: linked.some((other) => other === list), overlay });
+    if (options.length)
+      popups.push({
+        box: overlay ? paintedPart(floater, list, options) : list,
+        options,
+        linked: linked.some((other) => other === list),
+        overlay,
+      });
   }
   return popups;
 }

@@ -11,7 +11,8 @@ import { excerpt } from '../runtime/text.js';
 /** @typedef {{name: string, component?: string}} Identity */
 
 // These come and go with the element's state.
-export const stateClass = /^(ng|is|has|was|v|Mui|ion)-|focus|active|hover|open|show|valid|dirty|touched|pristine|empty|blank|filled|hydrated|stuck|scrolled/i;
+export const stateClass =
+  /^(ng|is|has|was|v|Mui|ion)-|focus|active|hover|open|show|valid|dirty|touched|pristine|empty|blank|filled|hydrated|stuck|scrolled/i;
 
 /**
  * The element's role and label, and then its tag with what marks it in the source. It outlasts a new build of the page.
@@ -19,13 +20,26 @@ export const stateClass = /^(ng|is|has|was|v|Mui|ion)-|focus|active|hover|open|s
  */
 export function nameOf(element) {
   const role = roleOf(element);
-  const isControl = isTextField(element) || element.matches('button, a, input, summary, h1, h2, h3, h4, [role=button], [role=tab], [role^=menuitem]');
+  const isControl =
+    isTextField(element) || element.matches('button, a, input, summary, h1, h2, h3, h4, [role=button], [role=tab], [role^=menuitem]');
   const label = excerpt(isControl ? accessibleName(element, role) || looseLabelOf(element) : element.getAttribute('aria-label'), 40);
   const attribute = ['name', 'data-testid'].find((name) => isWritten(element.getAttribute(name)));
   const id = element.getAttribute('id');
-  const classes = [...element.classList].filter((name) => /^[a-z][\w-]*$/i.test(name) && !stateClass.test(name) && !isGenerated(name));
-  const marks = attribute ? `[${attribute}=${quote(element.getAttribute(attribute) ?? '')}]` : isWritten(id) && !/\d\d|[-_]\d/.test(id) ? '#' + id : '';
-  const source = element.localName + marks + classes.slice(0, marks ? 1 : 2).map((name) => '.' + name).join('');
+  const classes = [...element.classList].filter(
+    (name) => /^[a-z][\w-]*$/i.test(name) && !stateClass.test(name) && !isGenerated(name),
+  );
+  const marks = attribute
+    ? `[${attribute}=${quote(element.getAttribute(attribute) ?? '')}]`
+    : isWritten(id) && !/\d\d|[-_]\d/.test(id)
+      ? '#' + id
+      : '';
+  const source =
+    element.localName +
+    marks +
+    classes
+      .slice(0, marks ? 1 : 2)
+      .map((name) => '.' + name)
+      .join('');
   return label ? `${role || 'element'} ${quote(label)} (${source})` : source;
 }
 
@@ -35,7 +49,8 @@ export function nameOf(element) {
  */
 function looseLabelOf(field) {
   if (!isTextField(field)) return '';
-  const holdsOthers = (/** @type {Element} */ box) => [...box.querySelectorAll('input, textarea')].some((other) => other !== field && isTextField(other));
+  const holdsOthers = (/** @type {Element} */ box) =>
+    [...box.querySelectorAll('input, textarea')].some((other) => other !== field && isTextField(other));
   const group = nearest(field, (box) => box.querySelector('label') || holdsOthers(box));
   const labels = group && !holdsOthers(group) ? group.querySelectorAll('label') : [];
   return labels.length === 1 ? labels[0].textContent : '';
@@ -83,7 +98,9 @@ function vueComponent(element) {
   const instanceOf = (box) => box.__vueParentComponent ?? box.__vue__;
   const drawn = nearest(element, instanceOf);
   const around = [];
-  for (let instance = drawn && instanceOf(drawn); instance; instance = instance.parent ?? instance.$parent) around.push(instance.type ?? instance.$options ?? {});
-  const own = around.find(({ __file }) => __file && !__file.includes('node_modules')) ?? around.find(({ name, __name }) => name ?? __name);
+  for (let instance = drawn && instanceOf(drawn); instance; instance = instance.parent ?? instance.$parent)
+    around.push(instance.type ?? instance.$options ?? {});
+  const own =
+    around.find(({ __file }) => __file && !__file.includes('node_modules')) ?? around.find(({ name, __name }) => name ?? __name);
   return own && (own.name ?? own.__name ?? own.__file.replace(/.*\/|\.vue$/g, ''));
 }

@@ -11,7 +11,10 @@ const utilityClass = new RegExp(
     'transition|grow|shrink|truncate|isolate|[mp][trblxyse]?|[whzd]|(min|max)-[wh]|top|bottom|left|right|inset|bg|text|font|items|justify|' +
     'align|gap|space|overflow|translate|ring|ease|animate|size|leading|position|select|pointer|cursor|resize|appearance)(-|$)',
 );
-const stateAttribute = /^data-(v-|ios-safari|state|side|align|open|closed|focus|hover|press|active|select|highlight|enter|exit|starting|ending|rac$|disabled|invalid|valid|empty|filled|dirty|touched|placeholder|headlessui|keyboard|astro-|aria-|inert)/;
+const stateAttribute = new RegExp(
+  '^data-(v-|ios-safari|state|side|align|open|closed|focus|hover|press|active|select|highlight|enter|exit|starting|ending|rac$|' +
+    'disabled|invalid|valid|empty|filled|dirty|touched|placeholder|headlessui|keyboard|astro-|aria-|inert)',
+);
 const deepestPath = 4;
 
 /** @param {string | null} value */
@@ -25,9 +28,13 @@ function namesOf(element) {
   const tag = CSS.escape(element.localName);
   /** @param {string[]} attributes */
   const by = (attributes) =>
-    attributes.filter((name) => isWritten(element.getAttribute(name))).map((name) => `${tag}[${name}=${quote(element.getAttribute(name) ?? '')}]`);
+    attributes
+      .filter((name) => isWritten(element.getAttribute(name)))
+      .map((name) => `${tag}[${name}=${quote(element.getAttribute(name) ?? '')}]`);
   const id = element.getAttribute('id') ?? '';
-  const marks = [...element.attributes].filter(({ name, value }) => /^(data-[a-z-]+|[a-z]+-[a-z-]+)$/.test(name) && !value && !/^aria-/.test(name));
+  const marks = [...element.attributes].filter(
+    ({ name, value }) => /^(data-[a-z-]+|[a-z]+-[a-z-]+)$/.test(name) && !value && !/^aria-/.test(name),
+  );
   const classes = [...element.classList].filter(
     (name) => /^[a-z][a-z_-]*$/i.test(name) && !stateClass.test(name) && !utilityClass.test(name) && !isGenerated(name),
   );
@@ -37,7 +44,15 @@ function namesOf(element) {
     ...marks.filter(({ name }) => !stateAttribute.test(name) && !isGenerated(name)).map(({ name }) => `[${name}]`),
     ...(/-|^body$/.test(tag) ? [tag] : []),
     // A library puts its most particular class last, and the author's after that.
-    ...(classes.length ? [tag + classes.slice(-2).map((name) => '.' + name).join('')] : []),
+    ...(classes.length
+      ? [
+          tag +
+            classes
+              .slice(-2)
+              .map((name) => '.' + name)
+              .join(''),
+        ]
+      : []),
     ...by(['aria-label', 'placeholder', 'autocomplete']),
   ];
 }

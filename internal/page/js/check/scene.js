@@ -48,7 +48,8 @@ export function fullHeightAncestors(field) {
 export function shellAround(field) {
   const docked = viewport().layoutViewport.height - rectOf(field).y - rectOf(field).height < 40;
   /** @param {Element} box */
-  const isShell = (box) => docked || isPinned(box) || isScrollLocked() || getComputedStyle(box).overflowY === 'hidden' || allElements(box).some(isPane);
+  const isShell = (box) =>
+    docked || isPinned(box) || isScrollLocked() || getComputedStyle(box).overflowY === 'hidden' || allElements(box).some(isPane);
   return fullHeightAncestors(field).find((box) => box !== document.documentElement && isShell(box)) ?? null;
 }
 
@@ -85,7 +86,9 @@ function surfacesAmong(floating, shell) {
  */
 export function isExposed(element) {
   const shown = intersection(rectOf(element), band());
-  return shown !== null && [0.5, 0.1, 0.9].some((across) => isWithin(hitTest(shown.x + shown.width * across, centerOf(shown).y), element));
+  return (
+    shown !== null && [0.5, 0.1, 0.9].some((across) => isWithin(hitTest(shown.x + shown.width * across, centerOf(shown).y), element))
+  );
 }
 
 /**
@@ -97,7 +100,8 @@ function describeSurface(surface, field) {
   const form = formOf(field);
   /** @param {Element} control */
   const servesTask = (control) =>
-    control.matches('[role=toolbar]') || (isButton(control) && ((form && formOf(control) === form) || leadsWith('edit', captionOf(control))));
+    control.matches('[role=toolbar]') ||
+    (isButton(control) && ((form && formOf(control) === form) || leadsWith('edit', captionOf(control))));
   return {
     ...sceneBox(surface),
     holdsField,
@@ -117,7 +121,9 @@ function describeSurface(surface, field) {
  * @param {Element} surface
  */
 function hangsOnControl(surface) {
-  const openers = [...document.querySelectorAll('[aria-expanded=true], [popovertarget]')].filter((control) => !isWithin(control, surface));
+  const openers = [...document.querySelectorAll('[aria-expanded=true], [popovertarget]')].filter(
+    (control) => !isWithin(control, surface),
+  );
   return openers.some((control) => isExposed(control) && isBeside(rectOf(surface), rectOf(control)));
 }
 
@@ -139,13 +145,17 @@ function hasTypingTools(bar, field) {
 
 /** @param {Element | null} dialog */
 export function closeControlOf(dialog) {
-  return dialog && allElements(dialog).find((control) => isButton(control) && isRendered(control) && leadsWith('close', captionOf(control)));
+  return (
+    dialog &&
+    allElements(dialog).find((control) => isButton(control) && isRendered(control) && leadsWith('close', captionOf(control)))
+  );
 }
 
 /** @param {Element} field */
 function dialogTopOf(field) {
   const dialog = dialogAround(field);
-  const title = dialog && allElements(dialog).find((box) => box.matches('h1, h2, h3, h4, h5, h6, [role=heading]') && rectOf(box).height > 4);
+  const title =
+    dialog && allElements(dialog).find((box) => box.matches('h1, h2, h3, h4, h5, h6, [role=heading]') && rectOf(box).height > 4);
   return [title, closeControlOf(dialog)].flatMap((part) => (part ? [sceneBox(part)] : []));
 }
 
@@ -176,7 +186,12 @@ export function readScene(field, knownSurfaces, floatedBefore) {
   const scene = { viewport: viewport(), documentHeight: document.documentElement.scrollHeight, focus: focusOn(field) };
   if (!field.isConnected) return scene;
   const floating = floatingElements();
-  const popups = floatedBefore ? popupsOf(field, floating.filter((element) => !floatedBefore.has(element))) : [];
+  const popups = floatedBefore
+    ? popupsOf(
+        field,
+        floating.filter((element) => !floatedBefore.has(element)),
+      )
+    : [];
   const popupBoxes = popups.map(({ box }) => box);
   for (const surface of surfacesAmong(floating, underWay.check?.shell ?? null)) knownSurfaces.add(surface);
   const surfaces = [...knownSurfaces].filter((surface) => isRendered(surface) && !popupBoxes.includes(surface));
@@ -198,7 +213,11 @@ export function layers() {
   const declared = floating.filter((box) => box.matches(popupRoles) || box.querySelector(popupRoles));
   const popups = popupsOf(field ?? document.documentElement, [...new Set([...near, ...declared])]).map(({ box }) => box);
   /** @param {Element} element */
-  const describe = (element) => ({ selector: selectorOf(element), position: getComputedStyle(element).position, rect: rectOf(element) });
+  const describe = (element) => ({
+    selector: selectorOf(element),
+    position: getComputedStyle(element).position,
+    rect: rectOf(element),
+  });
   const pinned = surfacesAmong(floating, null).filter((box) => !popups.includes(box) && !isParked(box));
   return { fixed: pinned.map(describe), popups: popups.map(describe) };
 }

@@ -6,7 +6,9 @@ import { nearest } from '../dom/tree.js';
 const ruleKinds = {
   /** @param {CSSRule} rule */
   touchOnly: (rule) =>
-    rule instanceof CSSMediaRule ? /pointer|hover/.test(rule.media.mediaText) : rule instanceof CSSSupportsRule && rule.conditionText.includes('-webkit-'),
+    rule instanceof CSSMediaRule
+      ? /pointer|hover/.test(rule.media.mediaText)
+      : rule instanceof CSSSupportsRule && rule.conditionText.includes('-webkit-'),
   /** @param {CSSRule} rule */
   font: (rule) => rule instanceof CSSStyleRule && setsFont(rule.style),
   /** @param {CSSRule} rule */
@@ -34,7 +36,10 @@ const readSheets = new WeakMap();
  */
 function rulesIn(group) {
   try {
-    return [...(group?.cssRules ?? [])].flatMap((rule) => [rule, ...rulesIn(rule instanceof CSSImportRule ? rule.styleSheet : /** @type {CSSGroupingRule} */ (rule))]);
+    return [...(group?.cssRules ?? [])].flatMap((rule) => [
+      rule,
+      ...rulesIn(rule instanceof CSSImportRule ? rule.styleSheet : /** @type {CSSGroupingRule} */ (rule)),
+    ]);
   } catch {
     return [];
   }
@@ -66,7 +71,9 @@ function rulesOfKind(sheet, kind) {
 export function styleRulesAround(element, kind) {
   const roots = new Set([document]);
   nearest(element, (box) => !roots.add(/** @type {Document} */ (box.getRootNode())));
-  return [...roots].flatMap((root) => [...root.styleSheets, ...(root.adoptedStyleSheets ?? [])]).flatMap((sheet) => rulesOfKind(sheet, kind));
+  return [...roots]
+    .flatMap((root) => [...root.styleSheets, ...(root.adoptedStyleSheets ?? [])])
+    .flatMap((sheet) => rulesOfKind(sheet, kind));
 }
 
 /**

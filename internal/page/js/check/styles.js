@@ -60,7 +60,9 @@ export function fontOnIOS(field) {
  */
 export function padsSafeArea(element) {
   if (!/viewport-fit\s*=\s*cover/i.test(viewportMeta() ?? '')) return false;
-  const paddings = declarationsFor(element, styleRulesAround(element, 'padding')).map((style) => style.paddingBottom || style.padding);
+  const paddings = declarationsFor(element, styleRulesAround(element, 'padding')).map(
+    (style) => style.paddingBottom || style.padding,
+  );
   return paddings.findLast(Boolean)?.includes('safe-area-inset-bottom') ?? false;
 }
 
@@ -82,7 +84,8 @@ export function declaredByPage(field) {
   const attempts = {
     dvh: /\b100dvh/.test(heights),
     svh: /\b100svh/.test(heights),
-    'virtual-keyboard': /navigator\??\.virtualKeyboard/.test(scripts) || telling.some((rule) => rule.cssText.includes('env(keyboard-inset')),
+    'virtual-keyboard':
+      /navigator\??\.virtualKeyboard/.test(scripts) || telling.some((rule) => rule.cssText.includes('env(keyboard-inset')),
     'inner-height': /innerHeight\s*-\s*(window\.)?(visualViewport|vv|viewport)\??\.height/.test(scripts),
     'hidden-overflow': isScrollLocked(),
   };

@@ -38,13 +38,16 @@ export function isPageLocked(overflow) {
 function faceOf(control) {
   const walker = document.createTreeWalker(control, NodeFilter.SHOW_TEXT);
   const range = document.createRange();
-  for (let text; !control.matches('select, textarea') && (text = walker.nextNode()); ) {
+  for (let text; !control.matches('select, textarea') && (text = walker.nextNode());) {
     range.selectNodeContents(text);
     const line = range.getClientRects()[0];
-    if (line?.width > 1 && text.parentElement && rectOf(text.parentElement).width > 1 && text.nodeValue?.trim()) return clientRect(line, text.parentElement);
+    if (line?.width > 1 && text.parentElement && rectOf(text.parentElement).width > 1 && text.nodeValue?.trim())
+      return clientRect(line, text.parentElement);
   }
   const { x, y, width, height } = rectOf(control);
-  const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map((side) => parseFloat(getComputedStyle(control).getPropertyValue('padding-' + side)) || 0);
+  const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map(
+    (side) => parseFloat(getComputedStyle(control).getPropertyValue('padding-' + side)) || 0,
+  );
   return { x: x + left, y: y + top, width: Math.max(width - left - right, 1), height: Math.max(height - top - bottom, 1) };
 }
 
@@ -93,7 +96,8 @@ export function visibleControls() {
   const modal = topModal();
   return allElements().flatMap((element) => {
     if (!actionRoles.has(roleOf(element)) || !isRendered(element) || rectOf(element).width < 4) return [];
-    if (isInHiddenBox(element) || nearest(element, (box) => box.hasAttribute('inert')) || (modal && !isWithin(element, modal))) return [];
+    if (isInHiddenBox(element) || nearest(element, (box) => box.hasAttribute('inert')) || (modal && !isWithin(element, modal)))
+      return [];
     const travel = travelOf(element);
     return travel ? [{ element, travel, box: inLayout(faceOf(element)) }] : [];
   });

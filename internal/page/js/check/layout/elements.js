@@ -18,7 +18,8 @@ function isAutomatic(element, property) {
 /** @param {Element[]} elements */
 export function collapsedPictures(elements) {
   return elements.flatMap((svg) => {
-    if (!(svg instanceof SVGSVGElement) || svg.ownerSVGElement || svg.hasAttribute('width') || !svg.hasAttribute('viewBox')) return [];
+    if (!(svg instanceof SVGSVGElement) || svg.ownerSVGElement || svg.hasAttribute('width') || !svg.hasAttribute('viewBox'))
+      return [];
     const { width, height } = rectOf(svg);
     const holder = parentOf(svg);
     if (width >= 1 || height < 4 || !isAutomatic(svg, 'width') || !isDisplayed(svg) || isInHiddenBox(svg) || !holder) return [];
@@ -36,14 +37,20 @@ export function collapsedPictures(elements) {
  * @param {Element[]} elements
  */
 export function bareVideos(elements) {
-  const videos = elements.filter((video) => video.matches('video[autoplay]:not([playsinline], [webkit-playsinline])') && isRendered(video));
-  return videos.filter((video) => /** @type {HTMLVideoElement} */ (video).muted || !video.matches('[controls]')).map((video) => faultOf(video, [], {}));
+  const videos = elements.filter(
+    (video) => video.matches('video[autoplay]:not([playsinline], [webkit-playsinline])') && isRendered(video),
+  );
+  return videos
+    .filter((video) => /** @type {HTMLVideoElement} */ (video).muted || !video.matches('[controls]'))
+    .map((video) => faultOf(video, [], {}));
 }
 
 /** @param {Element[]} elements */
 export function flatDateFields(elements) {
   const dates = 'input:is([type=date], [type=time], [type=datetime-local], [type=month])';
-  const fields = elements.filter((field) => field.matches(dates) && isDisplayed(field) && !(/** @type {HTMLInputElement} */ (field).value));
+  const fields = elements.filter(
+    (field) => field.matches(dates) && isDisplayed(field) && !(/** @type {HTMLInputElement} */ (field).value),
+  );
   return fields.flatMap((field) => {
     const { appearance, minHeight } = getComputedStyle(field);
     const { display, alignItems, flexDirection } = getComputedStyle(parentOf(field) ?? field);

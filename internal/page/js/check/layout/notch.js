@@ -53,7 +53,10 @@ export function underNotch(controls, insets) {
   const blame = ({ element }) =>
     nearest(element, (box) => /fixed|sticky/.test(getComputedStyle(box).position)) ??
     nearest(element, (box) => box.matches('header, footer, nav, main, body'));
-  return byCulprit(controls.filter((control) => held.get(control)?.length), blame).map(([culprit, inside]) =>
+  return byCulprit(
+    controls.filter((control) => held.get(control)?.length),
+    blame,
+  ).map(([culprit, inside]) =>
     faultOf(culprit, inside, { sides: sides.filter((side) => inside.some((control) => held.get(control)?.includes(side))) }),
   );
 }

@@ -89,7 +89,9 @@ function hiddenUntilSomeState() {
 
 /** @param {Element} box */
 function controlsIn(box) {
-  return [box, ...allElements(box)].filter((part) => actionRoles.has(roleOf(part)) && !part.closest('[aria-hidden=true], [inert], :disabled'));
+  return [box, ...allElements(box)].filter(
+    (part) => actionRoles.has(roleOf(part)) && !part.closest('[aria-hidden=true], [inert], :disabled'),
+  );
 }
 
 /** @param {Element} control */
@@ -147,7 +149,8 @@ export function unrevealed() {
     const victims = controls.map((control) => ({ element: control }));
     const fault = faultOf(element, victims, { selector, declarations: revealing(rule.style, element) });
     if (hovers.length) found.hoverOnly.push(fault);
-    else if (shown.length === 1 && shown[0].matches('button:not([onclick])') && !Reflect.get(shown[0], 'onclick')) found.focusOnly.push(fault);
+    else if (shown.length === 1 && shown[0].matches('button:not([onclick])') && !Reflect.get(shown[0], 'onclick'))
+      found.focusOnly.push(fault);
   }
   return found;
 }

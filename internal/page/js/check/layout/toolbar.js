@@ -24,15 +24,21 @@ export function belowToolbar(controls) {
     return y < small / 2 && (Math.abs(height - large) <= 2 || Math.abs(y + height - large) <= 2);
   };
   /** @param {Control} control @param {number} travel */
-  const staysBehind = ({ box }, travel) => box.y + box.height - travel - small > Math.min(box.height / 3, 12) && box.x < width && box.x + box.width > 0;
+  const staysBehind = ({ box }, travel) =>
+    box.y + box.height - travel - small > Math.min(box.height / 3, 12) && box.x < width && box.x + box.width > 0;
   // The document of an app scrolls by the bar's height alone, and a swipe mostly goes to the app's own list.
   const slack = (document.scrollingElement?.scrollHeight ?? 0) - small;
   const mayBeApp = !isPageLocked('overflowY') && slack <= large - small + 24 && scrolled < 1;
   /** @param {Element} box */
-  const isApp = (box) => [box, ...allElements(box)].some((part) => !isTextField(part) && /auto|scroll/.test(getComputedStyle(part).overflowY) && rectOf(part).height > small / 3);
+  const isApp = (box) =>
+    [box, ...allElements(box)].some(
+      (part) => !isTextField(part) && /auto|scroll/.test(getComputedStyle(part).overflowY) && rectOf(part).height > small / 3,
+    );
 
   const stuck = controls.filter((control) => staysBehind(control, control.travel.up));
-  const awkward = mayBeApp ? controls.filter((control) => !stuck.includes(control) && staysBehind(control, control.travel.up - slack)) : [];
+  const awkward = mayBeApp
+    ? controls.filter((control) => !stuck.includes(control) && staysBehind(control, control.travel.up - slack))
+    : [];
   /** The outermost, since what is inside it merely fills it. @param {Control} control */
   const blame = ({ element }) => {
     let culprit = null;
@@ -44,7 +50,9 @@ export function belowToolbar(controls) {
   };
   return [
     ...byCulprit(stuck, blame).map(([culprit, hidden]) => faultOf(culprit, hidden, { by: large - small })),
-    ...byCulprit(awkward, blame).filter(([culprit]) => isApp(culprit)).map(([culprit, hidden]) => faultOf(culprit, hidden, { by: large - small, scrolls: true })),
+    ...byCulprit(awkward, blame)
+      .filter(([culprit]) => isApp(culprit))
+      .map(([culprit, hidden]) => faultOf(culprit, hidden, { by: large - small, scrolls: true })),
   ];
 }
 

@@ -16,7 +16,8 @@ export function widerThanScreen() {
   if (excess < 2 || isPageLocked('overflowX') || !document.body) return [];
   const rightToLeft = getComputedStyle(document.body).direction === 'rtl';
   /** @param {Rect} box */
-  const overhang = ({ x, width }) => (rightToLeft ? -x - visualViewport.pageLeft : x + width + visualViewport.pageLeft - layoutViewport.width);
+  const overhang = ({ x, width }) =>
+    rightToLeft ? -x - visualViewport.pageLeft : x + width + visualViewport.pageLeft - layoutViewport.width;
 
   /** @type {Fault[]} */
   const faults = [];
@@ -45,8 +46,10 @@ export function widerThanScreen() {
 
   // Elements of one tag and class have one rule of style.
   const kinds = new Set();
-  return faults.sort((a, b) => (b.by ?? 0) - (a.by ?? 0)).filter(({ culprit }) => {
-    const kind = `${culprit.localName} ${culprit.getAttribute('class') ?? culprit.id}`;
-    return !kinds.has(kind) && kinds.add(kind);
-  });
+  return faults
+    .sort((a, b) => (b.by ?? 0) - (a.by ?? 0))
+    .filter(({ culprit }) => {
+      const kind = `${culprit.localName} ${culprit.getAttribute('class') ?? culprit.id}`;
+      return !kinds.has(kind) && kinds.add(kind);
+    });
 }
