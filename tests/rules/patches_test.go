@@ -3,6 +3,7 @@ package rules
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,7 @@ func TestProvenPatchesMendThePageWhenPasted_Slow(t *testing.T) {
 	file, out := filepath.Join(folder, "chat.html"), filepath.Join(folder, "out")
 	must(t, os.WriteFile(file, []byte(chat), 0o644))
 	page := Decode[check.Run](CheckCLI(t, Problems, file, "--json", "--out", out)).Pages[0]
+	page.Findings = slices.DeleteFunc(page.Findings, func(f check.Finding) bool { return !f.IsProblem() })
 	var zoom check.Finding
 	for _, f := range page.Findings {
 		if f.Patch == nil || !f.Patch.Proven || f.Mended == nil {

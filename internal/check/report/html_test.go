@@ -132,9 +132,9 @@ func whatIsNewComesFirst(t *testing.T, b *chromium.Browser) {
 	alone := filepath.Join(t.TempDir(), "mailed.html")
 	must(t, os.Rename(report, alone))
 	b.Open("file://"+alone, 375)
-	const shown = `$('.cause summary').innerText.match(/x.test\/\d/)[0] + ' ' + $('.cause .screens a').getAttribute('href')[0]`
+	const shown = `$('.cause summary').innerText.match(/x.test\/\d/)[0] + ' ' + $$('.cause .screens a')[0].getAttribute('href')[0]`
 	b.Expect(shown, `"x.test/8 9"`)
-	b.Expect(`[$('.places li').innerText.toLowerCase().includes('8 new'), $$('.page.problems').length]`, "[true,1]")
+	b.Expect(`[/8\s+new/i.test($('.places li').innerText), $$('.page.problems').length]`, "[true,1]")
 	b.Choose("status", "new")
 	b.Expect(`$$('.places li').length`, "1")
 

@@ -63,7 +63,7 @@ function enlarge(link) {
   large.alt = `Screenshot ${link.getAttribute('href')}`;
   all('h2', viewer)[0].textContent = link.dataset.enlarge ?? '';
   viewer.showModal();
-  viewer.scrollTop = 0;
+  viewer.scrollTop = 0; // the focus has scrolled it to its button
 }
 
 /** @param {HTMLElement} button */

@@ -11,7 +11,7 @@ import { later } from '../runtime/waiting.js';
 // A call that comes this long after a tap is still that tap's doing.
 const longestAnswerMs = 5000;
 // A page that has a second way of doing the thing takes it within this time.
-const fallbackMs = 100;
+const fallbackMs = 50;
 const mostMishaps = 50;
 const controls = 'a, button, input, label, summary, [role=button], [role^=menuitem], [role=option], [onclick]';
 
@@ -98,6 +98,7 @@ export function followMishaps() {
     if (isInput(event) && pressed?.contains(event.composedPath()[0])) pressed = null;
   });
   listen('mousedown', notePress);
+  listen('mouseup', () => pressed && later(endPress, 0));
   for (const name of ['write', 'writeText']) followClipboard(name);
 }
 
@@ -120,6 +121,14 @@ function followClipboard(name) {
 
 /** The button or link that a finger is pressing, until its click. @type {Element | null} */
 let pressed = null;
+let judgePress = () => {};
+
+/** The click follows the release in the same task. */
+function endPress() {
+  judgePress();
+  judgePress = () => {};
+  pressed = null;
+}
 
 /** @param {MouseEvent} event */
 function notePress(event) {
@@ -146,11 +155,9 @@ function watchForLostClick(event) {
     return null;
   };
   Object.defineProperty(event, 'relatedTarget', { get, configurable: true });
-  later(() => {
-    if (pressed !== control) return;
-    pressed = null;
-    if ((asked || hiddenByStyle) && !isRendered(control)) signal('mishap', { kind: 'lostClick', box });
-  }, 3 * fallbackMs);
+  judgePress = () => {
+    if (pressed === control && (asked || hiddenByStyle) && !isRendered(control)) signal('mishap', { kind: 'lostClick', box });
+  };
 }
 
 /**
