@@ -86,7 +86,7 @@ function placeMarker(element, corner) {
  */
 function bringToTop(element) {
   if (!('showPopover' in element)) return liftVeil(); // not in Safari 16.5
-  if (!isVeiled() && !allElements().some((other) => other.matches('[popover]:popover-open'))) return;
+  if (!isVeiled() && !allElements().some((other) => other.matches('[popover]:popover-open'))) return; // not in Safari 16.5
   element.setAttribute('popover', 'manual');
   element.showPopover(); // not in Safari 16.5
 }
