@@ -17,8 +17,8 @@ import (
 )
 
 type doctorFlags struct {
-	json, live bool
-	timeout    float64
+	json, live, all bool
+	timeout         float64
 
 	compare bool
 	facts   bool
@@ -31,12 +31,13 @@ func doctorCommand(phone *phoneFlags) *cobra.Command {
 		Use:   "doctor",
 		Short: "List what is missing, each with the command that fixes it",
 		Long: "List what is missing, each with the command that fixes it.\n\n" +
-			"It checks the chosen device, or sim, sim-vm and ios when none is chosen. The exit status is 1 if the device\n" +
-			"that other commands would use is not ready, fails the self-test, or disagrees with sim.",
+			"It checks the device that other commands would use: the simulator, unless you choose another. The exit status\n" +
+			"is 1 if that device is not ready, fails the self-test, or disagrees with sim.",
 		Args: cobra.NoArgs,
 	}
 	var f doctorFlags
-	cmd.Flags().BoolVar(&f.json, "json", false, "print the report as JSON")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the report as JSON, with every device unless one is chosen")
+	cmd.Flags().BoolVar(&f.all, "all", false, "also check the other devices that this machine could start")
 	cmd.Flags().BoolVar(&f.live, "live", false, "also start the phone and test it: attach, evaluate, navigate, tap, calibrate, keyboard")
 	cmd.Flags().Float64Var(&f.timeout, "timeout", 0, "with --live, the most `seconds` for each step after the boot")
 	cmd.Flags().BoolVar(&f.compare, "compare", false,
@@ -45,6 +46,7 @@ func doctorCommand(phone *phoneFlags) *cobra.Command {
 	cmd.Flags().BoolVar(&f.facts, "facts", false, "with --compare and --rules, try the known facts of iOS all the same")
 	cmd.Flags().StringVar(&f.out, "out", "", "with --compare, the `file` to write instead of "+comparisonPath)
 	cmd.MarkFlagsMutuallyExclusive("compare", "live")
+	cmd.MarkFlagsMutuallyExclusive("compare", "all")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return f.run(cmd, phone) }
 	return cmd
 }
@@ -100,7 +102,9 @@ func (f doctorFlags) examine(ctx context.Context, phone *phoneFlags, settings de
 		examiner.Safari = safari
 	}
 	given := phone.unresolved()
-	return examiner.Examine(ctx, settings, given.Device == "" && given.Implied() == "" && !f.live), nil
+	noneChosen := given.Device == "" && given.Implied() == ""
+	// A person is shown only what they need. A program picks what it wants from the JSON.
+	return examiner.Examine(ctx, settings, f.all || f.json && noneChosen && !f.live), nil
 }
 
 // reachIPhone shares the daemon's connection if there is one, or will be. Otherwise it leaves nothing attached.

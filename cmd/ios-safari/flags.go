@@ -32,11 +32,11 @@ type phoneFlag struct {
 func flagsOf(s *device.Settings) []phoneFlag {
 	return []phoneFlag{
 		{&s.Device, "device", "IOS_SAFARI_DEVICE",
-			"ios, iphone, sim or sim-vm; ios with --hackios, --relay or --qmp, iphone with --udid, else sim"},
-		{&s.HackiOS, "hackios", "HACKIOS_DIR", "the HackiOS tree"},
+			`sim, the simulated phone, unless given; "ios-safari help devices" has sim-vm, iphone and ios`},
+		{&s.HackiOS, "hackios", "HACKIOS_DIR", "the HackiOS tree; it makes ios the default device"},
 		{&s.State, "state", "IOS_SAFARI_STATE", "the folder for logs, sockets, images and snapshots"},
 		{&s.Name, "name", "IOS_SAFARI_NAME", "which phone, when several run side by side"},
-		{&s.Phone, "phone", "IOS_SAFARI_PHONE", "the simulator's handset"},
+		{&s.Phone, "phone", "IOS_SAFARI_PHONE", "the simulator's handset: iphone-x (the default), iphone-se or iphone-17"},
 		{&s.Orientation, "orientation", "IOS_SAFARI_ORIENTATION", "portrait or landscape: how the simulator is held at its start"},
 		{(*string)(&s.Insecure), "insecure", "IOS_SAFARI_INSECURE", "the simulator accepts a certificate that it cannot verify"},
 		{(*string)(&s.Standalone), "standalone", "IOS_SAFARI_STANDALONE", "the simulator shows pages as a home-screen app, with no bars"},
@@ -46,10 +46,10 @@ func flagsOf(s *device.Settings) []phoneFlag {
 			"the phone loads from these hosts only, such as localhost,*.example.com"},
 		{&s.Profile, "profile", "IOS_SAFARI_PROFILE", "a folder in which the simulator keeps cookies and storage"},
 		{&s.Snapshot, "snapshot", "IOS_SAFARI_SNAPSHOT", "the snapshot to restore when a tool needs a VM and none runs"},
-		{&s.Relay, "relay", "IOS_SAFARI_RELAY", "HOST:PORT of the relay of a guest that something else started"},
-		{&s.RelayToken, "relay-token", "IOS_SAFARI_RELAY_TOKEN", "that relay's token"},
-		{&s.QMP, "qmp", "IOS_SAFARI_QMP", "that guest's QMP socket or HOST:PORT, for its screen and touch"},
-		{&s.UDID, "udid", "IOS_SAFARI_UDID", "which iPhone, when several are on a cable"},
+		{&s.Relay, "relay", "IOS_SAFARI_RELAY", "HOST:PORT of the relay of an ios guest that something else started"},
+		{&s.RelayToken, "relay-token", "IOS_SAFARI_RELAY_TOKEN", "that relay's token; prefer the variable, which other users cannot read"},
+		{&s.QMP, "qmp", "IOS_SAFARI_QMP", "the QMP socket or HOST:PORT of a guest that something else started, for its screen and touch"},
+		{&s.UDID, "udid", "IOS_SAFARI_UDID", "which iPhone, when several are on a cable; it makes iphone the default device"},
 		{&s.Usbmuxd, "usbmuxd", "USBMUXD_SOCKET_ADDRESS", "UNIX:PATH or HOST:PORT of the usbmuxd that has the iPhone, if not the system's"},
 	}
 }
@@ -81,6 +81,7 @@ func addPhoneFlags(root *cobra.Command) *phoneFlags {
 		handsets = append(handsets, handset.Name)
 	}
 	suggest(root, "phone", handsets...)
+	showSimulatorFirst(root, flags)
 	return flags
 }
 

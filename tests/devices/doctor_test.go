@@ -57,7 +57,8 @@ func TestDoctorOnABareMachineGivesACommandForEachFailure(t *testing.T) {
 			t.Errorf("the fix for %s is %q", check, fixes[check])
 		}
 	}
-	sh.Run(1, "doctor").Has("sim: not ready\n", "ios: not ready (only needed with --device ios)", "run: ")
+	sh.Run(1, "doctor").Has("sim: not ready\n", "run: ").Lacks("ios:", "sim-vm:")
+	sh.Run(1, "doctor", "--all").Has("sim: not ready\n", "ios: not ready (only needed with --device ios)")
 	sh.Run(1, "doctor", "--device", "sim", "--state", Binary).Has("cannot be written to").Lacks("ios:")
 	sh.Run(1, "doctor", "--device", "sim-vm", "--snapshot", "gone").Has(`--snapshot names "gone"`)
 	sh.Refuses("doctor", "--device", "android").Has("there is no device")

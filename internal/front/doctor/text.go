@@ -79,5 +79,9 @@ func (r Report) conclusion() string {
 	case r.Live != nil:
 		return fmt.Sprintf("%s passed the self-test.", r.Chosen)
 	}
-	return fmt.Sprintf("%s has what it needs. Add --live to try it.", r.Chosen)
+	ready := fmt.Sprintf("%s has what it needs. Add --live to try it.", r.Chosen)
+	if len(r.Devices) == 1 {
+		ready += " --all also checks the other devices."
+	}
+	return ready
 }
