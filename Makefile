@@ -52,7 +52,7 @@ lint:
 	@.ci/lint
 
 docs:
-	go test ./internal/tools -run TestReferenceIsCurrent -update
+	go test ./internal/tools ./cmd/ios-safari -run TestReferenceIsCurrent -update
 	go test ./internal/rules -run TestManualIsCurrent -update
 
 timelines:

@@ -27,7 +27,7 @@ func emulateTool() Tool {
 		Name: "emulate", Effect: Adjusts,
 		Description: "Change the phone's settings, in every tab, until reset. headers and credentials go only to the first origin used.",
 		Details: "What is not given stays as it is, and an empty value takes one setting back. The result is all that is set. " +
-			"See [network.md](network.md#emulation).",
+			"See [agents.md](agents.md#mocks-and-emulation).",
 	}, emulate)
 }
 

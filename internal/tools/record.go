@@ -15,7 +15,7 @@ func recordTool() Tool {
 		Name: recordName, Effect: Reads, writes: true, outOfTurn: true, phone: managesPhone,
 		Description: "Record to path: .gif, .webm or .mp4 a video, .html a trace, .yaml replayable steps.",
 		Details: "It takes every client's calls, and a person's touches in the live view. A phone makes one recording at a time, " +
-			"of up to 30 minutes and 100 MB. One that is cut off keeps what it had. See [recording.md](recording.md).",
+			"of up to 30 minutes and 100 MB. One that is cut off keeps what it had. See [view.md](view.md#recording).",
 	}, recordAction)
 }
 

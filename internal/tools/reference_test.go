@@ -1,9 +1,11 @@
 package tools
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -16,32 +18,26 @@ const referenceIntroduction = `# Tools
 
 <!-- "make docs" writes this page from the table in internal/tools. -->
 
-An agent calls these over MCP, and a shell with ~ios-safari call TOOL~ ([cli.md](cli.md)). All %d are offered unless
-the server has ~--tools core~, which leaves the %d marked ★.
+An agent calls these over MCP, and a shell with ~ios-safari call TOOL~; [agents.md](agents.md) shows how. All %d are
+offered unless the server has ~--tools core~, which leaves the %d marked ★. Actions on one phone take turns. A tool
+marked ⇉ does not wait for them, so it answers while a page is stuck.
 
-- A result is compact JSON, or plain text for a log or an outline. A picture follows it as an image block.
-- A failure is an ~isError~ result that says what was seen and what to do next.
-- A result over %d characters is cut, and says so. Where a tool has ~max_chars~, that raises the limit.
-- A tool that writes a file keeps it to its owner, and replaces only an empty file or one of the same kind.
-- Times are seconds unless the name ends in ~ms~.
-- Actions on one phone take turns. A tool marked ⇉ does not wait for them, so it answers while a page is stuck.
+An argument is text unless its entry says otherwise, and times are seconds unless the name ends in ~ms~. A result is
+JSON, or text for a log or an outline, and is cut at %d characters. A failure is an ~isError~ result.
 
-| Tool | | Does |
-|---|---|---|
+A tool that *reads* changes nothing. One that *writes* leaves the page alone, but can write a file or empty a log. One
+that *adjusts* loses nothing and is safe to repeat. One that *discards* throws something away. To one that *acts*, the
+page may do anything in answer.
+
 `
 
-var effectNotes = map[Effect]string{
-	Reads:    "Read-only.",
-	Adjusts:  "Loses nothing, and is safe to repeat.",
-	Acts:     "The page may do anything in answer.",
-	Discards: "Throws something away.",
-}
+var effectNames = map[Effect]string{Reads: "Reads", Adjusts: "Adjusts", Acts: "Acts", Discards: "Discards"}
 
-func effectNote(tool Tool) string {
+func effectName(tool Tool) string {
 	if tool.Effect == Reads && tool.writes {
-		return "Leaves the page alone, but can write a file or empty a log."
+		return "Writes"
 	}
-	return effectNotes[tool.Effect]
+	return effectNames[tool.Effect]
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
@@ -59,36 +55,103 @@ func TestReferenceIsCurrent(t *testing.T) {
 func reference() string {
 	var page strings.Builder
 	fmt.Fprintf(&page, strings.ReplaceAll(referenceIntroduction, "~", "`"), len(All()), len(Core()), maxResultChars)
+	var links []string
 	for _, tool := range All() {
-		var marks string
-		if tool.Core {
-			marks += "★"
+		links = append(links, fmt.Sprintf("[`%s`](#%[1]s)", tool.Name))
+	}
+	page.WriteString(strings.Join(links, ", ") + "\n")
+
+	shared := sharedArguments()
+	page.WriteString("\n## Shared arguments\n\nA tool's entry only names these.\n\n")
+	for i, argument := range shared {
+		var where string
+		if i > 0 && shared[i-1].name == argument.name {
+			where = " in `" + strings.Join(argument.tools, "`, `") + "`"
 		}
-		if tool.outOfTurn {
-			marks += "⇉"
-		}
-		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s | %s |\n", tool.Name, marks, cell(tool.Summary()))
+		fmt.Fprintf(&page, "- `%s`%s%s\n", argument.name, where, argument.meaning)
 	}
 	for _, tool := range All() {
-		fmt.Fprintf(&page, "\n## %s\n\n%s *%s*\n", tool.Name, prose(tool.Description), effectNote(tool))
-		if tool.Details != "" {
-			fmt.Fprintf(&page, "\n%s\n", prose(tool.Details))
-		}
-		if len(tool.Params) > 0 {
-			page.WriteString("\n| Argument | Type | Meaning |\n|---|---|---|\n")
-		}
-		for _, p := range tool.Params {
-			kind := p.Type
-			if p.ItemType != "" {
-				kind += " of " + p.ItemType + "s"
-			}
-			if limits := p.Limits(); limits != "" {
-				kind += " (" + limits + ")"
-			}
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", p.Name, cell(kind), cell(p.Explanation()))
-		}
+		page.WriteString(toolEntry(tool, shared))
 	}
 	return page.String()
+}
+
+// argument is one meaning of a name, and the tools in which it has that meaning.
+type argument struct {
+	name, meaning string
+	tools         []string
+}
+
+// sharedArguments are those that three tools or more have. Of a name's meanings, the commonest comes first.
+func sharedArguments() []argument {
+	var all []argument
+	for _, tool := range All() {
+		for _, p := range tool.Params {
+			i := indexOfArgument(all, p)
+			if i < 0 {
+				i = len(all)
+				all = append(all, argument{name: p.Name, meaning: meaningOf(p)})
+			}
+			all[i].tools = append(all[i].tools, tool.Name)
+		}
+	}
+	shared := slices.DeleteFunc(all, func(a argument) bool { return len(a.tools) < 3 })
+	slices.SortStableFunc(shared, func(a, b argument) int { return cmp.Or(cmp.Compare(a.name, b.name), len(b.tools)-len(a.tools)) })
+	return shared
+}
+
+func indexOfArgument(arguments []argument, p Param) int {
+	return slices.IndexFunc(arguments, func(a argument) bool { return a.name == p.Name && a.meaning == meaningOf(p) })
+}
+
+// meaningOf is what follows an argument's name: " (integer; 1 to 6; default 3): Divides the screen's pixels."
+func meaningOf(p Param) string {
+	var kind []string
+	switch {
+	case p.ItemType != "":
+		kind = append(kind, p.ItemType+"s")
+	case p.Type != "string":
+		kind = append(kind, p.Type)
+	}
+	if limits := p.Limits(); limits != "" {
+		kind = append(kind, strings.NewReplacer("at least ", "≥", " to ", "–").Replace(limits))
+	}
+	var meaning string
+	if kind != nil {
+		meaning = " (" + strings.Join(kind, "; ") + ")"
+	}
+	if explanation := p.Explanation(); explanation != "" {
+		meaning += ": " + prose(explanation)
+	}
+	return meaning
+}
+
+func toolEntry(tool Tool, shared []argument) string {
+	var marks string
+	if tool.Core {
+		marks += "★"
+	}
+	if tool.outOfTurn {
+		marks += "⇉"
+	}
+	var entry strings.Builder
+	about := strings.TrimSpace(tool.Description + " " + tool.Details)
+	fmt.Fprintf(&entry, "\n## %s\n\n*%s*%s. %s\n", tool.Name, effectName(tool), marks, prose(about))
+	if len(tool.Params) > 0 {
+		entry.WriteString("\n")
+	}
+	var named []string
+	for _, p := range tool.Params {
+		if indexOfArgument(shared, p) >= 0 {
+			named = append(named, "`"+p.Name+"`")
+		} else {
+			fmt.Fprintf(&entry, "- `%s`%s\n", p.Name, meaningOf(p))
+		}
+	}
+	if named != nil {
+		fmt.Fprintf(&entry, "- Shared: %s\n", strings.Join(named, ", "))
+	}
+	return entry.String()
 }
 
 // prose keeps a tag's name from being read as HTML, outside code spans.
@@ -98,8 +161,4 @@ func prose(text string) string {
 		spans[i] = strings.ReplaceAll(spans[i], "<", `\<`)
 	}
 	return strings.Join(spans, "`")
-}
-
-func cell(text string) string {
-	return strings.NewReplacer("|", `\|`, "\n", " ").Replace(prose(text))
 }

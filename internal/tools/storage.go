@@ -22,7 +22,7 @@ func storageTool() Tool {
 		Name: "storage", Effect: Acts,
 		Description: "Save or load a login (cookies and storage) at path; or get, set or clear the page's storage.",
 		Details: "The file has the format of Playwright's storageState. load works before any page is open, and loads an open " +
-			"one again. See [network.md](network.md#keeping-a-login).",
+			"one again. See [check.md](check.md#behind-a-login).",
 	}, storage)
 }
 

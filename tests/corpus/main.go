@@ -1,4 +1,4 @@
-// Corpus checks pages of other people's software, and compares what is found with expected.txt. docs/corpus.md explains it.
+// Corpus checks pages of other people's software, and compares what is found with expected.txt. docs/dev/development.md explains it.
 package main
 
 import (

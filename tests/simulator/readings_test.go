@@ -7,8 +7,8 @@ import (
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// The figures in this file are published readings from iPhones and Apple's simulators. docs/simulator.md lists them,
-// and those that are left out because they disagree with these.
+// The figures in this file are published readings from iPhones and Apple's simulators. docs/dev/evidence.md lists
+// those that are left out because they disagree with these.
 
 const (
 	fitting = "width=device-width, initial-scale=1"

@@ -14,7 +14,7 @@ var (
 )
 
 // CompileGlob gives a pattern that means the same in JavaScript. The globs are Playwright's. Those that could match
-// nothing there are read as they were probably meant: see docs/network.md.
+// nothing there are read as they were probably meant: see docs/agents.md.
 func CompileGlob(glob string) (*regexp.Regexp, error) {
 	glob, _, _ = strings.Cut(strings.TrimSpace(glob), "#")
 	if glob == "" {

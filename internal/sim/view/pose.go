@@ -32,7 +32,7 @@ type Room struct {
 	Insets Insets `json:"insets"`
 }
 
-// measures are a phone's heights beyond those in its Handset. docs/simulator.md says which are readings.
+// measures are a phone's heights beyond those in its Handset. docs/devices.md says which are readings.
 type measures struct {
 	large   float64 // the page with the bars collapsed
 	appBand float64 // what the keyboard leaves of a home-screen app, below the status bar
