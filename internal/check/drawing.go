@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
@@ -53,7 +53,7 @@ type drawn struct {
 }
 
 func (c Checker) frameTime() page.Args {
-	return page.Args{"frameMs": 4 * c.Phone.Spec.Quiet.Milliseconds(), "ms": c.Phone.Spec.React.Milliseconds()}
+	return page.Args{"frameMs": c.Phone.Spec.Moment().Milliseconds(), "ms": c.Phone.Spec.React.Milliseconds()}
 }
 
 // inFrames runs look in every frame that can be read. One that goes away meanwhile is left out.
@@ -84,28 +84,21 @@ func (c Checker) readDrawing(ctx context.Context) (all drawing, err error) {
 // awaitDrawn waits until the page has nothing pending that could draw a field or take it elsewhere.
 func (c Checker) awaitDrawn(ctx context.Context, p patience) (drawn, error) {
 	spec := c.Phone.Spec
-	w := drawingWait{Checker: c, patience: p, start: time.Now(), limit: longestDrawing + 20*spec.Quiet, firstSeen: map[int]time.Time{}}
-	for document := c.Tab.LoadMark(); ; {
-		now, err := c.readDrawing(ctx)
-		switch moved := c.Tab.LoadMark() != document; {
-		case moved && time.Since(w.start) > spec.Load:
-			return drawn{}, errors.New("the page keeps loading itself again")
-		case moved:
-			loaded, err := c.Tab.Navigator.Await(ctx, document)
-			if err != nil && !errors.Is(err, page.ErrNoPage) {
-				return drawn{}, err
-			}
-			document, w.last = c.Tab.LoadMark(), drawn{status: loaded.Status}
-		case errors.Is(err, page.ErrNavigated) && time.Since(w.start) < spec.Load:
-		case err != nil:
-			return drawn{}, err
-		case w.isOver(now):
-			return w.last, nil
-		}
-		if err := deadline.Pause(ctx, max(c.Quiet, spec.Quiet)); err != nil {
-			return drawn{}, err
+	quiet := max(c.Quiet, spec.Quiet)
+	w := &drawingWait{
+		Checker: c, patience: p, start: time.Now(), limit: longestDrawing + spec.Grace(),
+		document: c.Tab.LoadMark(), firstSeen: map[int]time.Time{},
+	}
+	// The look ends the wait for a page that never falls quiet, since it knows what that page still lacks.
+	settled, err := c.Phone.Settle(ctx, c.Tab, phone.Budget{
+		Limit: spec.Load + w.limit, Since: p.since, Counts: w.awaits, Calm: quiet, Look: w.look, Every: quiet,
+	})
+	for _, request := range settled.Waiting {
+		if seen, known := w.firstSeen[request.ID]; known && time.Since(seen) > w.limit/2 {
+			w.last.hanging = append(w.last.hanging, fmt.Sprintf("%.200s", request.URL))
 		}
 	}
+	return w.last, err
 }
 
 // drawingWait is one call of awaitDrawn.
@@ -115,39 +108,64 @@ type drawingWait struct {
 	start time.Time
 	limit time.Duration
 
+	document  page.LoadMark
 	last      drawn
-	traffic   time.Time
 	firstSeen map[int]time.Time // for each request
 }
 
-func (w *drawingWait) isOver(now drawing) bool {
-	waited, before, traffic := time.Since(w.start), w.last.drawing, w.traffic
-	w.last.drawing, w.traffic = now, w.Phone.Journal.LastTraffic(phone.IDOf(w.Tab))
-	requests := slices.DeleteFunc(w.Phone.Network.Awaited(w.Tab, w.since), func(r journal.Request) bool { return w.sealed && r.Method != http.MethodGet })
-	w.last.hanging = nil
+func (w *drawingWait) awaits(r journal.Request) bool {
+	return phone.Draws(r) && (!w.sealed || r.Method == http.MethodGet)
+}
+
+func (w *drawingWait) look(ctx context.Context) (phone.Progress, error) {
+	now, err := w.readDrawing(ctx)
+	moved, inTime := w.Tab.LoadMark() != w.document, time.Since(w.start) < w.Phone.Spec.Load
+	switch {
+	case moved && !inTime:
+		return phone.Working, errors.New("the page keeps loading itself again")
+	case moved:
+		return phone.Working, w.followLoad(ctx)
+	case errors.Is(err, page.ErrNavigated) && inTime:
+		return phone.Working, nil
+	case err != nil:
+		return phone.Working, err
+	}
+	return w.progress(now), nil
+}
+
+func (w *drawingWait) followLoad(ctx context.Context) error {
+	loaded, err := w.Tab.Navigator.Await(ctx, w.document)
+	if err != nil && !errors.Is(err, page.ErrNoPage) {
+		return err
+	}
+	w.document, w.last = w.Tab.LoadMark(), drawn{status: loaded.Status}
+	return nil
+}
+
+func (w *drawingWait) progress(now drawing) phone.Progress {
+	waited, before := time.Since(w.start), w.last.drawing
+	w.last.drawing = now
+	requests := w.Phone.InFlight(w.Tab, w.since, w.awaits)
 	for _, request := range requests {
-		if _, known := w.firstSeen[request.ID]; !known {
-			w.firstSeen[request.ID] = time.Now()
-		} else if time.Since(w.firstSeen[request.ID]) > w.limit/2 {
-			w.last.hanging = append(w.last.hanging, fmt.Sprintf("%.200s", request.URL))
-		}
+		w.firstSeen[request.ID] = cmp.Or(w.firstSeen[request.ID], time.Now())
 	}
 	// No poll looks like one of these, so they are worth the whole time of a load.
 	if waited < w.Phone.Spec.Load && slices.ContainsFunc(requests, func(r journal.Request) bool { return isPartOf(now.URL, r) }) {
-		return false
+		return phone.Working
 	}
 	whole := w.expects != nil && now.Fields >= *w.expects
-	if w.last.restless = waited > w.limit || w.restless && (whole || w.expects == nil && waited > w.limit/8); w.last.restless {
-		return true
+	w.last.restless = waited > w.limit || w.restless && (whole || w.expects == nil && waited > w.limit/8)
+	if w.last.restless {
+		return phone.Finished
 	}
 	// A ticker adds elements for ever, so only at first do they count.
 	if waited > longestReaction {
 		before.Elements = now.Elements
 	}
-	if now != before || len(requests) > 0 || !w.traffic.Equal(traffic) {
-		return false
+	if now != before || !whole && w.mayDrawMore(now, waited) {
+		return phone.Working
 	}
-	return whole || !w.mayDrawMore(now, waited)
+	return phone.Idle
 }
 
 func (w *drawingWait) mayDrawMore(now drawing, waited time.Duration) bool {

@@ -22,7 +22,7 @@ type Painter struct{ tab *Tab }
 
 // Painted waits, briefly, until what the document holds now has been drawn on the screen.
 func (p Painter) Painted(ctx context.Context) error {
-	return p.tab.main.Call(ctx, js.Painted, Args{"ms": 3 * p.tab.timing.Quiet.Milliseconds()}, nil)
+	return p.tab.main.Call(ctx, js.Painted, Args{"ms": p.tab.timing.Moment().Milliseconds()}, nil)
 }
 
 // tileArea is how many CSS pixels WebKit paints at a time. It paints nine device pixels for each, and sets no limit.

@@ -38,7 +38,7 @@ func (tab *Tab) doChores() {
 		select {
 		case <-tab.chores.loggedObject:
 			if release == nil {
-				release = time.After(4 * tab.timing.Quiet)
+				release = time.After(tab.timing.Moment())
 			}
 		case <-release:
 			// WebKit keeps every object that the page has logged alive for us.

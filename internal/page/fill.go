@@ -21,7 +21,7 @@ func (tab *Tab) Fill(ctx context.Context, t Target, value string, change bool) (
 	if err != nil {
 		return set, err
 	}
-	err = control.Call(ctx, js.ConfirmFill, Args{"ms": 6 * tab.timing.Quiet.Milliseconds()}, &kept)
+	err = control.Call(ctx, js.ConfirmFill, Args{"ms": tab.timing.Brief().Milliseconds()}, &kept)
 	if errors.Is(err, ErrGone) || errors.Is(err, ErrNavigated) {
 		return set, nil // the page has acted on the value
 	}

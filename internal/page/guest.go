@@ -57,7 +57,7 @@ func (tab *Tab) keepScripts() {
 // RemoveScripts takes the page scripts out of every frame, just before Detach. Those that it cannot reach, as in a tab
 // that sleeps, go by themselves after Settings.Stay.
 func (tab *Tab) RemoveScripts() {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*tab.timing.Quiet)
+	ctx, cancel := context.WithTimeout(context.Background(), tab.timing.Brief())
 	defer cancel()
 	if tab.notifyFrames(ctx, js.Leave.Call([]byte("null"))) == nil && !tab.Hidden() {
 		isShown(ctx, tab.session) // its answer comes after they have gone

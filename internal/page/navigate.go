@@ -128,7 +128,7 @@ func (n Navigator) Reload(ctx context.Context, ignoreCache bool) (Navigation, er
 // Go moves through the tab's history: back with -1, forward with 1.
 func (n Navigator) Go(ctx context.Context, steps int) (Navigation, error) {
 	// At either end of the history nothing at all happens, so only a wait can tell.
-	nav, err := n.Follow(ctx, 10*n.tab.timing.Quiet, func(ctx context.Context) error {
+	nav, err := n.Follow(ctx, n.tab.timing.Brief(), func(ctx context.Context) error {
 		_, err := n.start(ctx, func(ctx context.Context) error { return n.tab.main.Call(ctx, js.GoInHistory, steps, nil) })
 		return err
 	})

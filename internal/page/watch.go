@@ -109,7 +109,7 @@ func (f *Frame) changes(ctx context.Context, look Look) (diff.Diff, error) {
 	var seen frameChanges
 	timing := f.tab.timing
 	document, err := f.CallForElements(ctx, js.WatchedChanges, Args{
-		"quietMs": timing.Quiet.Milliseconds(), "slideMs": timing.Slide.Milliseconds(), "ms": 20 * timing.Quiet.Milliseconds(), "look": look,
+		"quietMs": timing.Quiet.Milliseconds(), "slideMs": timing.Slide.Milliseconds(), "ms": timing.Grace().Milliseconds(), "look": look,
 	}, &seen)
 	if errors.Is(err, ErrGone) {
 		err = ErrNavigated

@@ -71,7 +71,7 @@ func (t *Tabs) AwaitOpening(ctx context.Context) {
 		return
 	}
 	// A new tab is listed before it has an address, and one that a script opened may never get one.
-	listing, cancel := context.WithTimeout(ctx, listingLag+10*t.phone.Spec.Quiet)
+	listing, cancel := context.WithTimeout(ctx, listingLag+t.phone.Spec.Brief())
 	defer cancel()
 	_, err = l.inspector.WaitPages(listing, func(listed []inspector.Page) bool {
 		return !slices.ContainsFunc(listed, func(p inspector.Page) bool {

@@ -108,7 +108,7 @@ func (b Browser) askForTab(ctx context.Context, l *link, url string, before []in
 				accepted, refusal = err == nil, err
 			}
 		}
-		waiting, cancel := context.WithTimeout(ctx, listingLag+2*spec.Quiet)
+		waiting, cancel := context.WithTimeout(ctx, listingLag+spec.Gap())
 		_, err := l.inspector.WaitPages(waiting, listed)
 		cancel()
 		switch {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
@@ -95,7 +94,7 @@ func (o *Observation) whileAwake(ctx context.Context) (_ context.Context, stop f
 
 // addDownloads waits for them as for any request.
 func (o *Observation) addDownloads(ctx context.Context, changed *diff.Diff) error {
-	underWay, err := o.phone.Downloads.Collect(ctx, 40*o.phone.Spec.Quiet)
+	underWay, err := o.phone.Downloads.Collect(ctx, o.phone.Spec.Reply())
 	var found []diff.Change
 	for _, download := range o.phone.Downloads.Ended()[o.downloaded:] {
 		change := diff.Change{Kind: diff.Added, Role: "download", Name: download.Name, Note: "failed: " + download.Error}
@@ -127,29 +126,33 @@ func only(change diff.Change) diff.Diff {
 	return diff.Diff{Settled: true, Changes: []diff.Change{change}}
 }
 
-func (o *Observation) settledChanges(ctx context.Context) (diff.Diff, error) {
-	// A slow server is no reason to hold the result back: it then says that the page was still changing.
-	patience, cancel := context.WithTimeout(ctx, 40*o.phone.Spec.Quiet)
-	defer cancel()
-	for round := 0; ; round++ {
-		looked := time.Now()
-		changed, err := o.watch.Changes(ctx)
-		if err == nil && o.tab.Scheduled() != o.scheduled {
-			// If this runs out, it was to an address such as mailto:.
-			_ = deadline.Poll(patience, o.phone.Spec.Poll, func() (bool, error) { return o.navigating() || o.tab.Hidden() || o.tab.Err() != nil, nil })
+func (o *Observation) settledChanges(ctx context.Context) (changed diff.Diff, err error) {
+	look := func(ctx context.Context) (Progress, error) {
+		if changed, err = o.watch.Changes(ctx); err != nil {
+			return Working, err
 		}
-		since := o.since()
-		answered := o.phone.Journal.LastTraffic(IDOf(o.tab)).After(looked)
-		if err != nil || o.navigating() || len(since.InFlight) == 0 && !answered {
-			return changed, err
+		o.awaitScheduled(ctx)
+		if o.navigating() {
+			return Finished, nil
 		}
-		if round == requestRounds || patience.Err() != nil {
-			changed.Settled = false
-			return changed, nil
-		}
-		// If this runs out, the next round finds the request still in flight.
-		_ = deadline.Poll(patience, o.phone.Spec.Poll, func() (bool, error) { return len(o.since().InFlight) == 0, nil })
+		return Idle, nil
 	}
+	// A slow server is no reason to hold the result back: it then says that the page was still changing.
+	settled, err := o.phone.Settle(ctx, o.tab, Budget{Limit: o.phone.Spec.Reply(), Since: o.mark, Look: look, MostLooks: requestRounds + 1})
+	changed.Settled = changed.Settled && settled.InTime
+	return changed, err
+}
+
+// awaitScheduled waits for a navigation that the page has announced. It never comes for an address such as mailto:.
+func (o *Observation) awaitScheduled(ctx context.Context) {
+	scheduled := o.tab.Scheduled()
+	if scheduled == o.scheduled {
+		return
+	}
+	o.scheduled = scheduled
+	ctx, cancel := context.WithTimeout(ctx, o.phone.Spec.Reply())
+	defer cancel()
+	_ = deadline.Poll(ctx, o.phone.Spec.Poll, func() (bool, error) { return o.navigating() || o.tab.Hidden() || o.tab.Err() != nil, nil })
 }
 
 // navigation reports a load that failed as a change too, since the action that started it did work.

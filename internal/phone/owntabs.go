@@ -40,7 +40,7 @@ func (l ownTabs) findFront(ctx context.Context) (*page.Tab, error) {
 	until := time.Now()
 	l.mu.Lock()
 	if !l.unseen {
-		until = until.Add(listingLag + 10*timing.Quiet)
+		until = until.Add(listingLag + timing.Brief())
 	}
 	l.mu.Unlock()
 	err := deadline.Poll(ctx, timing.Poll, func() (bool, error) {

@@ -69,7 +69,7 @@ func (s *Screen) Current(ctx context.Context) (*image.RGBA, error) {
 
 // askBriefly waits only a moment for the tab on screen: a stuck page, or none at all, must not hold up a look.
 func (s *Screen) askBriefly(ctx context.Context, ask func(context.Context, *page.Tab) error) {
-	ctx, cancel := context.WithTimeout(ctx, listingLag+10*s.phone.Spec.Quiet)
+	ctx, cancel := context.WithTimeout(ctx, listingLag+s.phone.Spec.Brief())
 	defer cancel()
 	if tab := s.phone.Tabs.knownFront(); tab != nil {
 		_ = ask(ctx, tab)

@@ -160,7 +160,7 @@ func (t *Tabs) Configure(ctx context.Context, change func(*page.Settings)) error
 
 // CatchUp waits briefly for a tab that has only just been attached, whose console is still being replayed.
 func (t *Tabs) CatchUp(ctx context.Context, tab *page.Tab) {
-	ctx, cancel := context.WithTimeout(ctx, 20*t.phone.Spec.Quiet)
+	ctx, cancel := context.WithTimeout(ctx, t.phone.Spec.Grace())
 	defer cancel()
 	// For a page that is stuck, the journal has all that there is.
 	_ = deadline.Poll(ctx, t.phone.Spec.Poll, func() (bool, error) { return tab.HasAnswered(), nil })

@@ -8,7 +8,6 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
-	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 
@@ -24,11 +23,12 @@ type Condition struct {
 // WaitFor waits until a condition holds in a tab, or with none in whichever is on screen.
 func (ph *Phone) WaitFor(ctx context.Context, tab *page.Tab, wanted Condition, limit time.Duration) error {
 	end := time.Now().Add(limit)
-	ctx, cancel := deadline.Within(ctx, max(limit, OneLook(ph.Spec.Timing)))
+	// However short the limit, a slow phone gets the time for one look.
+	ctx, cancel := deadline.Within(ctx, max(limit, ph.Spec.Grace()))
 	defer cancel()
 	const silent = "the page did not answer"
 	unmet := silent
-	err := deadline.Poll(ctx, ph.Spec.Quiet/2, func() (bool, error) {
+	err := deadline.Poll(ctx, ph.Spec.Recheck(), func() (bool, error) {
 		seen, err := ph.unmet(ctx, tab, wanted)
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			seen, err = silent, nil // a page may be busy for longer than one look takes
@@ -47,9 +47,6 @@ func (ph *Phone) WaitFor(ctx context.Context, tab *page.Tab, wanted Condition, l
 	}
 	return err
 }
-
-// OneLook is the time that a wait gives a slow phone however short its limit.
-func OneLook(timing device.Timing) time.Duration { return 20 * timing.Quiet }
 
 func (ph *Phone) unmet(ctx context.Context, chosen *page.Tab, wanted Condition) (unmet string, err error) {
 	tab := chosen

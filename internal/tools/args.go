@@ -81,7 +81,7 @@ func (w waiting) limit(timing device.Timing) time.Duration {
 	if w.Timeout == 0 {
 		return 0
 	}
-	return max(w.Timeout.duration(), phone.OneLook(timing))
+	return max(w.Timeout.duration(), timing.Grace())
 }
 
 type onTab struct {

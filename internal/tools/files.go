@@ -98,7 +98,7 @@ func listDownloads(ctx context.Context, c *call, args downloadsArgs) (any, error
 	collector, spec := c.phone.Downloads, c.keeper.Spec
 	patience := deadline.Share(ctx, 0.9, cmp.Or(args.Timeout.duration(), spec.Load))
 	// A tab that has just opened tells of its download only once the server has answered.
-	grace := time.Now().Add(min(patience, 20*spec.Quiet))
+	grace := time.Now().Add(min(patience, spec.Grace()))
 	var underWay []string
 	err := deadline.Poll(ctx, spec.Quiet, func() (done bool, err error) {
 		underWay, err = collector.Collect(ctx, patience)

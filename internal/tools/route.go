@@ -147,7 +147,7 @@ func warnOfServiceWorker(ctx context.Context, c *call) {
 	if c.phone == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, 20*c.keeper.Spec.Quiet)
+	ctx, cancel := context.WithTimeout(ctx, c.keeper.Spec.Grace())
 	defer cancel()
 	var controlled bool
 	if tab, err := c.phone.Tabs.Front(ctx); err == nil && tab.Main().Call(ctx, js.HasServiceWorker, nil, &controlled) == nil && controlled {

@@ -89,7 +89,7 @@ func (s stepper) step(ctx context.Context, step steps.Step) (Result, error) {
 		// Its element gets time to appear, since nobody is there to look before each step.
 		patience, cancel := deadline.Within(ctx, spec.React)
 		defer cancel()
-		for errors.Is(err, page.ErrNoMatch) && deadline.Pause(patience, 2*spec.Quiet) == nil {
+		for errors.Is(err, page.ErrNoMatch) && deadline.Pause(patience, spec.Gap()) == nil {
 			result, err = attempt()
 		}
 		return result, err

@@ -8,10 +8,11 @@ import { followPickers } from './input/pickers.js';
 import { followSecrets } from './input/secrets.js';
 import { followCommits } from './react/commits.js';
 import { encode } from './runtime/json.js';
+import { wrapTimers } from './runtime/pending.js';
 import { onLeaving } from './runtime/presence.js';
 import { Refusal } from './runtime/refusal.js';
+import { followViewport } from './runtime/settle.js';
 import { documentToken } from './runtime/signal.js';
-import { wrapTimers } from './runtime/timers.js';
 import { followSaving } from './seal/saving.js';
 import { asCommand, currentSeal, startSealing } from './seal/seal.js';
 import { hookSending } from './seal/sending.js';
@@ -43,7 +44,7 @@ function offer(functions) {
  */
 export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
   for (const start of [wrapTimers, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
-  for (const start of [followShadowRoots, followMishaps]) whenKept(start);
+  for (const start of [followShadowRoots, followMishaps, followViewport]) whenKept(start);
   // A page can take the built-ins of a frame that it has made in the same breath, so a frame's hooks cannot wait.
   const whenSafe = window.parent === window ? whenKept : (/** @type {() => void} */ start) => start();
   for (const start of [() => startSealing(entry), hookSending, hookStoring, followSaving]) whenSafe(start);

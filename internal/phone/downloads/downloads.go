@@ -136,7 +136,7 @@ func (c *Collector) emptyInbox() (underWay []string, err error) {
 
 // claim reports whether a wanted download is accounted for. Word of it and its arrival can come in either order.
 func (c *Collector) claim(_ context.Context, w wanted) bool {
-	at := slices.IndexFunc(c.arrivals, func(a arrival) bool { return !a.claimed && w.at.Sub(a.seen) < 20*c.timing.Quiet })
+	at := slices.IndexFunc(c.arrivals, func(a arrival) bool { return !a.claimed && w.at.Sub(a.seen) < c.timing.Grace() })
 	switch {
 	case at >= 0:
 		c.arrivals[at].claimed = true

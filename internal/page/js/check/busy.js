@@ -1,14 +1,17 @@
 // Knowing when a page has finished reacting. A page that moves its bar 300 ms after the focus looks settled in
 // between, so the short timers and the requests that it starts in answer to an event are counted until they end.
 
-import { rectOf, viewport } from '../dom/geometry.js';
+import { rectOf } from '../dom/geometry.js';
 import { endingAnimations, movesBox } from '../dom/motion.js';
 import { activeElement } from '../dom/tree.js';
-import { encode } from '../runtime/json.js';
-import { nextFrame, still } from '../runtime/waiting.js';
+import { Tracker } from '../runtime/pending.js';
+import { settle } from '../runtime/settle.js';
 
 const longestReactionMs = 600;
 const longestChain = 3; // a timer that keeps setting another is a clock, not a reaction
+
+/** @param {number} link */
+const isReaction = (link) => link > 0 && link <= longestChain;
 
 /**
  * Puts a function in place of a property, and returns what undoes that unless the page has since put in its own.
@@ -32,41 +35,20 @@ function intercept(owner, name, replacement) {
 
 /** Starts counting. `stops` end it. */
 export function trackReactions() {
-  /** @type {Set<unknown>} */
-  const pending = new Set();
-  let chain = 0;
-  const isReacting = () => (chain ? chain < longestChain : window.event !== undefined);
+  const pending = new Tracker(({ ms, repeats, link }) => Number(!repeats && ms <= longestReactionMs && isReaction(link)));
+  const { requests } = pending;
   const stops = [
-    intercept(window, 'setTimeout', (original, _, [handler, ms, ...rest]) => {
-      if (typeof handler !== 'function' || ms > longestReactionMs || !isReacting()) return original.call(window, handler, ms, ...rest);
-      const link = chain + 1;
-      const run = () => {
-        pending.delete(timer);
-        chain = link;
-        try {
-          handler.apply(window, rest);
-        } finally {
-          chain = 0;
-        }
-      };
-      const timer = original.call(window, run, ms);
-      pending.add(timer);
-      return timer;
-    }),
-    intercept(window, 'clearTimeout', (original, _, [timer]) => {
-      pending.delete(timer);
-      return original.call(window, timer);
-    }),
+    () => pending.stop(),
     intercept(window, 'fetch', (original, _, args) => {
       const request = original.apply(window, args);
-      if (!isReacting()) return request;
-      pending.add(request);
-      return request.finally(() => pending.delete(request));
+      if (!isReaction(pending.nextLink())) return request;
+      requests.add(request);
+      return request.finally(() => requests.delete(request));
     }),
     intercept(XMLHttpRequest.prototype, 'send', (original, request, args) => {
-      if (isReacting()) {
-        pending.add(request);
-        request.addEventListener('loadend', () => pending.delete(request));
+      if (isReaction(pending.nextLink())) {
+        requests.add(request);
+        request.addEventListener('loadend', () => requests.delete(request));
       }
       return original.apply(request, args);
     }),
@@ -86,21 +68,12 @@ export function isAnythingAnimating() {
 /**
  * Waits until the page has stopped reacting and the viewport and the element hold still, for `busyMs` at most.
  * @param {Element | null} element
- * @param {Set<unknown>} pending
+ * @param {Tracker | null} pending
  * @param {CheckTiming} timing
  */
-export async function settleAround(element, pending, { quietMs, busyMs }) {
+export function settleAround(element, pending, { quietMs, busyMs }) {
   // A page that scrolls by itself hides the focused field meanwhile, so that Safari does not.
   const isPutAside = () => element !== null && element === activeElement() && !rectOf(element).height;
-  const read = () => [viewport(), element && rectOf(element), (pending.size > 0 || isAnythingAnimating() || isPutAside()) && performance.now()];
-  // On a busy machine the quiet time can pass without a frame, and pages do their placing in frames.
-  const frames = async () => {
-    await nextFrame(busyMs);
-    await nextFrame(busyMs);
-  };
-  const drawn = frames();
-  await still(read, quietMs, busyMs + quietMs);
-  const settled = encode(read());
-  await drawn;
-  if (encode(read()) !== settled) await still(read, quietMs, busyMs + quietMs);
+  const busy = () => pending?.isBusy() || isAnythingAnimating() || isPutAside();
+  return settle({ read: () => element && rectOf(element), busy, quietMs, ms: busyMs + quietMs });
 }

@@ -5,8 +5,8 @@ import { isFrameElement } from '../dom/frames.js';
 import { selectorOf } from '../dom/selector.js';
 import { allElements } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
+import { isStarting } from '../runtime/pending.js';
 import { nextFrame, pause } from '../runtime/waiting.js';
-import { awaitsTimers } from '../tab/timers.js';
 import { isAnythingAnimating } from './busy.js';
 import { captionOf, isOnShow, textFieldsUnder } from './fields.js';
 import { isScrollLocked, isScroller } from './pinning.js';
@@ -27,7 +27,7 @@ export async function readDrawing({ frameMs }) {
     elements: elements.length,
     fields: fields.length,
     frames: elements.filter(isFrameElement).length,
-    working: awaitsTimers() || isAnythingAnimating(),
+    working: isStarting() || isAnythingAnimating(),
     saysLoading: elements.some(saysLoading),
     signIn: fields.some((field) => field.matches('[autocomplete~=username], [type=password]:not([autocomplete=new-password])') && (isSecret(field) || fields.length === 1)),
   };

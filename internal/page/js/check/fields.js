@@ -12,7 +12,8 @@ import { isClear, isFadedOut, isRendered, ownOpacity } from '../dom/visibility.j
 import { select } from '../find/select.js';
 import { keyboardAttributesOf } from '../input/attributes.js';
 import { excerpt } from '../runtime/text.js';
-import { still, until } from '../runtime/waiting.js';
+import { settle } from '../runtime/settle.js';
+import { until } from '../runtime/waiting.js';
 import { nameOf } from './identity.js';
 import { dialogAround, staysPut } from './pinning.js';
 import { firstSelectorOf, underWay } from './state.js';
@@ -197,7 +198,7 @@ export async function awaitFields({ selector, busyMs, quietMs }) {
     const found = selector ? select(selector) : allElements().filter((box) => isTextField(box) || isFrameElement(box));
     return Array.isArray(found) ? found.filter(isRendered).length : 1;
   };
-  if (await until(present, busyMs)) await still(present, quietMs, busyMs);
+  if (await until(present, busyMs)) await settle({ read: present, quietMs, ms: busyMs });
 }
 
 /** @param {Element} field */

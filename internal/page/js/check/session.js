@@ -80,7 +80,7 @@ async function blurThenBegin(options, field, active) {
   if (window.parent === window && !(await until(() => !isKeyboardUp(), options.keyboardMs))) {
     throw new Refusal('the keyboard that was up would not close: the page keeps the focus in a text field');
   }
-  await settleAround(field, new Set(), options);
+  await settleAround(field, null, options);
   if (isFrameElement(field) || !reasonToSkip(field)) return beginInView(options, field);
   return { skip: 'hidden as soon as it loses the focus', selector, reopen: underWay.opening?.opener };
 }

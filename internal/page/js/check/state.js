@@ -80,8 +80,7 @@ export function stopChecking() {
 
 /** The host holds a request of the page's, whose answer is therefore not worth waiting for. */
 export function forgetRequests() {
-  const pending = underWay.check?.pending ?? new Set();
-  for (const awaited of pending) if (typeof awaited === 'object') pending.delete(awaited);
+  underWay.check?.pending.requests.clear();
 }
 
 export function currentCheck() {

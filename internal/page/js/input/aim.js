@@ -7,7 +7,7 @@ import { actsOn, candidatePoints, touchBoxes } from '../dom/reach.js';
 import { mention, selectorOf } from '../dom/selector.js';
 import { restartWatch } from '../outline/watch.js';
 import { Refusal } from '../runtime/refusal.js';
-import { still } from '../runtime/waiting.js';
+import { isViewportMoving, settle } from '../runtime/settle.js';
 import { gripPoints } from './grip.js';
 import { bringIntoBand } from './scroll.js';
 import { watchTouch } from './touch.js';
@@ -52,8 +52,8 @@ function aimWith(element, options, points, middle) {
   };
   const hidden = !reachable();
   if (hidden && scroll) bringIntoBand(element, middle);
-  else if (!isMoving(element)) return finish();
-  const settled = still(() => [rectOf(element), viewport(), isMoving(element) && performance.now()], quietMs, ms);
+  else if (!isMoving(element) && !isViewportMoving(quietMs)) return finish();
+  const settled = settle({ read: () => rectOf(element), busy: () => isMoving(element), quietMs, ms });
   return (async () => {
     await settled;
     restartWatch();

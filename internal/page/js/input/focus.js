@@ -6,7 +6,8 @@ import { band, hitTest, isKeyboardUp, rectOf, viewport } from '../dom/geometry.j
 import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
 import { activeElement, nearest } from '../dom/tree.js';
-import { nextFrame, pause, still, until } from '../runtime/waiting.js';
+import { settle } from '../runtime/settle.js';
+import { pause, until } from '../runtime/waiting.js';
 /** @import { Point } from '../dom/geometry.js' */
 
 /**
@@ -17,12 +18,7 @@ export async function awaitKeyboard({ up, ms, quietMs }) {
   const start = performance.now();
   const arrived = await until(() => isKeyboardUp() === up, ms);
   const waitedMs = performance.now() - start;
-  if (arrived) {
-    // The page hears of the keyboard only with its next frame.
-    const heard = nextFrame(20 * quietMs);
-    await still(viewport, quietMs, ms);
-    await heard;
-  }
+  if (arrived) await settle({ quietMs, ms });
   return { waitedMs, viewport: viewport() };
 }
 

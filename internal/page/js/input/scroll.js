@@ -1,8 +1,8 @@
-import { band, centerOf, isBehindKeyboard, isKeyboardUp, keyboardArea, rectOf, viewport } from '../dom/geometry.js';
+import { band, centerOf, isBehindKeyboard, isKeyboardUp, keyboardArea, rectOf } from '../dom/geometry.js';
 import { mention } from '../dom/selector.js';
 import { isRendered } from '../dom/visibility.js';
 import { Refusal } from '../runtime/refusal.js';
-import { still } from '../runtime/waiting.js';
+import { settle } from '../runtime/settle.js';
 /** @import { Point } from '../dom/geometry.js' */
 
 /**
@@ -27,6 +27,6 @@ export function bringIntoBand(element, locate, block = 'center') {
 export async function scrollElementIntoView({ block, quietMs, ms }, element) {
   if (!isRendered(element)) throw new Refusal(`${mention(element)} is not visible: it is hidden or has no size`);
   bringIntoBand(element, () => centerOf(rectOf(element)), block);
-  await still(() => [rectOf(element), viewport()], quietMs, ms);
+  await settle({ read: () => rectOf(element), quietMs, ms });
   return rectOf(element);
 }

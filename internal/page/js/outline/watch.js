@@ -2,12 +2,13 @@
 
 import { wantsKeyboard } from '../dom/fields.js';
 import { isFrameElement } from '../dom/frames.js';
-import { isKeyboardUp, viewport } from '../dom/geometry.js';
+import { isKeyboardUp } from '../dom/geometry.js';
 import { endingAnimations, isInViewTransition } from '../dom/motion.js';
 import { activeElement, nearest } from '../dom/tree.js';
+import { Tracker } from '../runtime/pending.js';
 import { Refusal } from '../runtime/refusal.js';
-import { PendingWork } from '../runtime/timers.js';
-import { later, nextMessage, still, until } from '../runtime/waiting.js';
+import { settle } from '../runtime/settle.js';
+import { later, nextFrame, until } from '../runtime/waiting.js';
 import { Baseline, survey } from './baseline.js';
 import { keepLook } from './looks.js';
 /** @import { Look } from './looks.js' */
@@ -19,7 +20,7 @@ class Watch {
   /** @param {number} lifeMs */
   constructor(lifeMs) {
     this.lifeMs = lifeMs;
-    this.pending = new PendingWork();
+    this.pending = new Tracker(() => 1);
     this.touchedAt = 0;
     this.opensTab = () => false;
     this.expiry = later(() => this.end(), lifeMs);
@@ -48,25 +49,35 @@ class Watch {
    * Waits for the page to finish reacting, and tells whether it did.
    * @param {{quietMs: number, slideMs: number, ms: number}} times
    */
-  async settle({ quietMs, slideMs, ms }) {
+  async finish({ quietMs, slideMs, ms }) {
     const start = this.touchedAt || performance.now();
     if (this.touchedAt && window.parent === window && !nearest(activeElement(), isFrameElement)) {
       await until(() => wantsKeyboard(activeElement()) === isKeyboardUp(), slideMs);
-      if (isKeyboardUp() || this.before.keyboardWasUp) await still(viewport, quietMs, slideMs);
+      if (isKeyboardUp() || this.before.keyboardWasUp) await settle({ quietMs, ms: slideMs });
     }
     if (this.touchedAt && this.opensTab()) await until(() => document.hidden, slideMs);
     this.touchedAt = 0;
-    // A timer that the action set, such as a debounce, is likely to bring the real answer.
-    await this.pending.finish(() => this.before.lastMutation, 12 * quietMs);
-    const isMoving = () => endingAnimations().length || isInViewTransition();
-    const isQuiet = () => performance.now() - Math.max(start, this.before.lastMutation) >= quietMs / 3 && !isMoving();
-    for (const end = performance.now() + ms; await until(isQuiet, end - performance.now()); ) {
-      const seen = this.before.lastMutation;
-      await nextMessage(4 * quietMs);
-      if (seen === this.before.lastMutation) return true;
-      if (performance.now() > end) break;
+    await this.awaitPending(12 * quietMs);
+    const busy = () => endingAnimations().length || isInViewTransition();
+    const since = Math.max(start, this.before.lastMutation);
+    // A diff reads the DOM, which needs no frame.
+    return settle({ read: () => this.before.lastMutation, busy, quietMs: quietMs / 3, ms, since, frames: 0 });
+  }
+
+  /**
+   * Until the page changes, a timer that the action set, such as a debounce, is likely to bring the real answer.
+   * @param {number} ms leaves out what is due later
+   */
+  async awaitPending(ms) {
+    const { pending, before } = this;
+    const end = performance.now() + ms;
+    const isOver = () => before.lastMutation || !pending.isBusy(end);
+    // A page that draws for ever asks for a frame in each.
+    for (let frames = 3; await until(isOver, end + ms - performance.now()); frames--) {
+      if (before.lastMutation || !pending.wantsFrame || !frames) return;
+      pending.wantsFrame = false;
+      await nextFrame(end - performance.now());
     }
-    return false;
   }
 }
 
@@ -89,7 +100,7 @@ export function restartWatch() {
 export async function watchedChanges(args) {
   const watch = currentWatch;
   if (!watch) throw new Refusal('its page has been left or reloaded', 'gone');
-  const settled = await watch.settle(args);
+  const settled = await watch.finish(args);
   const { now, ...found } = watch.before.compare();
   keepLook(args.look, now);
   return { ...found, settled };

@@ -11,13 +11,14 @@ export function onLeaving(undo) {
 }
 
 /**
- * Hears an event of this window before the page does.
+ * Hears an event before the page does.
  * @param {string} type
  * @param {(event: any) => unknown} listener
+ * @param {EventTarget | null} [target]
  */
-export function listen(type, listener) {
-  window.addEventListener(type, listener, true);
-  onLeaving(() => window.removeEventListener(type, listener, true));
+export function listen(type, listener, target = window) {
+  target?.addEventListener(type, listener, true);
+  onLeaving(() => target?.removeEventListener(type, listener, true));
 }
 
 /**

@@ -1,7 +1,5 @@
 // Waiting happens in the page, where looking again costs no round trip.
 
-import { encode } from './json.js';
-
 export const pollMs = 4;
 
 /**
@@ -35,23 +33,6 @@ export async function until(condition, ms) {
     await pause(Math.min(50, pollMs + waited / 20));
   }
   return true;
-}
-
-/**
- * Waits until what `read` gives has been the same for `quietMs`, and tells whether that happened within `ms`.
- * @param {() => unknown} read
- * @param {number} quietMs
- * @param {number} ms
- */
-export function still(read, quietMs, ms) {
-  let last = encode(read());
-  let since = performance.now();
-  return until(() => {
-    const now = encode(read());
-    if (now !== last) since = performance.now();
-    last = now;
-    return performance.now() - since >= quietMs;
-  }, ms);
 }
 
 /**

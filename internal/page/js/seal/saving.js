@@ -1,7 +1,7 @@
 // The timers by which a page saves what was typed: one that it sets after a key, or one that comes round.
 
+import { Tracker } from '../runtime/pending.js';
 import { listen } from '../runtime/presence.js';
-import { listenToTimers } from '../runtime/timers.js';
 import { pause, until } from '../runtime/waiting.js';
 
 // A page that saves later than this is not waited for.
@@ -10,27 +10,24 @@ const longestMs = 5000;
 const answerMs = 300;
 
 let lastInput = -Infinity;
-/** @type {Map<unknown, {set: number, ms: number, repeats: boolean}>} */
-const timers = new Map();
+/** @type {Tracker | undefined} */
+let tracker;
 
 export function followSaving() {
   listen('input', () => (lastInput = performance.now()));
-  listenToTimers((name, [first, delay], timer) => {
-    const now = performance.now();
-    const repeats = name === 'setInterval';
-    if (name.startsWith('clear')) timers.delete(first);
-    else if (delay <= longestMs && (repeats || now < lastInput + answerMs)) timers.set(timer, { set: now, ms: Math.max(delay, 1), repeats });
+  tracker = new Tracker(({ ms, repeats }) => {
+    if (ms > longestMs) return 0;
+    return repeats ? Infinity : Number(performance.now() < lastInput + answerMs);
   });
 }
 
 /** When each of those timers will have run since the last key. */
 function savedBy() {
   let latest = 0;
-  for (const [timer, { set, ms, repeats }] of timers) {
-    const rounds = repeats ? Math.ceil((lastInput - set) / ms) : 1;
-    const due = set + rounds * ms;
-    latest = Math.max(latest, due);
-    if (!repeats && due < performance.now()) timers.delete(timer);
+  for (const { set, ms, due } of tracker?.timers.values() ?? []) {
+    const period = Math.max(ms, 1);
+    const nextRound = set + Math.ceil((lastInput - set) / period) * period;
+    latest = Math.max(latest, due === Infinity ? nextRound : due);
   }
   return latest;
 }

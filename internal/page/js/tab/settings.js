@@ -1,9 +1,9 @@
 // What the host wants every frame to know. It follows these scripts at once, and again whenever it changes.
 
 import { listenToKeyboard } from '../input/keyevents.js';
+import { trackStart } from '../runtime/pending.js';
 import { onLeaving, stayFor } from '../runtime/presence.js';
 import { watchMisuses } from './misuses.js';
-import { watchTimers } from './timers.js';
 
 export const settings = {
   /** @type {{accept: boolean, text?: string, only?: {type: string, message: string, url: string}}} */
@@ -19,7 +19,7 @@ export function configure({ answer, ticket, recordKeyboard, checking, stayMs }) 
   stayFor(stayMs);
   if (checking) {
     watchMisuses();
-    watchTimers();
+    trackStart();
   }
 }
 
