@@ -152,7 +152,7 @@ func (p checkPhone) Close() error {
 }
 
 func loanOf(spec device.Spec) *tools.Loan {
-	if spec.Personal {
+	if !spec.Can(device.OwnTabs) {
 		return &tools.Loan{}
 	}
 	return nil

@@ -19,8 +19,6 @@ type Spec struct {
 	Keyboard string // "ios" or "modelled"
 	Model    string // the handset's name
 	System   string // its version of iOS, where a running phone tells it
-	// Personal and ThroughPage repeat the capabilities OwnTabs and Scripting. Ask for those.
-	Personal, ThroughPage bool
 	// StartsOnDemand is set for a phone that can be ready within the call that needs it.
 	StartsOnDemand bool
 	// Disposable is set for a phone that costs little to start, and that ends with the process that started it.
@@ -82,6 +80,5 @@ var specs = map[string]Spec{
 func (s Settings) Spec(has ...Capability) Spec {
 	spec := specs[s.Device]
 	spec.Name, spec.Model, spec.Has = s.Device, s.Handset().Name, slices.Concat(spec.Has, has)
-	spec.Personal, spec.ThroughPage = !spec.Can(OwnTabs), spec.Can(Scripting)
 	return spec
 }

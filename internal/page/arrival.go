@@ -91,11 +91,11 @@ func (n Navigator) Await(ctx context.Context, mark LoadMark) (Navigation, error)
 // allowForUntoldRedirect gives a page that has loaded a moment to leave, where Safari would not say that it means to.
 func (n Navigator) allowForUntoldRedirect(ctx context.Context, attempt load) {
 	// Usually the page stays, and this runs out.
-	_, _ = n.awaitLoads(ctx, 2*n.tab.timing.Quiet, func(s loadState) bool { return !s.isTerse() || after(attempt.number)(s) })
+	_, _ = n.awaitLoads(ctx, n.tab.timing.Gap(), func(s loadState) bool { return !s.isTerse() || after(attempt.number)(s) })
 }
 
 func (n Navigator) isFollowed(ctx context.Context, attempt load) bool {
-	_, err := n.awaitLoads(ctx, 20*n.tab.timing.Quiet, after(attempt.number))
+	_, err := n.awaitLoads(ctx, n.tab.timing.Grace(), after(attempt.number))
 	return err == nil
 }
 
@@ -165,7 +165,7 @@ func (n Navigator) giveUp(ctx context.Context, attempt load, cause error) error 
 	// If this is lost, the next navigation stops it.
 	_ = deadline.Undo(ctx, n.tab.timing.Answer, func(ctx context.Context) error {
 		_ = n.tab.session.NotifyTarget(ctx, attempt.target, "Runtime.evaluate", inspector.Params{"expression": "window.stop()"})
-		_, err := n.awaitLoads(ctx, 4*n.tab.timing.Quiet, func(s loadState) bool { return s.current.failure != "" })
+		_, err := n.awaitLoads(ctx, n.tab.timing.Moment(), func(s loadState) bool { return s.current.failure != "" })
 		return err
 	})
 	return fmt.Errorf("%.200s did not load: the server has not answered (%w). The load was stopped", cmp.Or(attempt.url, "the page"), cause)

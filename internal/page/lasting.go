@@ -79,7 +79,7 @@ func (tab *Tab) ElementAt(ctx context.Context, point keyboard.Point) (*Descripti
 // Touched reports whether the page has seen a touch since ElementAt. It has not if a sheet of Safari's took it. An
 // element that has gone, or whose page is too busy to say, has most likely been touched.
 func (e Element) Touched(ctx context.Context) (seen bool) {
-	return e.Call(ctx, js.SawTouch, 4*e.Frame.tab.timing.Quiet.Milliseconds(), &seen) != nil || seen
+	return e.Call(ctx, js.SawTouch, e.Frame.tab.timing.Moment().Milliseconds(), &seen) != nil || seen
 }
 
 // Insert puts text that no key gives at the caret of the focused field.

@@ -37,7 +37,7 @@ func (s *Screen) AwaitViewport(ctx context.Context, tab *page.Tab, wanted func(k
 	ctx, cancel := deadline.Within(ctx, spec.React)
 	defer cancel()
 	var last keyboard.Viewport
-	err := deadline.Poll(ctx, 2*spec.Quiet, func() (bool, error) {
+	err := deadline.Poll(ctx, spec.Gap(), func() (bool, error) {
 		now, err := tab.Viewport(ctx)
 		still := mappingKey(now) == mappingKey(last)
 		last = now

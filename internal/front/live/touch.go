@@ -86,7 +86,7 @@ func (p *person) down(ctx context.Context, in input) error {
 	case ph == nil:
 		return device.ErrNotRunning
 	case ph.Spec.Can(device.Scripting):
-		return p.touchThroughPage(ctx, ph, in)
+		return p.touchByScript(ctx, ph, in)
 	}
 	switch key := keyAt(ctx, ph, in.point(ph)); key {
 	case noKey:
@@ -114,8 +114,8 @@ func (p *person) down(ctx context.Context, in input) error {
 	})
 }
 
-// touchThroughPage is for a phone that has only taps and scrolls, and makes them by script.
-func (p *person) touchThroughPage(ctx context.Context, ph *phone.Phone, down input) error {
+// touchByScript is for a phone that has only taps and scrolls, and makes them by script.
+func (p *person) touchByScript(ctx context.Context, ph *phone.Phone, down input) error {
 	s, _ := p.await(ctx, ph, down, func(input) error { return nil })
 	p.entry, p.lastTouch = nil, time.Now()
 	if !s.dragged {
@@ -158,7 +158,7 @@ func (p *person) followPicker(ctx context.Context, turn tools.Turn) {
 	if open.Picker == page.Menu {
 		p.picker = nil // any tap closes it
 	}
-	_ = deadline.Pause(ctx, 3*turn.Phone.Spec.Quiet) // for the page to hear of it
+	_ = deadline.Pause(ctx, turn.Phone.Spec.Moment()) // for the page to hear of it
 	told.Step = &record.Step{}
 	if value, err := open.Element.Value(ctx); err == nil && value != open.value {
 		open.value, told.Step = value, &record.Step{Tool: "fill", Args: args{"selector": open.Selector, "value": value}}

@@ -131,7 +131,7 @@ func (e *entry) conceal(ph *phone.Phone, text string) {
 		}
 		e.pending = nil
 	}
-	ph.Journal.Conceal(20*ph.Spec.Quiet, &e.parts)
+	ph.Journal.Conceal(ph.Spec.Grace(), &e.parts)
 }
 
 func (e *entry) isPrivate() bool {
