@@ -106,14 +106,14 @@ func compareGravity(aKnown bool, a rules.Level, bKnown bool, b rules.Level) int 
 // that stands on each page.
 func causeID(f Finding) string {
 	if f.AboutField() && !rules.Named(f.Rule).Placement {
-		return idOf(f.Rule, "fault", f.Message+f.file())
+		return idOf(f.Rule, "fault", f.Message+fileOf(f.Finding))
 	}
-	return idOf(f.Rule, "element", f.Name+f.file())
+	return idOf(f.Rule, "element", f.Name+fileOf(f.Finding))
 }
 
-// file is the one to edit, if that is known to be a style sheet or a component and not each page's own markup.
-func (m Finding) file() string {
-	line := cmp.Or(m.Style, m.Source)
+// fileOf is the one to edit, if that is known to be a style sheet or a component and not each page's own markup.
+func fileOf(f rules.Finding) string {
+	line := cmp.Or(f.Style, f.Source)
 	if line == nil || line.InPage {
 		return ""
 	}

@@ -156,13 +156,13 @@ func (m Finding) Elements() []string {
 }
 
 // Covers reports whether f, seen on field, is this finding again. Faults of the fields themselves are the same when
-// they read the same; those of another element are the same whichever field brought them out.
+// they read the same and are in one file; those of another element are the same whichever field brought them out.
 func (m Finding) Covers(f rules.Finding, field string) bool {
 	if m.Rule != f.Rule || m.AboutField() != (f.Element == field) {
 		return false
 	}
 	if m.AboutField() {
-		return m.Level == f.Level && m.Message == f.Message
+		return m.Level == f.Level && m.Message == f.Message && fileOf(m.Finding) == fileOf(f)
 	}
 	return m.Element == f.Element
 }

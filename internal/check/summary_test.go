@@ -60,3 +60,16 @@ func TestVerdictAndExitStatus(t *testing.T) {
 		}
 	}
 }
+
+func TestOneFaultInTwoFilesIsTwoCauses(t *testing.T) {
+	var page Page
+	for field, file := range map[string]string{"#a": "form.css", "#b": "form.css", "#c": "search.css"} {
+		zoom := rules.Finding{Rule: "input-zoom", Level: rules.Warning, Element: field, Style: &rules.Line{File: file, Line: 1}}
+		page.Add(Result{Field: Field{Selector: field}, Findings: []rules.Finding{zoom}})
+	}
+	var run Run
+	run.Add(page)
+	if len(run.Causes) != 2 {
+		t.Errorf("the causes are %+v", run.Causes)
+	}
+}
