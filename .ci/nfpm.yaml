@@ -22,11 +22,18 @@ depends:
   - xvfb
   - gcc | c-compiler
   - libc6-dev
-  - fonts-liberation
   - ca-certificates
-recommends:
+  # Text must wrap alike on every machine.
+  - fonts-liberation
   - fonts-dejavu-core
+  - fonts-inter
+  - fonts-noto-core
+  - fonts-noto-cjk
   - fonts-noto-color-emoji
+recommends:
+  # For H.264, AAC and HLS.
+  - gstreamer1.0-libav
+  - gstreamer1.0-plugins-bad
 suggests:
   # For the accessibility audit, and for recording .webm and .mp4.
   - npm

@@ -25,6 +25,9 @@ type Viewport struct {
 	Visual VisualViewport `json:"visualViewport"`
 	Inner  Size           `json:"inner"` // innerWidth and innerHeight
 	Scroll Point          `json:"scroll"`
+	// ShortenedBy is how much the keyboard has taken from Layout, as it does from iOS 27.3 on a page that has
+	// interactive-widget=resizes-content.
+	ShortenedBy float64 `json:"shortenedBy,omitempty"`
 }
 
 // LeastHeight tells a keyboard, which takes over 200 points, from Safari's own bars, which change the height by up to 84.
@@ -41,7 +44,7 @@ func (v Viewport) KeyboardHeight() float64 {
 		return 0
 	}
 	// The two viewports have the same shape until the keyboard shortens one.
-	hidden := v.Layout.Height*v.Visual.Width/v.Layout.Width - v.Visual.Height
+	hidden := (v.Layout.Height+v.ShortenedBy)*v.Visual.Width/v.Layout.Width - v.Visual.Height
 	if hidden*v.Visual.Scale < LeastHeight {
 		return 0
 	}

@@ -2,7 +2,6 @@
 {
   lib,
   runCommand,
-  makeFontsConf,
   stdenv,
   llvmPackages,
   _7zz,
@@ -83,7 +82,7 @@ in
     export IOS_SAFARI_SIM___EGL_VENDOR_LIBRARY_DIRS="${mesa}/share/glvnd/egl_vendor.d"
     # WebKit has no https without this module.
     export IOS_SAFARI_SIM_GIO_EXTRA_MODULES="${glib-networking}/lib/gio/modules"
-    export IOS_SAFARI_SIM_FONTCONFIG_FILE="${makeFontsConf { inherit fontDirectories; }}"
+    export IOS_SAFARI_FONT_FOLDERS="${lib.makeSearchPathOutput "out" "share/fonts" fontDirectories}"
     export QEMU_EFI="''${QEMU_EFI:-${qemu}/share/qemu/edk2-aarch64-code.fd}"
     export QEMU_VARS="''${QEMU_VARS:-${qemu}/share/qemu/edk2-arm-vars.fd}"
   '';

@@ -31,7 +31,9 @@ func (d dragger) dragAbout(ctx context.Context) error {
 		if !d.thorough || !d.touches() || !d.timeline.CanGoOn() || !d.timeline.WorthDragging(down) {
 			continue
 		}
-		if _, err := d.drag(ctx, down, false); err != nil {
+		// Past the layout viewport's end lies a blank strip, which any page shows.
+		v := d.now().Viewport
+		if _, err := d.drag(ctx, max(down, v.Visual.OffsetTop+v.Visual.Height-v.Layout.Height), false); err != nil {
 			return err
 		}
 		if _, err := d.look(ctx, rules.AfterDrag); err != nil {
@@ -77,7 +79,7 @@ func (d dragger) drag(ctx context.Context, down float64, through bool) (bool, er
 		return false, err
 	}
 	from := mapping.Point(*grip)
-	if err := d.Hands.Finger.Drag(ctx, from, keyboard.Point{X: from.X, Y: from.Y + down}, dragTime); err != nil {
+	if err := d.Hands.Finger.Slide(ctx, from, keyboard.Point{X: from.X, Y: from.Y + down}, dragTime); err != nil {
 		return false, fmt.Errorf("dragging the page: %w", err)
 	}
 	return true, nil

@@ -33,6 +33,9 @@ func All() []Fact {
 		touches,
 		viewports,
 		fields,
+		keyboards,
+		scrolling,
+		looks,
 	)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -18,6 +19,10 @@ const (
 	// swipeShare is how much of the screen a finger crosses unless it is told how far to go.
 	swipeShare = 0.6
 	swipeTime  = 160 * time.Millisecond
+	// longestGlide is how long the fastest flick goes on.
+	longestGlide = 4 * time.Second
+	carrySteps   = 25
+	carryBeat    = 16 * time.Millisecond
 )
 
 // Move is where a finger takes an element: to another, or some way in a direction.
@@ -56,21 +61,31 @@ func (f Finger) Move(ctx context.Context, tab *page.Tab, target page.Target, mov
 		if move.Rest == 0 {
 			return f.Drag(ctx, from, to, swipeTime)
 		}
-		return f.carry(ctx, from, to, move.Rest)
+		return f.carry(ctx, from, to, move.Rest, carrySteps)
 	})
+	if err == nil {
+		// The swipe may have led away from the document, which is then at rest too.
+		limit := page.Args{"ms": longestGlide.Milliseconds()}
+		_ = tap.Element.Frame.Patient(longestGlide+f.phone.Spec.Answer).Call(ctx, js.AwaitScrollEnd, limit, nil)
+	}
 	return tap, end, err
+}
+
+// Slide is a Drag that stops before it lifts, so that what it scrolls goes no further than the finger.
+func (f Finger) Slide(ctx context.Context, from, to keyboard.Point, over time.Duration) error {
+	return f.carry(ctx, from, to, carryBeat, max(1, float64(over/carryBeat)))
 }
 
 // carry rests at both ends: a page picks a thing up only under a finger that stays, and needs a moment to see where it
 // is put down.
-func (f Finger) carry(ctx context.Context, from, to keyboard.Point, rest time.Duration) (err error) {
-	const steps, beat, restAtEnd = 25, 16 * time.Millisecond, 150 * time.Millisecond
+func (f Finger) carry(ctx context.Context, from, to keyboard.Point, rest time.Duration, steps float64) (err error) {
+	const restAtEnd = 150 * time.Millisecond
 	contact, err := f.Land(ctx, from, false)
 	if contact == nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, contact.Lift(ctx)) }()
-	for step := 1.0; step <= steps && err == nil; step, rest = step+1, beat {
+	for step := 1.0; step <= steps && err == nil; step, rest = step+1, carryBeat {
 		if err = deadline.Pause(ctx, rest); err == nil {
 			err = contact.Move(ctx, keyboard.Point{X: from.X + (to.X-from.X)*step/steps, Y: from.Y + (to.Y-from.Y)*step/steps})
 		}

@@ -30,6 +30,6 @@ func (f Finger) CarryClient(ctx context.Context, tab *page.Tab, from, to keyboar
 	}
 	return f.touchAimed(ctx, tab, takeAim, func(ctx context.Context, start keyboard.Point) error {
 		scale := aim.Viewport.Visual.Scale
-		return f.carry(ctx, start, keyboard.Point{X: start.X + (to.X-from.X)*scale, Y: start.Y + (to.Y-from.Y)*scale}, rest)
+		return f.carry(ctx, start, keyboard.Point{X: start.X + (to.X-from.X)*scale, Y: start.Y + (to.Y-from.Y)*scale}, rest, carrySteps)
 	})
 }

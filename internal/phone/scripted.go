@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -55,11 +56,14 @@ func (f Finger) getKeyboard(ctx context.Context, tab *page.Tab) error {
 	f.ask("Please tap the outlined field on the phone: " + field.Selector)
 	still, err := f.keyboardless(ctx, tab, limit)
 	_ = field.Element.Frame.Undo(ctx, js.StopPointing) // or it ends by itself
+	if err != nil {
+		return fmt.Errorf("waiting for a tap on the phone: %w. It may have locked itself. %s", err, device.KeepAwake)
+	}
 	if still == nil {
-		return err
+		return nil
 	}
 	return fmt.Errorf("%w when a script focused %s, and nobody tapped it within %s. Try again, and tap the field when it is "+
-		"outlined on the phone. Disconnect any hardware keyboard", ErrNoKeyboard, field.Selector, limit)
+		"outlined on the phone. Disconnect any hardware keyboard. %s", ErrNoKeyboard, field.Selector, limit, device.KeepAwake)
 }
 
 // keyboardless gives the field that has the focus and is still without its keyboard after a time, or nil.

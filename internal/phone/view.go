@@ -131,7 +131,7 @@ func (f Finger) ShowBars(ctx context.Context, tab *page.Tab) error {
 	if x, below := handset.Screen.Width/2, handset.Page.Y+height(viewport)+12; below < handset.Screen.Height {
 		err = f.Tap(ctx, keyboard.Point{X: x, Y: below})
 	} else { // in landscape nothing is left of them to tap
-		err = f.Drag(ctx, keyboard.Point{X: x, Y: 100}, keyboard.Point{X: x, Y: 160}, 150*time.Millisecond)
+		err = f.Slide(ctx, keyboard.Point{X: x, Y: 100}, keyboard.Point{X: x, Y: 160}, 150*time.Millisecond)
 	}
 	if err == nil {
 		_, err = f.phone.Screen.AwaitViewport(ctx, tab, shown)

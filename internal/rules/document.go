@@ -29,7 +29,7 @@ func (d Document) futile() string {
 		}
 	}
 	if _, ok := d.meta()["interactive-widget"]; ok {
-		text.WriteString(" The page's interactive-widget setting does not help: Safari ignores it.")
+		text.WriteString(" The page's interactive-widget setting helps only from iOS 27.3: earlier versions ignore it.")
 	}
 	if d.tries("virtual-keyboard") {
 		text.WriteString(" The page's use of the VirtualKeyboard API or keyboard-inset variables does not help: Safari has neither.")

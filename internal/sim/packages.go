@@ -6,9 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/looks"
 	"github.com/iossafari/ios-safari/internal/sim/xvfb"
 )
 
@@ -74,4 +76,37 @@ func findLibrary(name string) string {
 		}
 	}
 	return ""
+}
+
+// MissingLooks lists the fonts and codecs that this machine lacks. The phone starts without them, but text may wrap
+// otherwise than on other machines or be blank, and videos may not play.
+func MissingLooks() []Package {
+	var missing []Package
+	for _, font := range []struct {
+		file string
+		Package
+	}{
+		{"LiberationSans-Regular.ttf", Package{"fonts-liberation", "Helvetica and Times"}},
+		{"Inter-Regular.?tf", Package{"fonts-inter", "the system's font"}},
+		{"DejaVuSansMono.ttf", Package{"fonts-dejavu-core", "Menlo and Verdana"}},
+		{"NotoSansThai-Regular.ttf", Package{"fonts-noto-core", "Arabic, Hindi, Thai and other scripts"}},
+		{"NotoSansCJK-Regular.ttc", Package{"fonts-noto-cjk", "Chinese, Japanese and Korean"}},
+		{"NotoColorEmoji.ttf", Package{"fonts-noto-color-emoji", "emoji"}},
+	} {
+		// A package that names its own folders brings all the fonts.
+		if !hasFont(font.file) && os.Getenv(looks.FoldersVariable) == "" {
+			missing = append(missing, font.Package)
+		}
+	}
+	if !hasLibrary("gstreamer-1.0/libgstlibav.so") && os.Getenv(xvfb.OwnPrefix+"GST_PLUGIN_SYSTEM_PATH_1_0") == "" {
+		missing = append(missing, Package{"gstreamer1.0-libav", "H.264 and AAC"}, Package{"gstreamer1.0-plugins-bad", "HLS"})
+	}
+	return missing
+}
+
+func hasFont(file string) bool {
+	return slices.ContainsFunc([]string{"*", "*/*"}, func(folders string) bool {
+		found, _ := filepath.Glob(filepath.Join("/usr/share/fonts", folders, file))
+		return len(found) > 0
+	})
 }

@@ -182,7 +182,11 @@ func scroll(ctx context.Context, c *call, args scrollArgs) (any, error) {
 		"left":  {{0.5 - half, middle}, {0.5 + half, middle}},
 	}
 	drag := drags[args.Direction]
-	return dragAcross(ctx, c, args.settling, "scroll "+args.Direction, drag[0], drag[1], 300*time.Millisecond)
+	start, end := inPoints(c.phone, drag[0]), inPoints(c.phone, drag[1])
+	outcome, err := watchScreen(ctx, c.phone, args.settling, func() error {
+		return c.hands.Finger.Slide(ctx, start, end, 300*time.Millisecond)
+	})
+	return gestureResult{"scroll " + args.Direction, outcome}, err
 }
 
 func settle(ctx context.Context, c *call, args stillArgs) (any, error) {

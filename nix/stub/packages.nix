@@ -63,7 +63,6 @@ let
 
       buildFHSEnv = args: fake args.name (args // { targetPkgs = args.targetPkgs pkgs; });
       buildGo126Module = args: fake args.pname args // { inherit (args) version meta; };
-      makeFontsConf = fake "fonts.conf";
       mkShell = fake "shell";
       runCommand = name: _: fake name;
       symlinkJoin = args: fake args.name args // args.passthru;

@@ -17,7 +17,8 @@ const defaultSuite = "bookworm"
 
 var packages = []string{
 	"libwebkit2gtk-4.1-0", "glib-networking", "ca-certificates",
-	"fonts-liberation", "fonts-dejavu-core", "fonts-noto-color-emoji",
+	"fonts-liberation", "fonts-dejavu-core", "fonts-noto-color-emoji", "fonts-inter", "fonts-noto-core", "fonts-noto-cjk",
+	"gstreamer1.0-libav",
 	"xserver-xorg-core", "xserver-xorg-input-evdev",
 	"linux-image-amd64", "busybox-static", "kmod",
 	// These two satisfy dependencies that would otherwise bring in initramfs-tools and systemd.

@@ -22,13 +22,25 @@ func simChecks(ctx context.Context, settings device.Settings, _ device.Status) [
 	missing := sim.Missing()
 	if len(missing) == 0 {
 		built, _ := relayBuild(ctx, settings, relay.Build, "gcc", "libc6-dev")
-		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built, sandbox(), engine(ctx, settings)}
+		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built, fonts(), sandbox(), engine(ctx, settings)}
 	}
 	var lacks []string
 	for _, p := range missing {
 		lacks = append(lacks, p.Provides)
 	}
 	return []Check{failed("packages", "missing: "+strings.Join(lacks, ", "), sim.InstallCommand(missing))}
+}
+
+func fonts() Check {
+	missing := sim.MissingLooks()
+	if len(missing) == 0 {
+		return passed("fonts", "those that stand in for Apple's are installed, and so are the codecs")
+	}
+	var lacks []string
+	for _, p := range missing {
+		lacks = append(lacks, p.Provides)
+	}
+	return failed("fonts", "pages may not look as on an iPhone, with nothing for "+strings.Join(lacks, "; "), sim.InstallCommand(missing)).advisory()
 }
 
 func sandbox() Check {

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/looks"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 )
 
@@ -33,7 +34,7 @@ func (e engine) newContent(receive func(message string)) *content {
 }
 
 func (c *content) setStyles(forAllFrames, forTopFrame string) {
-	for frames, css := range [...]string{allFrames: shim.Style + forAllFrames, topFrame: forTopFrame} {
+	for frames, css := range [...]string{allFrames: shim.Style + looks.Controls + forAllFrames, topFrame: forTopFrame} {
 		old := c.styles[frames]
 		if css == old.css {
 			continue

@@ -14,6 +14,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/looks"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 )
 
@@ -25,7 +26,12 @@ type engine struct {
 
 // isolate keeps the user's desktop from the simulator: its theme, input method, scaling and session bus.
 func isolate(cfg Config) error {
+	fonts, err := looks.WriteFontConfig(os.Getenv("XDG_RUNTIME_DIR"))
+	if err != nil {
+		return err
+	}
 	environment := map[string]string{
+		"FONTCONFIG_FILE": fonts, "WEBKIT_GST_ENABLE_HLS_SUPPORT": "1",
 		"GDK_BACKEND": "x11", "GDK_SCALE": strconv.Itoa(cfg.Handset.PixelRatio), "GDK_DPI_SCALE": "1", "GDK_RENDERING": "image",
 		"GTK_THEME": "Adwaita", "GTK_OVERLAY_SCROLLING": "0", "GTK_MODULES": "", "GTK3_MODULES": "", "GTK_IM_MODULE": "gtk-im-context-simple",
 		"NO_AT_BRIDGE": "1", "DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local",
@@ -70,10 +76,12 @@ func startEngine(cfg Config) (engine, error) {
 	desktop.Set("gtk-cursor-blink", false) // so that an idle screen holds still
 	desktop.Set("gtk-double-click-time", 0)
 	desktop.Set("gtk-xft-rgba", "none")
-	desktop.Set("gtk-font-name", "Helvetica 10")
+	desktop.Set("gtk-font-name", looks.SystemFont+" 10")
 
 	e := engine{context: newContext(cfg), settings: newSettings(safari)}
 	wanted := wantedSwitches(safari)
+	// An iPhone plays a video without playsinline only on the whole screen, and so never by itself.
+	wanted["InlineMediaPlaybackRequiresPlaysInlineAttribute"] = true
 	maps.Copy(wanted, choosePainting(e.settings))
 	gone := goneSwitches(wanted, switchFeatures(e.settings, wanted))
 	e.lacks = lacksOf(safari, gone)
@@ -93,6 +101,7 @@ func startEngine(cfg Config) (engine, error) {
 	if err := <-sandbox; err != nil {
 		log.Printf("WebKit's sandbox is off, since this system does not allow it: %v", err)
 	} else {
+		gtk.Call("webkit_web_context_add_path_to_sandbox", e.context, os.Getenv("FONTCONFIG_FILE"), true)
 		gtk.Call("webkit_web_context_set_sandbox_enabled", e.context, true)
 		log.Print("WebKit's sandbox is on")
 	}
@@ -140,6 +149,7 @@ func newSettings(safari compat.Version) gtk.Value {
 		"enable-developer-extras": true, "enable-smooth-scrolling": false,
 		"enable-fullscreen": false, "media-playback-requires-user-gesture": true,
 		"default-font-family": "Times", "serif-font-family": "Times", "sans-serif-font-family": "Helvetica",
+		"monospace-font-family": "Courier",
 	} {
 		settings.Set(property, value)
 	}

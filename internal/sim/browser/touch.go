@@ -59,7 +59,7 @@ func (b *Browser) touch(contact gtk.Contact) {
 		}
 	case phase == gtk.Update && !f.dragging:
 	case f.tab != nil:
-		b.touchPage(phase, at)
+		b.touchPage(phase, at, contact.Time)
 		if phase == gtk.End {
 			b.lift(at, contact.Time)
 		}
@@ -84,8 +84,9 @@ func (b *Browser) spot(at keyboard.Point) gtk.Spot {
 }
 
 // touchPage sends the page a touch event. Its scripts do the scrolling, since WebKitGTK scrolls only for real hardware.
-func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point) {
+func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point, now time.Duration) {
 	t, number, spot := b.finger.tab, b.finger.number, b.spot(at)
+	spot.Time = now
 	t.inTurn(input{move: phase == gtk.Update, send: func(done func()) {
 		t.sendTouch(phase, number, spot)
 		t.afterPage(done)

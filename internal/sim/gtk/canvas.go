@@ -105,7 +105,7 @@ func (c Canvas) Text(text string, r keyboard.Rect, style string, color Color) {
 	const unit, centred, wrapAnywhere, cutAtEnd = 1024, 1, 2, 3
 	layout := Call("pango_cairo_create_layout", Value(c))
 	defer Call("g_object_unref", layout)
-	font := Call("pango_font_description_from_string", "Helvetica,sans-serif "+style)
+	font := Call("pango_font_description_from_string", "system-ui "+style)
 	defer Call("pango_font_description_free", font)
 	Call("pango_layout_set_font_description", layout, font)
 	Call("pango_layout_set_width", layout, int(r.Width*unit))

@@ -160,7 +160,11 @@ func emit(widget Value, signal string, kind int32, fill func(event Value)) {
 }
 
 // Spot is one place, in a widget's coordinates and in the screen's.
-type Spot struct{ X, Y, ScreenX, ScreenY float64 }
+type Spot struct {
+	X, Y, ScreenX, ScreenY float64
+	// Time is when a finger was there, if that is known. A busy page gets its touches late, and must not take that for speed.
+	Time time.Duration
+}
 
 // Touch sends one step of a touch to a web view. Each touch has its own positive number.
 func Touch(view Value, phase Phase, number int, spot Spot) { touch(view, phase, number, 0, spot) }
@@ -176,6 +180,9 @@ func touch(view Value, phase Phase, number int, state uint32, spot Spot) {
 		e := at[touchEvent](event)
 		e.x, e.y, e.rootX, e.rootY, e.sequence = spot.X, spot.Y, spot.ScreenX, spot.ScreenY, Value(number)
 		e.state = state
+		if spot.Time != 0 {
+			at[eventHeader](event).time = uint32(spot.Time.Milliseconds())
+		}
 	})
 }
 

@@ -25,10 +25,9 @@ const Handler = "simulator"
 //go:embed js/bridge.js
 var Bridge string
 
-// Style hides scrollbars, which on iOS take no room and no touches, and gives controls iOS's small default text.
+// Style hides scrollbars, which on iOS take no room and no touches.
 // Either way of hiding them can be out of effect: an older Safari lacks the first, which overrides the second.
-const Style = `* { scrollbar-width: none !important } ::-webkit-scrollbar { display: none !important }
-input, textarea, select, button { font-size: 11px }`
+const Style = `* { scrollbar-width: none !important } ::-webkit-scrollbar { display: none !important }`
 
 // Scripts for the main frame, which do what the buttons of Safari's bars do.
 const (

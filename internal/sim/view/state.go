@@ -36,7 +36,8 @@ func (p Pose) Plain() State {
 func (s State) Possible() bool {
 	within := func(value, low, high float64) bool { return value >= low && value <= high }
 	return within(s.Size.Width, 10, Widest) && within(s.Size.Height, 10, 3*Widest) && within(s.LayoutWidth, 10, Widest) &&
-		within(s.UnitScale, 0.1, 10) && within(s.Scale, 0.1, 10) && within(s.Pan.X, 0, s.Size.Width) && within(s.Pan.Y, 0, s.Size.Height)
+		within(s.UnitScale, 0.1, 10) && within(s.Scale, 0.1, 10) && within(s.Pan.X, 0, s.Size.Width) &&
+		within(s.Pan.Y, -s.Size.Height, 2*s.Size.Height) // a finger pulls a page past its ends
 }
 
 // IsLarge tells a view that would take seconds and most of a gigabyte to paint at the phone's pixel ratio.

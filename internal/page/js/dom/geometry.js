@@ -9,14 +9,29 @@ function viewportElement() {
   return document.compatMode === 'BackCompat' && document.body ? document.body : document.documentElement;
 }
 
+/** The layout viewport at its tallest since it last changed its width, which is as it was before any focus. */
+let tallest = { width: 0, height: 0 };
+
+/**
+ * From iOS 27.3 a page can have the keyboard shorten its layout too, and the two viewports then do not differ.
+ * @param {{width: number, height: number}} layout
+ */
+function shortening(layout) {
+  if (layout.width !== tallest.width || layout.height >= tallest.height) tallest = layout;
+  const isResized = tallest !== layout && window.parent === window && document.querySelector('meta[name=viewport i][content*=resizes-content i]');
+  return isResized ? tallest.height - layout.height : 0;
+}
+
 /** One reading of this frame's viewports. */
 export function viewport() {
   const { width, height, offsetLeft, offsetTop, pageLeft, pageTop, scale } = /** @type {VisualViewport} */ (
     window.visualViewport
   );
   const root = viewportElement();
+  const layout = { width: root?.clientWidth ?? 0, height: root?.clientHeight ?? 0 };
   return {
-    layoutViewport: { width: root?.clientWidth ?? 0, height: root?.clientHeight ?? 0 },
+    layoutViewport: layout,
+    shortenedBy: shortening(layout) || undefined,
     visualViewport: { width, height, offsetLeft, offsetTop, pageLeft, pageTop, scale },
     inner: { width: window.innerWidth, height: window.innerHeight },
     scroll: { x: window.scrollX, y: window.scrollY },
@@ -106,8 +121,8 @@ export function hitTest(x, y) {
 const leastKeyboardPoints = 120;
 
 export function isKeyboardUp() {
-  const { layoutViewport: layout, visualViewport: visual } = viewport();
-  return ((layout.height * visual.width) / layout.width - visual.height) * visual.scale >= leastKeyboardPoints;
+  const { layoutViewport: layout, visualViewport: visual, shortenedBy = 0 } = viewport();
+  return (((layout.height + shortenedBy) * visual.width) / layout.width - visual.height) * visual.scale >= leastKeyboardPoints;
 }
 
 /** Only what is inside the topmost modal dialog is drawn above that dialog. */
@@ -124,7 +139,8 @@ export function topModal() {
  */
 export function keyboardArea() {
   const visible = band();
-  return isKeyboardUp() ? { ...visible, y: visible.height, height: viewport().layoutViewport.height - visible.height } : null;
+  const { layoutViewport: layout, shortenedBy = 0 } = viewport();
+  return isKeyboardUp() ? { ...visible, y: visible.height, height: layout.height + shortenedBy - visible.height } : null;
 }
 
 /**

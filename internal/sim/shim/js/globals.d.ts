@@ -23,7 +23,7 @@ type Axis = "x" | "y";
 
 /** A view.Room. */
 interface Room {
-  small: Size;
+  small: Size & Point;
   large: Size;
   typing: Size;
   insets: Record<string, number>;
@@ -50,6 +50,7 @@ interface FocusReport {
   gesture?: boolean;
   fixed?: boolean;
   unseen?: boolean;
+  keyless?: boolean;
   fontSize?: number;
   field?: object;
   before?: string;

@@ -1,6 +1,6 @@
 // What libraries read to tell that they are on an iPhone.
 import { addListener, adjust, defineProperty, isTop, tell, wrap } from "./base/natives.js";
-import { view } from "./view/state.js";
+import { held } from "./view/state.js";
 
 /** @param {object} owner @param {string} name @param {unknown} value */
 function provide(owner, name, value) {
@@ -34,7 +34,7 @@ adjust(Navigator.prototype, "vendor", () => "Apple Computer, Inc.");
 adjust(window, "devicePixelRatio", () => phone.pixelRatio);
 defineProperty(Navigator.prototype, "standalone", { get: () => phone.standalone, enumerable: true, configurable: true });
 
-const angle = () => (view.landscape ? 90 : 0);
+const angle = () => (held.landscape ? 90 : 0);
 defineProperty(window, "orientation", {
   get: angle,
   set: (value) => defineProperty(window, "orientation", { value, writable: true }),
@@ -44,7 +44,7 @@ defineProperty(window, "orientation", {
 provide(window, "onorientationchange", null);
 if (window.ScreenOrientation) {
   adjust(ScreenOrientation.prototype, "angle", angle);
-  adjust(ScreenOrientation.prototype, "type", () => (view.landscape ? "landscape-primary" : "portrait-primary"));
+  adjust(ScreenOrientation.prototype, "type", () => (held.landscape ? "landscape-primary" : "portrait-primary"));
 }
 
 for (const name of ["TouchCallout", "OverflowScrolling", "TextSizeAdjust"]) {

@@ -10,6 +10,8 @@ import "./finger/focusing.js";
 import "./finger/touches.js";
 import "./finger/selecting.js";
 import "./identity.js";
+import "./volume.js";
+import "./base/telephone.js";
 import "./view/readings.js";
 import "./view/scrolling.js";
 import "./view/fitting.js";

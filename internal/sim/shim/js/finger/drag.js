@@ -2,13 +2,19 @@
 import { frameElementOf, post, topics } from "../base/frames.js";
 import { abs, addListener, afterTask, isTop, listen, native, parentWindow, styleOf, tell, wrap } from "../base/natives.js";
 import { isLocked, rootElement, upFrom, viewportOverflowSource } from "../base/tree.js";
-import { followSwipe } from "../view/bars.js";
-import { byPanning } from "../view/scrolling.js";
-import { AXES, layoutStart, showFrom, visibleStart } from "../view/state.js";
+import { layoutStart } from "../view/state.js";
+import { catchPage, scrollTopPage, springBack } from "./elastic.js";
+import { glide, stopGliding } from "./momentum.js";
 import { allowsTouchAction, cancelPointer, touchedElement } from "./pointer.js";
+/** @import { Sample } from "./momentum.js" */
 
-/** @type {{target: Element, x: number, y: number, blocked: boolean, scrolling: boolean} | null} */
+/**
+ * `axes` has a 1 for each axis that may scroll, once scrolling has begun. `scroller` is what has last moved, if not the page.
+ * @type {{target: Element, path: Sample[], blocked: boolean, axes?: Point, scroller?: Element} | null}
+ */
 let drag = null;
+
+const PANNING = { x: /manipulation|pan-(x|left|right)/, y: /manipulation|pan-(y|up|down)/ };
 
 const scrollElementBy = native(Element.prototype, "scrollBy");
 const scrollViewBy = native(window, "scrollBy");
@@ -27,32 +33,45 @@ function scrollElement(element, { x, y }) {
   };
 }
 
-/** @param {Point} delta */
-function scrollFrame(delta) {
+/** Reports whether there may be room to go on. @param {Point} delta @param {boolean} byFinger */
+function scrollPage(delta, byFinger) {
+  if (isTop) return scrollTopPage(delta, byFinger);
   const was = layoutStart();
   scrollViewBy(window, { left: isLocked("x") ? 0 : delta.x, top: isLocked("y") ? 0 : delta.y, behavior: "instant" });
   const now = layoutStart();
-  post(parentWindow, "drag", { x: delta.x - (now.x - was.x), y: delta.y - (now.y - was.y) });
+  post(parentWindow, "drag", { x: delta.x - (now.x - was.x), y: delta.y - (now.y - was.y), byFinger });
+  return true;
 }
 
-/** @param {Point} delta */
-function scrollTopPage(delta) {
-  const [x, y] = AXES.map((axis) => (isLocked(axis) ? byPanning(axis, visibleStart(axis) + delta[axis]) : visibleStart(axis) + delta[axis]));
-  showFrom({ x, y });
-  if (!isLocked("y") || delta.y < 0) followSwipe(delta.y);
-}
-
-/** @param {Element | undefined} touched @param {Point} delta */
-function scrollFrom(touched, delta) {
+/** Gives the innermost element that has moved. @param {Element | undefined} touched @param {Point} delta @param {boolean} byFinger */
+function scrollFrom(touched, delta, byFinger) {
   const viewport = [rootElement(), viewportOverflowSource()];
+  /** @type {Element | undefined} */
+  let moved;
   for (const element of upFrom(touched)) {
-    if (!viewport.includes(element)) delta = scrollElement(element, delta);
+    const left = viewport.includes(element) ? delta : scrollElement(element, delta);
+    if (left.x !== delta.x || left.y !== delta.y) moved ??= element;
+    delta = left;
     if (styleOf(element).position === "fixed") break;
   }
-  (isTop ? scrollTopPage : scrollFrame)(delta);
+  // A scroller keeps the fractions of a pixel that it cannot show.
+  if (!moved || abs(delta.x) >= 1 || abs(delta.y) >= 1) scrollPage(delta, byFinger);
+  return moved;
 }
 
-topics.drag = (delta, source) => scrollFrom(frameElementOf(source), delta);
+/** Lets go of the top page, and reports whether that springs back. */
+function letGo() {
+  if (!isTop) post(parentWindow, "letGo", null);
+  return isTop && springBack();
+}
+
+topics.drag = ({ x, y, byFinger }, source) => scrollFrom(frameElementOf(source), { x, y }, byFinger);
+topics.letGo = letGo;
+
+/** The screen is the one thing that does not move under the finger. @param {TouchEvent} event @returns {Sample} */
+function sampleOf({ changedTouches, timeStamp }) {
+  return { x: changedTouches[0].screenX, y: changedTouches[0].screenY, time: timeStamp };
+}
 
 /** @type {Event | null} */
 let lastMove = null;
@@ -62,31 +81,60 @@ function onTouchMove(event) {
   const finger = drag;
   if (!finger || !event.isTrusted || event === lastMove) return;
   lastMove = event;
-  // The screen is the one thing that does not move under the finger.
-  const { screenX, screenY } = event.changedTouches[0];
-  const delta = { x: finger.x - screenX, y: finger.y - screenY };
-  [finger.x, finger.y] = [screenX, screenY];
+  const [from, to] = [finger.path[finger.path.length - 1], sampleOf(event)];
+  finger.path.push(to);
+  const delta = { x: from.x - to.x, y: from.y - to.y };
   afterTask(() => {
-    if (!finger.scrolling) {
-      const panning = abs(delta.x) > abs(delta.y) ? /manipulation|pan-(x|left|right)/ : /manipulation|pan-(y|up|down)/;
-      finger.blocked ||= event.defaultPrevented || !allowsTouchAction(finger.target, panning);
+    if (!finger.axes) {
+      const axes = { x: +allowsTouchAction(finger.target, PANNING.x), y: +allowsTouchAction(finger.target, PANNING.y) };
+      finger.blocked ||= event.defaultPrevented || !axes[abs(delta.x) > abs(delta.y) ? "x" : "y"];
       if (finger.blocked) return;
-      finger.scrolling = true;
+      finger.axes = axes;
       cancelPointer(finger.target);
     }
-    scrollFrom(finger.target, delta);
+    finger.scroller = scrollFrom(finger.target, { x: delta.x * finger.axes.x, y: delta.y * finger.axes.y }, true);
+  });
+}
+
+/** @param {TouchEvent} event */
+function onTouchEnd(event) {
+  const finger = drag;
+  if (!event.isTrusted) return;
+  drag = null;
+  afterTask(() => {
+    if (letGo() || !finger?.axes) return;
+    const { axes, scroller } = finger;
+    // WebKit has taken such a scroller to its next snap point already.
+    if (styleOf(scroller ?? rootElement()).scrollSnapType !== "none") return;
+    // Momentum stays with what was moving, and does not pass to the scroller around it.
+    glide(finger.path, event.timeStamp, ({ x, y }) => {
+      const delta = { x: x * axes.x, y: y * axes.y };
+      if (!scroller) return scrollPage(delta, false);
+      const left = scrollElement(scroller, delta);
+      return left.x !== delta.x || left.y !== delta.y;
+    });
   });
 }
 
 listen("touchstart", (/** @type {TouchEvent} */ event) => {
   if (!event.isTrusted) return;
-  const { screenX, screenY } = event.changedTouches[0];
+  catchPage();
+  // A touch that stops a flick is no tap: see LayoutTests/fast/scrolling/ios/click-events-during-momentum-scroll-in-main-frame.html.
+  if (stopGliding()) tell({ kind: "prevented" });
   const target = touchedElement(event);
-  drag = target && event.touches.length === 1 ? { target, x: screenX, y: screenY, blocked: false, scrolling: false } : null;
+  drag = target && event.touches.length === 1 ? { target, path: [sampleOf(event)], blocked: false } : null;
+  if (!drag) return;
   // A touch stays with its target even when a list recycles it, and its events then reach no window.
-  if (drag) addListener(target, "touchmove", onTouchMove, { capture: true, passive: true });
+  addListener(target, "touchmove", onTouchMove, { capture: true, passive: true });
+  addListener(target, "touchend", onDetachedEnd, { capture: true, passive: true, once: true });
 });
 listen("touchmove", onTouchMove);
+listen("touchend touchcancel", onTouchEnd);
+
+/** @param {TouchEvent} event */
+function onDetachedEnd(event) {
+  if (drag) onTouchEnd(event);
+}
 
 wrap(Event.prototype, "preventDefault", (event, _args, original) => {
   original();

@@ -16,11 +16,16 @@ function isControl(element) {
   return element.localName === "input" || element.localName === "textarea";
 }
 
+/** Whether iOS zooms and scrolls to an element as to a text field, with or without keys. @param {any} element */
+export function takesInput(element) {
+  if (!element) return false;
+  if (!isControl(element)) return element.isContentEditable === true;
+  return !element.disabled && (element.type === "textarea" || TEXT_TYPES.includes(element.type));
+}
+
 /** @param {any} element */
 export function takesKeyboard(element) {
-  if (!element || element.inputMode === "none") return false;
-  if (!isControl(element)) return element.isContentEditable === true;
-  return !element.readOnly && !element.disabled && (element.type === "textarea" || TEXT_TYPES.includes(element.type));
+  return takesInput(element) && element.inputMode !== "none" && !element.readOnly;
 }
 
 /** A keyboard.Attributes. @param {any} field */
@@ -69,9 +74,22 @@ export function contextOf(field) {
   return field.type === "password" ? "" : textBeforeCaret(field).slice(-8);
 }
 
+/** An input does not say where its caret is, so the text before that is measured. @param {HTMLInputElement} input @returns {Box | undefined} */
+function caretInLine(input) {
+  const { direction, textAlign, paddingLeft, fontStyle, fontWeight, fontSize, fontFamily } = styleOf(input);
+  const pen = input.value && direction === "ltr" && /start|left/.test(textAlign) && new OffscreenCanvas(1, 1).getContext("2d");
+  if (!pen) return undefined;
+  pen.font = `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`;
+  const { x, y } = layoutBox(input);
+  const before = input.type === "password" ? "•".repeat(textBeforeCaret(input).length) : textBeforeCaret(input);
+  const at = min(x.end - 1, x.start + input.clientLeft + parseFloat(paddingLeft) + pen.measureText(before).width - input.scrollLeft);
+  const middle = (y.start + y.end) / 2;
+  return { x: { start: at, end: at }, y: { start: middle, end: middle } };
+}
+
 /** The caret's line in the layout viewport. @param {any} field @returns {Box | undefined} */
 export function caretBox(field) {
-  if (field.localName === "input") return undefined;
+  if (field.localName === "input") return caretInLine(field);
   const range = isControl(field) ? null : caretRange(field);
   const rect = range && rangeRect(range);
   if (rect?.height) return boxOfRect(rect);

@@ -1,18 +1,18 @@
 // Each frame follows its own focus and reports it to the frame above, which adds where the frame is.
 import { frameElementOf, outOf, post, topics, windowIn } from "../base/frames.js";
 import { afterTask, hooks, isTop, listen, native, parentWindow, random, startTimer, styleOf, tell, wrap } from "../base/natives.js";
-import { anyStyleUp, elementsIn, hasFocus, layoutBox } from "../base/tree.js";
+import { afterFrame } from "../base/pacing.js";
+import { anyStyleUp, hasFocus, layoutBox } from "../base/tree.js";
 import { keepingPage, undoWebKitsScroll } from "../view/scrolling.js";
-import { attributesOf, caretBox, contextOf, focusedElement, isUnseen, takesKeyboard } from "./field.js";
+import { attributesOf, caretBox, contextOf, focusedElement, isUnseen, takesInput, takesKeyboard } from "./field.js";
 import { interacting, outsideClick } from "./interaction.js";
-import { isServing, serve } from "./serving.js";
+import { dismissKeyboard, isServing, serve } from "./serving.js";
+import { step } from "./stops.js";
 
 // WebKit sends no event when a focused element is removed, or when focus moves inside one shadow root.
 const POLL_MS = 40;
-// Safari reveals a field a moment after it is focused, once the page has drawn its reaction.
-const REVEAL_MS = 16;
 
-/** The focused field, or the frame that holds it. @type {{id: number, element: any, isFrame: boolean} | null} */
+/** The focused field, or the frame that holds it. @type {{id: number, element: any, isFrame: boolean, keys?: string} | null} */
 let held = null;
 let preventingScroll = false;
 
@@ -44,26 +44,39 @@ function hold(focus) {
   startTimer(poll, POLL_MS);
 }
 
+/** What decides which keys a field has, if any. iOS follows a change while the field has the focus. @param {any} field */
+function keysOf(field) {
+  return takesKeyboard(field) ? `${field.inputMode} keys` : "";
+}
+
 /** @param {any} field */
 function takeFocus(field) {
   const id = random();
-  hold({ id, element: field, isFrame: false });
+  hold({ id, element: field, isFrame: false, keys: keysOf(field) });
   // iOS takes the box at this moment, which libraries rely on when they move a field away to prevent the reveal.
   const box = preventingScroll || isUnseen(field) ? undefined : layoutBox(field);
   report({ kind: "focus", id, gesture: interacting(), box, fontSize: parseFloat(styleOf(field).fontSize) });
   const reveal = () => {
     // Others, such as Ionic, shrink it to nothing in their focus handler, and then scroll by themselves.
     const unseen = isUnseen(field);
-    outsideClick(() => held?.id === id && report({ kind: "reveal", id, unseen, field: attributesOf(field), before: contextOf(field), caret: caretBox(field) }));
+    outsideClick(() => {
+      if (held?.id !== id) return;
+      const keyless = !takesKeyboard(field);
+      report({ kind: "reveal", id, unseen, keyless, field: attributesOf(field), before: contextOf(field), caret: caretBox(field) });
+    });
   };
-  startTimer(reveal, REVEAL_MS);
+  // Safari looks again once the page has drawn its reaction.
+  afterFrame(reveal);
 }
 
 function followFocus() {
   const element = focusedElement();
-  if (held && element === held.element && (held.isFrame || takesKeyboard(element))) return;
+  if (held && element === held.element && (held.isFrame || takesInput(element))) {
+    if (!held.isFrame && held.keys !== keysOf(element)) takeFocus(element);
+    return;
+  }
   release();
-  if (takesKeyboard(element) && hasFocus()) takeFocus(element);
+  if (takesInput(element) && hasFocus()) takeFocus(element);
 }
 
 /** A gesture on a field that is focused already brings the keyboard that it did not get before. @param {any} element */
@@ -90,13 +103,21 @@ listen("mouseup", (event) => {
   if (held && held === before && touched.includes(held.element)) refocus(held.element);
 });
 
+// The gesture that starts editing is UIKit's own, so it works even where the page cancels the touch and gets no click.
+/** @type {Event | null} */
+let touchDown = null;
+listen("touchstart touchmove", (event) => (touchDown = event.isTrusted && event.type === "touchstart" ? event : null));
+listen("touchend", (event) => {
+  if (event.isTrusted && touchDown?.defaultPrevented && held && event.composedPath().includes(held.element)) refocus(held.element);
+});
+
 const scrollIfNeeded = native(Element.prototype, "scrollIntoViewIfNeeded");
 
 wrap(HTMLElement.prototype, "focus", (element, args, original) => {
   const before = held;
   preventingScroll = Boolean(args[0]?.preventScroll);
   try {
-    if (isTop && takesKeyboard(element) && !preventingScroll) {
+    if (isTop && takesInput(element) && !preventingScroll) {
       // On iOS focus() leaves the scrolling of the page to the keyboard, so with no keyboard there is none.
       keepingPage(() => scrollIfNeeded(element, false));
       original({ ...args[0], preventScroll: true });
@@ -125,19 +146,17 @@ listen("input", (event) => {
   // WebKitGTK would centre the caret in the whole layout viewport, of which the keyboard and the pan hide a part.
   if (isTop) undoWebKitsScroll();
   const reveal = () => held === edited && report({ kind: "edit", id: edited.id, fixed: isFixed(edited.element), caret: caretBox(edited.element) });
-  startTimer(reveal, REVEAL_MS);
+  afterFrame(reveal);
 });
 
 /** Does what a button of the accessory bar does, or reveals the field again, in the frame that has the field. @param {string} name */
 function command(name) {
+  if (isTop && name === "dismiss") dismissKeyboard();
   if (!held) return;
   if (held.isFrame) return post(windowIn(held.element), "command", name);
   if (name === "reveal") return takeFocus(held.element);
   if (name === "dismiss") return void held.element.blur();
-  /** @param {any} element */
-  const isStop = (element) => takesKeyboard(element) && element.offsetHeight > 0 && !element.parentElement?.isContentEditable;
-  const fields = /** @type {HTMLElement[]} */ (elementsIn(document).filter(isStop));
-  fields[fields.indexOf(held.element) + (name === "next" ? 1 : -1)]?.focus();
+  step(held.element, name === "next");
 }
 
 topics.command = command;

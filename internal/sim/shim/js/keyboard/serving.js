@@ -1,51 +1,60 @@
 // The top page decides when the keyboard is up, from what each frame reports of its focus.
-import { isTop, listen, min, round, startTimer, tell } from "../base/natives.js";
+import { isTop, listen, tell } from "../base/natives.js";
+import { expectWhen, inFrames } from "../base/pacing.js";
 import { shifted } from "../base/tree.js";
-import { firstScale, tag, zoomTo } from "../view/fitting.js";
-import { aligned, clamp, revealing } from "../view/model.js";
-import { AXES, change, contentSpan, fittingScale, layoutStart, showFrom, view, visibleLength, visibleStart, whenSized } from "../view/state.js";
-import { outsideClick } from "./interaction.js";
+import { deliverNextFrame } from "../view/events.js";
+import { aligned } from "../view/model.js";
+import { change, fittingScale, hasItsSize, layoutStart, showFrom, view, visibleLength, visibleStart } from "../view/state.js";
+import { arrive, reveal } from "./arrival.js";
+import { interacting, outsideClick } from "./interaction.js";
+/** @import { Target } from "./arrival.js" */
 
+// From the focus to the first change of the viewport. One iPhone 17 was measured at 124 ms.
+const ARRIVAL_MS = 100;
 // Focus that passes from one field to another, perhaps in another frame, has this long to arrive.
 const HANDOVER_MS = 20;
-// Safari zooms until a field's text is this many points high, and keeps the caret this many inside the edges.
-const READABLE_FONT = 16;
-const CARET_MARGIN = 8;
+const MOST_FRAMES_TO_WAIT = 60;
 
-/** The field that has the keyboard or is about to, with its box in the document. @type {{id: number, box?: Box, fontSize?: number} | null} */
+/** The field that iOS serves or is about to, and what it has reported since. @type {Target & {id: number, seen?: FocusReport} | null} */
 let served = null;
+/** From Done to the next gesture no focus brings the keyboard back: see _elementDidFocus in WKContentViewInteraction.mm. */
+let dismissed = false;
 
 export function isServing() {
   return served !== null;
 }
 
 function lowerKeyboard() {
-  served = null;
   if (!view.typing) return;
   tell({ kind: "hide" });
   change({ typing: false });
 }
 
-/** The document is then a whole number of points wide. @param {number} fontSize */
-function scaleFor(fontSize) {
-  const { scalable, maximum } = tag();
-  if (!scalable || !(fontSize > 0)) return view.scale;
-  const [least, { start, end }] = [min(firstScale(), fittingScale()), contentSpan("x")];
-  const scale = clamp(READABLE_FONT / fontSize, least, maximum);
-  return scale === least ? least : round((end - start) * scale) / (end - start);
+function* lowerUnlessServing() {
+  outsideClick(() => served || lowerKeyboard());
 }
 
-/** @param {NonNullable<typeof served>} field @param {Box | undefined} caret */
-function reveal(field, caret) {
-  const { box, fontSize = 0 } = field;
-  if (!box || field !== served) return;
-  const corner = () => {
-    const [x, y] = AXES.map((axis) => revealing(visibleStart(axis), visibleLength(axis), box[axis], caret?.[axis], CARET_MARGIN / view.scale));
-    return { x, y };
-  };
-  zoomTo(scaleFor(fontSize), corner);
-  // Zooming in on a page that was shrunk to fit resizes WebKit's view, which can scroll further afterwards.
-  whenSized(() => field === served && change({}, corner));
+function endService() {
+  served = null;
+  inFrames(HANDOVER_MS, lowerUnlessServing(), deliverNextFrame);
+}
+
+export function dismissKeyboard() {
+  dismissed = true;
+  endService();
+}
+
+/** @param {NonNullable<typeof served>} field */
+function* showKeyboard(field) {
+  const isCurrent = () => field === served;
+  for (let frame = 0; frame < MOST_FRAMES_TO_WAIT && isCurrent() && !(field.seen && (hasItsSize() || !view.typing)); frame++) yield;
+  if (!isCurrent() || !field.seen) return;
+  const { unseen, keyless, field: attributes, before } = field.seen;
+  const target = unseen ? {} : field;
+  if (keyless) lowerKeyboard();
+  else tell({ kind: "show", field: attributes, before });
+  if (keyless || view.typing) reveal(target, isCurrent);
+  else yield* arrive(target, isCurrent);
 }
 
 /** After an edit WebKit scrolls as little as shows the caret. @param {Span} caret */
@@ -55,23 +64,31 @@ function followCaret(caret) {
 }
 
 /** @param {FocusReport} report */
-export function serve({ kind, id, gesture, fixed, box, unseen, fontSize, field, before, caret }) {
+export function serve(report) {
+  const { kind, id, gesture, fixed, fontSize } = report;
+  const [box, caret] = [report.box, report.caret].map((inView) => inView && shifted(inView, layoutStart()));
   if (kind === "focus") {
-    if (gesture || served || view.typing) served = { id, fontSize, box: box && shifted(box, layoutStart()) };
+    if (gesture) dismissed = false;
+    if (dismissed || !(gesture || served || view.typing)) return;
+    served = { id, fontSize, box };
+    inFrames(view.typing ? 0 : ARRIVAL_MS, showKeyboard(served), deliverNextFrame);
   } else if (id !== served?.id) {
     // A field that got no keyboard, or has since passed it on.
   } else if (kind === "blur") {
-    served = null;
-    startTimer(() => outsideClick(() => served || lowerKeyboard()), HANDOVER_MS);
+    endService();
   } else if (kind === "edit") {
     // WebKit scrolls for something that is fixed to the page only when that is zoomed.
-    if (caret && view.typing && (!fixed || view.scale > fittingScale())) followCaret(shifted(caret, layoutStart()).y);
+    if (caret && view.typing && (!fixed || view.scale > fittingScale())) followCaret(caret.y);
   } else {
-    const [target, caretInDocument] = [served, caret && shifted(caret, layoutStart())];
-    tell({ kind: "show", field, before });
-    change({ typing: true, collapsed: false });
-    if (!unseen) whenSized(() => reveal(target, caretInDocument));
+    served.seen = report;
+    served.caret = caret;
   }
 }
 
-if (isTop) listen("pagehide", lowerKeyboard);
+if (isTop) {
+  expectWhen(interacting);
+  listen("pagehide", () => {
+    served = null;
+    lowerKeyboard();
+  });
+}

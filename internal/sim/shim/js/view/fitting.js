@@ -3,9 +3,10 @@ import { catchUp, followers } from "../base/changes.js";
 import { post, topics } from "../base/frames.js";
 import { NativeEvent, addListener, dispatch, hooks, isTop, listen, max, min, nextFrame, parentWindow } from "../base/natives.js";
 import { attributeOf, bodyElement, contentType, doctype, matches, rootElement, rootOf } from "../base/tree.js";
+import { announce } from "./events.js";
 import { clamp } from "./model.js";
-import { change, contentSpan, fittingScale, hasItsSize, layoutSize, publish, room, view, visibleStart, whenSized } from "./state.js";
-import { coversScreen, readTag } from "./tag.js";
+import { change, contentSpan, fittingScale, hasItsSize, held, isSafariSince, layoutSize, publish, room, view, visibleStart, whenSized } from "./state.js";
+import { asksToResize, coversScreen, readTag } from "./tag.js";
 
 // iOS does not shrink a page to fit content that is wider than this.
 const TOO_WIDE = 1920;
@@ -76,7 +77,9 @@ function layOut(landscape = view.landscape) {
   zoomed &&= same;
   if (!same) filling = 1;
   const scale = zoomed ? clamp(view.scale, minimum, maximum) : same && !initial ? view.scale : unitScale;
-  change({ landscape, cover, layoutWidth: width, unitScale, scale });
+  // MDN's data has this from Safari 27.3.
+  const resizesContent = asksToResize(declared ?? "") && isSafariSince(27, 3);
+  change({ landscape, cover, resizesContent, layoutWidth: width, unitScale, scale });
   fitContent();
 }
 
@@ -96,7 +99,7 @@ function fitContentNow() {
 
 /** Tells this frame and those in it that the phone has turned. */
 function announceTurn() {
-  for (let i = 0; i < window.length; i++) post(window[i], "turn", view.landscape);
+  for (let i = 0; i < window.length; i++) post(window[i], "turn", held.landscape);
   dispatch(window, new NativeEvent("orientationchange"));
   if (screen.orientation) dispatch(screen.orientation, new NativeEvent("change"));
 }
@@ -115,12 +118,17 @@ if (isTop) {
   });
   hooks.turn = (/** @type {boolean} */ landscape) => {
     if (landscape === view.landscape) return publish();
+    // The event comes while the page still has its old size: see LayoutTests/fast/events/ios/rotation.
+    held.landscape = landscape;
+    announceTurn();
     change({ collapsed: false });
     layOut(landscape);
-    whenSized(() => {
-      announceTurn();
-      hooks.command("reveal");
-    });
+    // WebKit's view may have been resized before the page was told of the turn, and its event then had the old size.
+    if (hasItsSize()) {
+      nextFrame(() => dispatch(window, new NativeEvent("resize")));
+      announce("resize");
+    }
+    whenSized(() => hooks.command("reveal"));
   };
   listen("DOMContentLoaded pageshow", () => {
     catchUp();
@@ -131,6 +139,7 @@ if (isTop) {
 } else {
   topics.turn = (landscape) => {
     view.landscape = landscape === true;
+    held.landscape = view.landscape;
     announceTurn();
   };
   post(parentWindow, "whichWay", null);

@@ -1,9 +1,9 @@
 // What the top page reads of its viewports. On iOS client coordinates start at the visible part, so everything that
 // gives or takes them is shifted by the pan.
 import { catchUp } from "../base/changes.js";
-import { adjust, isTop, min, native, round, wrap } from "../base/natives.js";
+import { adjust, isTop, max, min, native, round, wrap } from "../base/natives.js";
 import { bodyElement, rootElement } from "../base/tree.js";
-import { along, contentSpan, layoutSize, unobscured, view, viewSize, visibleLength, visibleStart } from "./state.js";
+import { along, contentSpan, heardLength, lagging, layoutSize, unobscured, view, viewSize, visibleStart } from "./state.js";
 
 const NAMES = /** @type {const} */ ([
   { axis: "x", side: "Left", length: "Width", letter: "X" },
@@ -18,7 +18,8 @@ function standsForViewport(element) {
 }
 
 /** innerWidth and innerHeight ignore the keyboard, but end with the document. @param {Axis} axis */
-function innerLength(axis) {
+export function innerLength(axis) {
+  if (axis === "y" && lagging.innerHeight !== null) return lagging.innerHeight;
   const length = min(along(unobscured(), axis) / view.scale, along(viewSize(), axis));
   return round(view.pan[axis] ? min(length, contentSpan(axis).end - visibleStart(axis)) : length);
 }
@@ -36,8 +37,9 @@ function patchSizesAndOffsets() {
   for (const { axis, side, length, letter } of NAMES) {
     adjust(window, `inner${length}`, () => innerLength(axis), catchUp);
     adjust(Element.prototype, `client${length}`, (own, element) => (standsForViewport(element) ? along(layoutSize(), axis) : own));
-    adjust(VisualViewport.prototype, length.toLowerCase(), () => visibleLength(axis), catchUp);
-    for (const name of [`offset${side}`, `page${side}`]) adjust(VisualViewport.prototype, name, (at) => at + view.pan[axis]);
+    adjust(VisualViewport.prototype, length.toLowerCase(), () => heardLength(axis), catchUp);
+    adjust(VisualViewport.prototype, `offset${side}`, (at) => max(0, at + view.pan[axis]));
+    adjust(VisualViewport.prototype, `page${side}`, (at) => at + view.pan[axis]);
     for (const name of [`scroll${letter}`, `page${letter}Offset`]) adjust(window, name, (at) => round(at + view.pan[axis]));
     for (const name of [`client${letter}`, axis]) {
       adjust(MouseEvent.prototype, name, (at, event) => (event.isTrusted ? at - round(view.pan[axis]) : at));

@@ -1,6 +1,6 @@
 // A script's scrolling of the top page while the keyboard or zoom crops it, when it can go further than WebKit's own.
 import { adjust, afterTask, isTop, round, styleOf, wrap, wrapSetter } from "../base/natives.js";
-import { anyStyleUp, layoutBox, scrollingElement } from "../base/tree.js";
+import { anyStyleUp, isLocked, layoutBox, scrollingElement } from "../base/tree.js";
 import { aligned, clamp } from "./model.js";
 import { AXES, along, fittingScale, isCropped, layoutStart, placed, scrollViewTo, showFrom, view, viewSize, visibleLength, visibleStart } from "./state.js";
 
@@ -60,6 +60,8 @@ function patchScrolling() {
     for (const name of ["scroll", "scrollTo", "scrollBy"]) {
       wrap(owner, name, (self, args, original) => {
         if (!isPageScroller(self) || !isCropped()) return original(...args);
+        // See LayoutTests/fast/scrolling/ios/programmatic-scroll-while-zoomed.html.
+        if (!view.typing && AXES.every(isLocked)) return;
         const options = args.length > 1 ? { left: args[0], top: args[1] } : (args[0] ?? {});
         const [x, y] = AXES.map((axis) => {
           const given = options[SIDES[axis][0]];

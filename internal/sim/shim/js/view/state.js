@@ -1,7 +1,8 @@
 // The top page's one view state. WebKit's view is the layout viewport, and the simulator draws the part of it that
 // starts at `pan`, enlarged by `scale`. All that a page reads of its viewports follows from here.
-import { NativeEvent, abs, dispatch, isTop, max, min, native, nextFrame, round, startTimer, styleOf, tell } from "../base/natives.js";
+import { abs, isTop, max, min, native, round, startTimer, styleOf, tell } from "../base/natives.js";
 import { bodyElement, rootElement, scrollingElement } from "../base/tree.js";
+import { announce } from "./events.js";
 import { place } from "./model.js";
 
 export const AXES = /** @type {const} */ (["x", "y"]);
@@ -11,7 +12,6 @@ const heightOfView = native(window, "innerHeight");
 const scrollOfView = { x: native(window, "scrollX"), y: native(window, "scrollY") };
 const lengthOfContent = { x: native(Element.prototype, "scrollWidth"), y: native(Element.prototype, "scrollHeight") };
 export const scrollViewTo = native(window, "scrollTo");
-const visual = window.visualViewport;
 
 /** The size that WebKit's view has now, which follows viewSize a moment later. @returns {Size} */
 export function actualSize() {
@@ -25,12 +25,24 @@ export const view = {
   cover: false,
   collapsed: false,
   typing: false,
+  /** The keyboard shortens the layout too, as interactive-widget=resizes-content asks. */
+  resizesContent: false,
   layoutWidth: phone.rooms[+startsInLandscape][0].small.width,
   /** The scale at which viewport units are measured. */
   unitScale: 1,
   scale: 1,
   pan: { x: 0, y: 0 },
 };
+
+/** How the page reads that the phone is held. That changes before the layout does. */
+export const held = { landscape: startsInLandscape };
+
+const [major, minor] = (/Version\/(\d+)\.(\d+)/.exec(navigator.userAgent) ?? []).slice(1).map(Number);
+
+/** Whether the Safari that the page is told of is of this version or later. @param {number} version @param {number} update */
+export function isSafariSince(version, update) {
+  return major > version || (major === version && minor >= update);
+}
 
 export function room() {
   return phone.rooms[+view.landscape][+view.cover];
@@ -48,11 +60,12 @@ function inPixels({ width, height }, scale) {
 
 /** The initial containing block, which the bars, the keyboard and zoom all leave alone. */
 export function layoutSize() {
-  return inPixels(room().small, fittingScale());
+  return inPixels(view.typing && view.resizesContent ? room().typing : room().small, fittingScale());
 }
 
 /** The room between the bars as they are now, in points. */
 export function unobscured() {
+  if (view.typing && view.resizesContent) return room().typing;
   return view.collapsed ? room().large : room().small;
 }
 
@@ -66,9 +79,17 @@ export function along(size, axis) {
   return axis === "x" ? size.width : size.height;
 }
 
+/** While the keyboard arrives: whether the page has yet to hear of its height, and an innerHeight that is out of step. */
+export const lagging = { height: false, innerHeight: /** @type {number | null} */ (null) };
+
+/** What the page reads of how much of it shows. @param {Axis} axis */
+export function heardLength(axis) {
+  return visibleLength(axis, view.typing && !lagging.height);
+}
+
 /** How much of the page shows. @param {Axis} axis */
-export function visibleLength(axis) {
-  const length = along(view.typing ? room().typing : unobscured(), axis) / view.scale;
+export function visibleLength(axis, typing = view.typing) {
+  const length = along(typing ? room().typing : unobscured(), axis) / view.scale;
   const whole = along(viewSize(), axis);
   return length > whole - 0.51 ? whole : length;
 }
@@ -106,23 +127,6 @@ export function whenSized(callback, tries = 200) {
   else startTimer(() => whenSized(callback, tries - 1), 4);
 }
 
-/** @type {Set<string>} */
-const dueEvents = new Set();
-
-/** Events come with the next frame, as WebKit's own do. @param {"resize" | "pan" | "scroll"} change */
-function announce(change) {
-  if (dueEvents.size === 0) {
-    nextFrame(() => {
-      const due = [...dueEvents];
-      dueEvents.clear();
-      if (due.includes("resize")) dispatch(visual, new NativeEvent("resize"));
-      if (due.includes("scroll")) dispatch(document, new NativeEvent("scroll", { bubbles: true }));
-      if (due.includes("pan")) dispatch(visual, new NativeEvent("scroll"));
-    });
-  }
-  dueEvents.add(change);
-}
-
 /** Called after each change but a pan. @type {(() => void)[]} */
 export const viewFollowers = [];
 
@@ -134,8 +138,8 @@ export function publish() {
 /** Where the layout viewport was last put on purpose. @type {Point} */
 export const placed = { x: 0, y: 0 };
 
-/** Moves the viewports, and says whether the pan changed. @param {Partial<Point>} corner */
-function moveTo(corner) {
+/** Moves the viewports, and says whether the pan changed. @param {Partial<Point>} corner @param {number} past */
+function moveTo(corner, past = 0) {
   const was = layoutStart();
   const [start, pan] = [{ ...was }, { ...view.pan }];
   for (const axis of AXES) {
@@ -143,6 +147,7 @@ function moveTo(corner) {
     const at = corner[axis] ?? visibleStart(axis);
     ({ start: start[axis], pan: pan[axis] } = place(at, visibleLength(axis), layout, contentSpan(axis)));
   }
+  pan.y += past;
   Object.assign(placed, start);
   const scrolls = start.x !== was.x || start.y !== was.y;
   if (scrolls) scrollViewTo(window, { left: start.x, top: start.y, behavior: "instant" });
@@ -153,9 +158,12 @@ function moveTo(corner) {
   return true;
 }
 
-/** Scrolls so that the visible part starts at a corner. An axis that is left out stays. @param {Partial<Point>} corner */
-export function showFrom(corner) {
-  if (moveTo(corner)) publish();
+/**
+ * Scrolls so that the visible part starts at a corner. An axis that is left out stays.
+ * @param {Partial<Point>} corner @param {number} [past] how far a finger has taken it beyond the top or the bottom
+ */
+export function showFrom(corner, past) {
+  if (moveTo(corner, past)) publish();
 }
 
 /**
@@ -165,11 +173,11 @@ export function showFrom(corner) {
 export function change(changes, corner) {
   const keys = /** @type {(keyof typeof view)[]} */ (Object.keys(changes));
   if (keys.every((key) => changes[key] === view[key])) return corner && showFrom(corner());
-  const [size, shown] = [viewSize(), AXES.map(visibleLength)];
+  const [size, shown] = [viewSize(), AXES.map(heardLength)];
   Object.assign(view, changes);
   // WebKit announces a new size of its view by itself.
   const resized = AXES.some((axis) => along(size, axis) !== along(viewSize(), axis));
-  if (!resized && AXES.some((axis, i) => visibleLength(axis) !== shown[i])) announce("resize");
+  if (!resized && AXES.some((axis, i) => heardLength(axis) !== shown[i])) announce("resize");
   if (corner || view.pan.x || view.pan.y) moveTo(corner?.() ?? {});
   publish();
   for (const follow of viewFollowers) follow();

@@ -25,6 +25,11 @@ export function coversScreen(content) {
   return valuesOf(content).get("viewport-fit") === "cover";
 }
 
+/** @param {string} content */
+export function asksToResize(content) {
+  return valuesOf(content).get("interactive-widget") === "resizes-content";
+}
+
 /** @param {string} content @param {Size} room between the bars @returns {Tag} */
 export function readTag(content, room) {
   const values = valuesOf(content);
