@@ -74,7 +74,7 @@ func rootCommand() *cobra.Command {
 		checkCommand(flags),
 		mergeCommand(),
 		runCommand(flags),
-		viewCommand(flags),
+		publishable(viewCommand(flags)),
 		endpointCommand(flags),
 		pauseCommand(flags),
 		resumeCommand(flags),

@@ -1,7 +1,10 @@
 package address
 
 import (
+	"errors"
+	"net"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -56,6 +59,25 @@ func TestOnlyLoopbackAddressesHaveAPortToForward(t *testing.T) {
 	} {
 		if port, ok := LoopbackPort(url); port != want || ok != (want != 0) {
 			t.Errorf("%q: got %d, %v", url, port, ok)
+		}
+	}
+}
+
+func TestAContainersLocalhostGoesOnToTheHostAroundIt(t *testing.T) {
+	outside, err := net.Listen("tcp", "127.0.0.2:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer outside.Close()
+	_, port, _ := net.SplitHostPort(outside.Addr().String())
+	for outer, reaches := range map[string]bool{"": false, "127.0.0.2": true, "127.0.0.3": false} {
+		t.Setenv(OuterHostVariable, outer)
+		conn, err := Dial(t.Context(), "tcp", "app.localhost:"+port)
+		if err == nil {
+			conn.Close()
+		}
+		if reaches != (err == nil) || !reaches && !errors.Is(err, syscall.ECONNREFUSED) {
+			t.Errorf("with the outer host %q: %v", outer, err)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/address"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/device/simulated/gate"
 	"github.com/iossafari/ios-safari/internal/sim"
@@ -118,7 +119,7 @@ func (s *simulated) openGate(life context.Context, config *sim.Config) (opened d
 	case s.settings.Screened:
 		proxy, err = gate.OpenScreener(life, s.settings.AllowHosts, config.Insecure)
 		config.Insecure = true // it is shown the screener's certificate, and the screener verifies the server's
-	case s.settings.AllowHosts != "":
+	case s.settings.AllowHosts != "", os.Getenv(address.OuterHostVariable) != "":
 		proxy, err = gate.Open(life, s.settings.AllowHosts)
 	default:
 		return nil, nil //nolint:nilnil // It connects by itself.
