@@ -50,7 +50,7 @@ type Session struct {
 }
 
 // Attach opens a session on a tab. Safari serves one frontend for each page and never notices that one has died,
-// so a page that another connection holds is taken from it.
+// so a page that another connection holds is taken from it. See receivedSetupMessage in WebKit's RemoteInspectorCocoa.mm.
 func (c *Client) Attach(ctx context.Context, page Page, options Options) (*Session, error) {
 	if page.Type != WebPage {
 		return nil, fmt.Errorf("page %d is of type %s: only a %s can be attached", page.ID, page.Type, WebPage)
@@ -82,6 +82,7 @@ func (s *Session) open(ctx context.Context) error {
 		return err
 	}
 	// Waiting for this answer is reported to hang on iOS 26.4. Safari takes commands in order, so there is no need to.
+	// See issue 497 of appium/appium-remote-debugger.
 	if err := s.post(ctx, nil, s.nextID(), Command{"Target.setPauseOnStart", Params{"pauseOnStart": true}}); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 )
 
 // target is one web content process's side of a page. A navigation to another site replaces it.
+// See WebKit's WebPageInspectorController.cpp, and for the targets of frames issue 21705 of appium/appium.
 type target struct {
 	id    string
 	kind  string // "page"; from iOS 26.2 each frame has a target too
@@ -44,7 +45,8 @@ func (s *Session) handleTargetEvent(m message) {
 		defer close(s.addTarget(event).told)
 	case "Target.didCommitProvisionalTarget":
 		if next := s.targets[event.NewID]; next != nil {
-			if ofFrame = next.kind == "frame"; !ofFrame {
+			ofFrame = next.kind == "frame"
+			if !ofFrame {
 				s.show(next)
 			}
 		}
@@ -73,6 +75,7 @@ func (s *Session) addTarget(event targetEvent) *target {
 }
 
 // show makes t the target that calls go to. What is pending on the old one will never be answered.
+// See WebKit's InspectorTargetAgent.cpp.
 func (s *Session) show(t *target) {
 	if s.target != nil {
 		s.target.end(ErrTargetGone)

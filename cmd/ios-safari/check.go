@@ -106,7 +106,8 @@ func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) 
 		return secrets.Error(err)
 	}
 	if again != nil {
-		if plan.screens, err = again.among(plan.screens); err != nil {
+		plan.screens, err = again.among(plan.screens)
+		if err != nil {
 			return err
 		}
 	}

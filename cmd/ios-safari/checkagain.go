@@ -39,7 +39,8 @@ func (f *checkFlags) recallFinding() (*earlierFinding, error) {
 	}
 	for _, page := range run.Pages {
 		for _, found := range page.Findings {
-			if id = strings.ToLower(strings.TrimSpace(id)); found.ID == id || found.Cause == id {
+			id = strings.ToLower(strings.TrimSpace(id))
+			if found.ID == id || found.Cause == id {
 				earlier := &earlierFinding{found, page}
 				earlier.narrow(&f.method)
 				f.files.Folder = ""

@@ -71,7 +71,8 @@ func (p *checkPlan) limits() error {
 }
 
 func (p *checkPlan) login() (err error) {
-	if p.tour.Headers.Values, err = login.ParseHeaders(p.headers); err != nil {
+	p.tour.Headers.Values, err = login.ParseHeaders(p.headers)
+	if err != nil {
 		return fmt.Errorf("--header: %w", err)
 	}
 	for _, values := range p.tour.Headers.Values {
@@ -87,7 +88,8 @@ func (p *checkPlan) login() (err error) {
 	if p.storage == "" {
 		return nil
 	}
-	if p.tour.Login, err = storagestate.Read(p.storage); err != nil {
+	p.tour.Login, err = storagestate.Read(p.storage)
+	if err != nil {
 		return fmt.Errorf("--storage: %w", err)
 	}
 	p.tour.LoggedIn(p.tour.Login)
@@ -115,7 +117,8 @@ func (p *checkPlan) pages(ctx context.Context, args []string) (err error) {
 	p.tour.Method = p.method
 	p.read, p.tour.Setup, p.screens = config, config.Setup, config.Screens
 	for _, target := range slices.Concat(args, listed) {
-		if target = targets.Clean(target); target == "" {
+		target = targets.Clean(target)
+		if target == "" {
 			return errors.New("a page's address is empty; is a variable not set?")
 		}
 		p.secrets.AddAddress(target)

@@ -49,7 +49,7 @@ func (c Checker) args(more page.Args) page.Args {
 	quiet := max(c.Quiet, spec.Quiet)
 	args := page.Args{
 		"quietMs": quiet.Milliseconds(), "keyboardMs": spec.Slide.Milliseconds(), "secondLookMs": secondLook.Milliseconds(),
-		"busyMs": (longestReaction + 4*spec.Quiet).Milliseconds(), "lifeMs": c.life().Milliseconds(),
+		"busyMs": (longestReaction + spec.Moment()).Milliseconds(), "lifeMs": c.life().Milliseconds(),
 	}
 	maps.Copy(args, more)
 	return args
@@ -73,7 +73,7 @@ func (c Checker) Open(ctx context.Context, opener string) error {
 		err = c.beforeTap(ctx, opener)
 	}
 	if err == nil {
-		err = c.tapOpener(ctx, opener, longestReaction+4*c.Phone.Spec.Quiet)
+		err = c.tapOpener(ctx, opener, longestReaction+c.Phone.Spec.Moment())
 	}
 	if c.lostPage(document, err) && !errors.Is(err, errUntouched) {
 		var loaded page.Navigation

@@ -222,7 +222,7 @@ func (f *fieldCheck) zoomBack(ctx context.Context) error {
 		return nil
 	}
 	var back bool
-	err := f.Tab.Main().Call(ctx, js.ZoomBack, page.Args{"scale": scale, "ms": 4 * f.Phone.Spec.Quiet.Milliseconds()}, &back)
+	err := f.Tab.Main().Call(ctx, js.ZoomBack, page.Args{"scale": scale, "ms": f.Phone.Spec.Moment().Milliseconds()}, &back)
 	f.result.PageChanged = f.result.PageChanged || !back
 	return err
 }

@@ -86,7 +86,8 @@ func (s Settings) Resolve() (Settings, error) {
 	case s.Snapshot != "" && (s.Device == Sim || s.Device == IPhone || s.Attached()):
 		return s, errors.New("--snapshot is for a VM that is started here: --device sim-vm or ios, without --relay or --qmp")
 	}
-	if s.AllowHosts, err = hosts.Parse(string(s.AllowHosts)); err != nil {
+	s.AllowHosts, err = hosts.Parse(string(s.AllowHosts))
+	if err != nil {
 		return s, fmt.Errorf("--allow-hosts: %w", err)
 	}
 	if err := s.resolveSimulator(); err != nil {
@@ -102,7 +103,8 @@ func (s Settings) Resolve() (Settings, error) {
 	}
 	for _, path := range []*string{&s.State, &s.HackiOS, &s.Profile} {
 		if *path != "" {
-			if *path, err = filepath.Abs(*path); err != nil {
+			*path, err = filepath.Abs(*path)
+			if err != nil {
 				return s, err
 			}
 		}
@@ -112,13 +114,16 @@ func (s Settings) Resolve() (Settings, error) {
 
 // resolveSimulator tidies the settings that only the simulator can have, and refuses them for another device.
 func (s *Settings) resolveSimulator() (err error) {
-	if s.Orientation = strings.ToLower(strings.TrimSpace(s.Orientation)); !slices.Contains([]string{"", Portrait, Landscape}, s.Orientation) {
+	s.Orientation = strings.ToLower(strings.TrimSpace(s.Orientation))
+	if !slices.Contains([]string{"", Portrait, Landscape}, s.Orientation) {
 		return fmt.Errorf("--orientation takes portrait or landscape, not %q", s.Orientation)
 	}
-	if s.Insecure, err = s.Insecure.resolve("insecure"); err != nil {
+	s.Insecure, err = s.Insecure.resolve("insecure")
+	if err != nil {
 		return err
 	}
-	if s.Standalone, err = s.Standalone.resolve("standalone"); err != nil {
+	s.Standalone, err = s.Standalone.resolve("standalone")
+	if err != nil {
 		return err
 	}
 	if s.Safari != "" {

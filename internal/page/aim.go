@@ -110,7 +110,8 @@ func (aimer Aimer) aim(ctx context.Context, t Target, scroll bool, sweep *keyboa
 	args["sweep"] = sweep
 	var r aimReply
 	var err error
-	if a.Element, err = aimer.tab.CallOn(ctx, t, js.Aim, args, &r); err != nil {
+	a.Element, err = aimer.tab.CallOn(ctx, t, js.Aim, args, &r)
+	if err != nil {
 		a.Release()
 		return nil, err
 	}
@@ -143,7 +144,8 @@ func (aimer Aimer) AimAt(ctx context.Context, point keyboard.Point) (*Aim, error
 		var r aimReply
 		var err error
 		args["point"] = point
-		if a.Element, err = frame.CallForElements(ctx, js.AimAtPoint, args, &r); err != nil {
+		a.Element, err = frame.CallForElements(ctx, js.AimAtPoint, args, &r)
+		if err != nil {
 			a.Release()
 			return nil, err
 		}

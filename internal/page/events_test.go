@@ -52,7 +52,7 @@ func TestANewProcessOutsideANavigationIsACrash(t *testing.T) {
 		 - Target.didCommitProvisionalTarget {"oldTargetId":"a","newTargetId":"b"}
 		 - Target.targetDestroyed {"targetId":"a"}`: false,
 	} {
-		f := fate{replaced: newLifetime()}
+		f := ending{replaced: newLifetime()}
 		for _, event := range events(first + script) {
 			f.note(event)
 		}

@@ -218,7 +218,7 @@ func (i *Interceptor) deal(request Held, before func(context.Context, Held), rul
 		before(context.Background(), request)
 	}
 	own := maps.Clone(request.Headers)
-	if takenByHold(true) || rules.Pattern != "" && rules.Handle(i.tab.fate.replaced.alive, request) || takenByHold(false) {
+	if takenByHold(true) || rules.Pattern != "" && rules.Handle(i.tab.ending.replaced.alive, request) || takenByHold(false) {
 		return
 	}
 	request.settle(func(ctx context.Context) error {

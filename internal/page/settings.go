@@ -189,7 +189,7 @@ func (s *Settings) bootstrap(atStart bool) string {
 // setUpProcess is for each process that the tab moves to, which starts out plain.
 func (tab *Tab) setUpProcess() []inspector.Command {
 	// Page comes before Runtime, or the contexts that exist already are never reported. Console comes before it
-	// too, so that the first context marks the end of the console's replay.
+	// too, so that the first context marks the end of the console's replay. See WebKit's PageRuntimeAgent.cpp.
 	commands := []inspector.Command{
 		{Method: "Page.enable"},
 		tab.Bootstrap(),

@@ -47,7 +47,7 @@ type Tab struct {
 	loads    *loads
 	answered atomic.Bool
 	chores   chores
-	fate     fate
+	ending   ending
 
 	mu           sync.Mutex
 	document     lifetime               // of the main frame's present document
@@ -83,7 +83,7 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	tab := &Tab{
 		timing: config.Timing, refs: config.Refs, settings: config.Settings, document: newLifetime(), loads: newLoads(),
 		contexts: map[frameKey]*jsWindow{}, listeners: map[int]func(inspector.Event){},
-		chores: newChores(), fate: fate{replaced: newLifetime()},
+		chores: newChores(), ending: ending{replaced: newLifetime()},
 	}
 	tab.main = &Frame{tab: tab}
 	tab.Navigator, tab.Reader, tab.Aimer = Navigator{tab, config.Timing.Load}, Reader{tab}, Aimer{tab}
@@ -113,7 +113,7 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	if tab.settings.Stay > 0 {
 		go tab.keepScripts()
 	}
-	context.AfterFunc(tab.fate.replaced.alive, tab.session.Close)
+	context.AfterFunc(tab.ending.replaced.alive, tab.session.Close)
 	if config.Forwarder != nil {
 		serveLocalhost(ctx, tab, config.Forwarder)
 	}
@@ -161,7 +161,7 @@ func (tab *Tab) handleEvent(event inspector.Event) {
 	if event.Method != "Console.messageAdded" || tab.borrower.Load() == nil {
 		tab.chores.note(event)
 	}
-	tab.fate.note(event)
+	tab.ending.note(event)
 	if event.Method == "signal:picker" {
 		tab.picking.Store(true)
 	}

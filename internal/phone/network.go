@@ -19,7 +19,7 @@ import (
 // Network is the phone's requests, and its way to the host's localhost.
 type Network struct{ phone *Phone }
 
-// Body asks WebKit for the content of a request's answer.
+// Body asks WebKit for the content of a request's answer. See WebKit's NetworkResourcesData.cpp for how long it keeps one.
 func (n Network) Body(ctx context.Context, request journal.Request) (body journal.Body, err error) {
 	switch {
 	case request.Pending:

@@ -16,8 +16,8 @@ func (s *Session) Keeper() *phone.Keeper { return s.keeper }
 // Witness has seen every call.
 func (s *Session) Witness() *record.Witness { return s.witness }
 
-// Deed is something that a person does on the phone, told as the call that comes nearest to it.
-type Deed struct {
+// Action is something that a person does on the phone, told as the call that comes nearest to it.
+type Action struct {
 	Client string // the person in the live view, unless given
 	Tool   string
 	Args   map[string]any
@@ -25,32 +25,32 @@ type Deed struct {
 	Do     func(context.Context, Turn) (Result, error)
 }
 
-// Turn is a person's use of the phone, for one deed.
+// Turn is a person's use of the phone, for one action.
 type Turn struct {
 	Phone *phone.Phone
 	Hands *phone.Hands
-	Told  *record.Take // a deed may correct it, once it knows what it was
+	Told  *record.Take // an action may correct it, once it knows what it was
 }
 
-func (d Deed) terms() Tool {
-	if d.Starts {
-		return Tool{Name: d.Tool, Effect: Acts}
+func (a Action) terms() Tool {
+	if a.Starts {
+		return Tool{Name: a.Tool, Effect: Acts}
 	}
-	return Tool{Name: d.Tool, Effect: Acts, phone: mayUsePhone}
+	return Tool{Name: a.Tool, Effect: Acts, phone: mayUsePhone}
 }
 
-func (d Deed) carryOut(ctx context.Context, c *call) (Result, error) {
+func (a Action) carryOut(ctx context.Context, c *call) (Result, error) {
 	if c.phone == nil {
 		return Result{}, device.ErrNotRunning
 	}
-	return d.Do(ctx, Turn{c.phone, c.hands, c.told})
+	return a.Do(ctx, Turn{c.phone, c.hands, c.told})
 }
 
-// ByHand does a deed with all that a call has: its turn, a guard, and its place in the journal and in recordings.
-func (s *Session) ByHand(ctx context.Context, deed Deed, progress func(string)) error {
-	args, err := json.Marshal(deed.Args)
+// ByHand does an action with all that a call has: its turn, a guard, and its place in the journal and in recordings.
+func (s *Session) ByHand(ctx context.Context, action Action, progress func(string)) error {
+	args, err := json.Marshal(action.Args)
 	if err == nil {
-		_, err = s.Call(ctx, Request{Order: deed, Args: args, Client: cmp.Or(deed.Client, record.Person)}, progress)
+		_, err = s.Call(ctx, Request{Order: action, Args: args, Client: cmp.Or(action.Client, record.Person)}, progress)
 	}
 	return err
 }

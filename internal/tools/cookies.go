@@ -51,9 +51,11 @@ func (a cookiesArgs) find(ctx context.Context, tab *page.Tab) ([]page.Cookie, er
 }
 
 func cookies(ctx context.Context, c *call, tab *page.Tab, args cookiesArgs) (any, error) {
-	if args.Name = strings.TrimSpace(args.Name); args.Domain != "" {
+	args.Name = strings.TrimSpace(args.Name)
+	if args.Domain != "" {
 		var err error
-		if args.Domain, err = hostOf(args.Domain); err != nil {
+		args.Domain, err = hostOf(args.Domain)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -108,7 +110,8 @@ func setCookie(ctx context.Context, c *call, tab *page.Tab, args cookiesArgs) (a
 		return nil, err
 	}
 	host, err := hostOf(here.URL)
-	if args.Domain = cmp.Or(args.Domain, host); args.Domain == "" {
+	args.Domain = cmp.Or(args.Domain, host)
+	if args.Domain == "" {
 		return nil, err
 	}
 	cookie := page.Cookie{

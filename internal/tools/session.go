@@ -119,7 +119,7 @@ func (s *Session) Call(ctx context.Context, request Request, progress func(strin
 	s.cursors.join(request.Client, request.Missed)
 	result, err := r.witnessed(request.Args, nil, "", func() (Result, error) { return r.answer(ctx, request.Args) })
 	var notice string
-	_, byHand := request.Order.(Deed)
+	_, byHand := request.Order.(Action)
 	if ctx.Err() == nil && request.Client != record.Person && !byHand { // or nobody would read it
 		news := describeNews(s.keeper.Current(), s.cursors.advance(request.Client, s.keeper.Journal), err)
 		notice = secrets.Text(strings.Join(append(r.remarks, news...), "\n"))

@@ -241,7 +241,7 @@ func (v Visitor) awaitAnswers(ctx context.Context, tab *page.Tab) error {
 	err := deadline.Poll(waiting, spec.Quiet, func() (bool, error) {
 		// A page may take a moment to send anything at all.
 		waited := time.Since(began)
-		return waited > 20*spec.Quiet && v.Phone.Network.Busy(tab) == "" || waited > spec.React && !sending(), nil
+		return waited > spec.Grace() && v.Phone.Network.Busy(tab) == "" || waited > spec.React && !sending(), nil
 	})
 	if err != nil {
 		return fmt.Errorf("after its last step, %s: %w", v.Phone.Network.Busy(tab), err)

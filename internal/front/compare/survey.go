@@ -161,7 +161,8 @@ func (s *surveyor) checkPage(ctx context.Context, name string) error {
 	}
 	s.Source = outcome.Source
 	page := outcome.Page
-	if page.Conclude(); page.Error != "" || len(page.Unchecked) > 0 || len(page.Fields) == 0 {
+	page.Conclude()
+	if page.Error != "" || len(page.Unchecked) > 0 || len(page.Fields) == 0 {
 		reasons := []string{page.Error}
 		for _, field := range page.Unchecked {
 			reasons = append(reasons, field.Reason)

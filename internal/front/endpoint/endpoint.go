@@ -99,7 +99,7 @@ func (s *Server) ready(ctx context.Context) (*phone.Phone, error) {
 		_, err := ph.Browser.Ready(ctx, phone.Visit{Hands: turn.Hands})
 		return tools.Result{}, err
 	}
-	err := s.session.ByHand(ctx, tools.Deed{Client: clientName, Tool: "vm_start", Starts: true, Do: open}, func(string) {})
+	err := s.session.ByHand(ctx, tools.Action{Client: clientName, Tool: "vm_start", Starts: true, Do: open}, func(string) {})
 	return ph, err
 }
 

@@ -55,7 +55,7 @@ func (f *frontend) inTurn(ctx context.Context, tool string, args map[string]any,
 		}
 		return tools.Result{}, act(ctx, turn.Hands)
 	}
-	return f.server.session.ByHand(ctx, tools.Deed{Client: clientName, Tool: tool, Args: args, Do: do}, func(string) {})
+	return f.server.session.ByHand(ctx, tools.Action{Client: clientName, Tool: tool, Args: args, Do: do}, func(string) {})
 }
 
 func (f *frontend) show(ctx context.Context, _ struct{}) (any, error) {

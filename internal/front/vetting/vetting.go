@@ -60,7 +60,8 @@ func Vet(ctx context.Context, settings device.Settings, again bool) (sim.Engine,
 	if err != nil || engine.IsTested() || !isDue {
 		return engine, err
 	}
-	if engine.Failed, err = try(ctx, settings.State); err != nil {
+	engine.Failed, err = try(ctx, settings.State)
+	if err != nil {
 		return engine, fmt.Errorf("testing WebKitGTK %s, which is new to this program: %w", engine.Version, err)
 	}
 	engine.Tried = true

@@ -30,7 +30,8 @@ type Route struct {
 
 // AddRoute puts a route before the others, and in place of one for the same glob and method.
 func (c *Control) AddRoute(route Route) (err error) {
-	if route.pattern, err = CompileGlob(route.URL); err != nil {
+	route.pattern, err = CompileGlob(route.URL)
+	if err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -69,7 +70,8 @@ func (c *Control) Routes() []Route {
 func (c *Control) routesFor(url, method string) (matched []*Route) {
 	for _, route := range c.routes {
 		if route.pattern.MatchString(url) && (route.Method == "" || route.Method == method) {
-			if matched = append(matched, route); route.Abort || route.Status != 0 {
+			matched = append(matched, route)
+			if route.Abort || route.Status != 0 {
 				break
 			}
 		}

@@ -196,7 +196,8 @@ func (s *safari) pass(update inspector.Update, habits Habits) {
 		if h.sender != update.Sender {
 			continue
 		}
-		if h.chunks = append(h.chunks, update.Message...); !update.More {
+		h.chunks = append(h.chunks, update.Message...)
+		if !update.More {
 			h.frames.follow(h.chunks)
 			h.deliver(asTold(h.chunks, habits)...)
 			h.chunks = nil

@@ -77,7 +77,8 @@ func (c *Client) StartSession(ctx context.Context, record Record) error {
 	if err != nil || !answer.Flag("EnableSessionSSL") {
 		return err
 	}
-	if c.conn, err = record.Secure(ctx, c.conn); err == nil {
+	c.conn, err = record.Secure(ctx, c.conn)
+	if err == nil {
 		// In TLS 1.3 a client hears that it was rejected only when it next reads.
 		_, err = c.Values(ctx, "ProductVersion")
 	}

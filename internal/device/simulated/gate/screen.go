@@ -40,7 +40,8 @@ func OpenScreener(ctx context.Context, allowed hosts.List, insecure bool) (*Scre
 		ForceAttemptHTTP2: true, DisableCompression: true, MaxIdleConnsPerHost: 6,
 	}
 	var err error
-	if s.calls, err = newCallers(); err != nil {
+	s.calls, err = newCallers()
+	if err != nil {
 		return nil, err
 	}
 	s.carry = s.calls.add

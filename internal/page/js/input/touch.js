@@ -29,7 +29,7 @@ function isHovering(events) {
 
 /**
  * Whether a touch was a tap that a click must follow, however late. iOS sends none to an element that looks inert, nor
- * after a touch that the page has cancelled.
+ * after a touch that the page has cancelled. See nodeRespondingToClickEvents in WebKit's FrameIOS.mm.
  * @param {Event[]} events
  * @param {Element} hit
  */

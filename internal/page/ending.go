@@ -12,15 +12,15 @@ import (
 
 var errProcessEnded = fmt.Errorf("%w: its web process ended", inspector.ErrDetached)
 
-// fate tells a tab that was closed or let go of from one that was lost. Safari's listing shows both in the same way.
-type fate struct {
+// ending tells a tab that was closed or let go of from one that was lost. Safari's listing shows both in the same way.
+type ending struct {
 	expected atomic.Bool // the page, or this program, has asked for the end
 	// Safari may keep a crashed tab and give it a new process, of which only the Target domain tells.
 	replaced lifetime
 	shown    string // the target that has the page; the link's reader's alone
 }
 
-func (f *fate) note(event inspector.Event) {
+func (f *ending) note(event inspector.Event) {
 	var e struct {
 		TargetInfo struct {
 			TargetID, Type string
@@ -53,7 +53,7 @@ func (tab *Tab) Done() <-chan struct{} { return tab.session.Done() }
 
 // Err is nil while the attachment lasts, and afterwards says why it ended.
 func (tab *Tab) Err() error {
-	if err := context.Cause(tab.fate.replaced.alive); err != nil {
+	if err := context.Cause(tab.ending.replaced.alive); err != nil {
 		return err
 	}
 	return tab.session.Err()
@@ -61,7 +61,7 @@ func (tab *Tab) Err() error {
 
 // Lost is Err for an end that nobody asked for: the death of the web process, of Safari or of the link.
 func (tab *Tab) Lost() error {
-	if err := tab.Err(); !errors.Is(err, inspector.ErrDetached) || !tab.fate.expected.Load() {
+	if err := tab.Err(); !errors.Is(err, inspector.ErrDetached) || !tab.ending.expected.Load() {
 		return err
 	}
 	return nil
@@ -69,12 +69,12 @@ func (tab *Tab) Lost() error {
 
 // Detach ends the attachment, and leaves the tab open.
 func (tab *Tab) Detach() {
-	tab.fate.expected.Store(true)
+	tab.ending.expected.Store(true)
 	tab.session.Close()
 }
 
 // AskToClose has the page call window.close, and does not wait.
 func (tab *Tab) AskToClose(ctx context.Context) error {
-	tab.fate.expected.Store(true)
+	tab.ending.expected.Store(true)
 	return tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": "window.close()", "emulateUserGesture": true})
 }
