@@ -153,10 +153,11 @@ func (p *prover) fieldsFor(found Finding) []Result {
 
 // try gives what the check finds with a patch in the page, or nil if it could not do all that it did before.
 func (p *prover) try(ctx context.Context, patch rules.Patch, fields []Result, layout bool) *Page {
-	key := fmt.Sprint(patch.Key(), layout)
+	var selectors []string
 	for _, field := range fields {
-		key += field.Field.Selector
+		selectors = append(selectors, field.Field.Selector)
 	}
+	key := fmt.Sprint(patch.Key(), layout, selectors)
 	if after, known := p.tried[key]; known {
 		return after
 	}

@@ -1,7 +1,5 @@
 package devices
 
-import ()
-
 // The part of WebKit's inspector protocol that we use, as iOS 16.4 and 16.5 have it. The simulator's WebKit is years
 // newer and would accept more, so protocol_test.go holds our source to this list.
 

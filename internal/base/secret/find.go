@@ -135,7 +135,8 @@ var fromURLAlphabet = strings.NewReplacer("-", "+", "_", "/")
 // findInBase64 decodes whatever could be base64, from each of its first four characters, since it may follow a word.
 func (m *Masker) findInBase64(text string) (all []Found) {
 	const shortestRun = 6
-	for start, end := 0, 0; start < len(text); start = end + 1 {
+	var end int
+	for start := 0; start < len(text); start = end + 1 {
 		for end = start; end < len(text) && (isWordByte(text[end]) || strings.IndexByte("+/-", text[end]) >= 0); {
 			end++
 		}

@@ -109,10 +109,11 @@ func TestAnyRecordedTextReadsBackAsItself(t *testing.T) {
 	var file strings.Builder
 	var texts []string
 	for i := range 2000 {
-		text := ""
+		var chosen []string
 		for range 1 + random.IntN(5) {
-			text += pieces[random.IntN(len(pieces))]
+			chosen = append(chosen, pieces[random.IntN(len(pieces))])
 		}
+		text := strings.Join(chosen, "")
 		args := map[string]any{"selector": Escape(text)}
 		if i%2 == 0 {
 			args["value"] = "v" // a second argument makes it a mapping

@@ -113,7 +113,8 @@ func (l *Log) MayHide(mark Mark, field string, searches bool) {
 	for i := range l.entries {
 		held := &l.entries[i]
 		asks := held.Kind == Request && (held.Method == http.MethodPost || held.Method == http.MethodGet)
-		if l.last[i] <= mark || held.Note != "" || !asks && !(searches && (held.Kind == Socket || held.Kind == Worker)) {
+		asks = asks || searches && (held.Kind == Socket || held.Kind == Worker)
+		if !asks || l.last[i] <= mark || held.Note != "" {
 			continue
 		}
 		remedy := "`ios-safari check` with the page's address works on a copy, where a page's own workers get their messages."

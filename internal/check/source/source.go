@@ -133,7 +133,8 @@ func (f Finder) mapped(at rules.Place) *rules.Line {
 	if match == nil {
 		return nil
 	}
-	address, data := at.URL, []byte(nil)
+	var data []byte
+	address := at.URL
 	if _, inline, found := strings.Cut(match[1], ";base64,"); found {
 		data, _ = base64.StdEncoding.DecodeString(inline) // a broken map does not parse
 	} else {

@@ -206,7 +206,7 @@ func (f *frontend) receive(ctx context.Context, data []byte) {
 	case c.Method != "Target.resume" && c.Method != "Target.sendMessageToTarget":
 		f.out.send(failure(id, notCommand, fmt.Errorf("%.80s is not for Safari itself: wrap it in Target.sendMessageToTarget", c.Method)))
 	case p == nil:
-		f.out.send(failure(id, failed, errors.New("Missing target for given targetId"))) //nolint:staticcheck,revive // Safari's words.
+		f.out.send(failure(id, failed, errors.New("Missing target for given targetId"))) //nolint:staticcheck // Safari's words.
 	case c.Method == "Target.resume":
 		p.resume()
 		f.out.send(success(id))

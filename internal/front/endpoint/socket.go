@@ -56,12 +56,12 @@ func (s *Server) attach(w http.ResponseWriter, r *http.Request) error {
 		f.out.drain(ctx, socket, tab.Done())
 	}()
 	for {
-		data, err := read(ctx, socket)
-		if errors.Is(err, errTooLarge) {
+		switch data, err := read(ctx, socket); {
+		case errors.Is(err, errTooLarge):
 			f.out.send(failure(0, notCommand, err))
-		} else if err != nil {
+		case err != nil:
 			return nil //nolint:nilerr // The client has gone.
-		} else {
+		default:
 			f.receive(ctx, data)
 		}
 	}

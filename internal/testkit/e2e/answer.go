@@ -75,7 +75,8 @@ func (r Answer) DiffID() string {
 	return Decode[struct{ Diff struct{ ID string } }](r).Diff.ID
 }
 
-type arrival struct {
+// Arrival is the result of a navigation.
+type Arrival struct {
 	URL, Title, Note string
 	Status, Page     int
 	Redirects        []string `json:"redirected_from"`
@@ -83,9 +84,9 @@ type arrival struct {
 }
 
 // At requires a navigation's final address and status.
-func (r Answer) At(url string, status int) arrival {
+func (r Answer) At(url string, status int) Arrival {
 	r.T.Helper()
-	got := Decode[arrival](r)
+	got := Decode[Arrival](r)
 	if got.URL != url || got.Status != status {
 		r.T.Errorf("want %s with status %d, got %s", url, status, r.Text)
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// A shell runs commands on the phone of one name, from a folder of its own.
+// A Shell runs commands on the phone of one name, from a folder of its own.
 type Shell struct {
 	T   testing.TB
 	Dir string

@@ -82,6 +82,7 @@ func (v Viewer) Over(x, y float64) (float64, float64) {
 	return at[0], at[1]
 }
 
+// Tap clicks a point of the phone's screen in the view.
 func (v Viewer) Tap(x, y float64) {
 	v.t.Helper()
 	x, y = v.Over(x, y)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
+	"slices"
 )
 
 // The parts of a frame's first two bytes, from RFC 6455.
@@ -66,7 +67,7 @@ func readFrameHeader(frames io.Reader) (header []byte, length int64, err error) 
 		if _, err := io.ReadFull(frames, extended[8-size:]); err != nil {
 			return nil, 0, err
 		}
-		header = append(header, extended[8-size:]...)
+		header = slices.Concat(header, extended[8-size:])
 		length = int64(binary.BigEndian.Uint64(extended[:]))
 	}
 	if header[1]&maskedBit != 0 {
