@@ -16,7 +16,7 @@ var (
 	Lifecycle = Capability{"way to be started or stopped from here", "the devices sim, sim-vm and ios have one (--device)"}
 	SystemLog = Capability{"system log to read", "the devices sim, sim-vm and ios have one (--device)"}
 	Buttons   = Capability{"buttons, home screen or display that sleeps", "iOS has them (--device ios)"}
-	Turning   = Capability{"way to be turned", "only the device sim has one (--device sim)"}
+	Rotation  = Capability{"way to be turned", "only the device sim has one (--device sim)"}
 	Pinching  = Capability{"second finger to pinch with", "only the device sim has one (--device sim). A double_tap zooms too"}
 	Snapshots = Capability{"snapshots", "the devices sim-vm and ios have them (--device)"}
 	Clearing  = Capability{"leave to clear or replace cookies or storage", "they are its owner's. Do it by hand, or use the device sim"}

@@ -48,7 +48,7 @@ type Run struct {
 	Connector Connector // Pages
 	Pictures  Pictures  // Screen
 	Gestures  Gestures  // Screen
-	Turner    Turner    // Turning
+	Rotator   Rotator   // Rotation
 	Pincher   Pincher   // Pinching
 	Printer   Printer   // Printing
 	Inbox     Inbox     // nil where downloads are out of the host's reach
@@ -118,9 +118,9 @@ type Gestures interface {
 	Drag(ctx context.Context, from, to keyboard.Point, over time.Duration) error
 }
 
-// Turner turns the phone. Its geometry, pictures and touches follow.
-type Turner interface {
-	Turn(ctx context.Context, landscape bool) error
+// Rotator turns the phone. Its geometry, pictures and touches follow.
+type Rotator interface {
+	Rotate(ctx context.Context, landscape bool) error
 }
 
 // Pincher adds a second finger.

@@ -95,5 +95,5 @@ func Pinch(selector string, scale float64) Step {
 
 // Turn holds the phone in portrait or landscape. It is upright again for the next fact.
 func Turn(orientation string) Step {
-	return Step{"emulate", Args{"orientation": orientation}, []device.Capability{device.Turning}}
+	return Step{"emulate", Args{"orientation": orientation}, []device.Capability{device.Rotation}}
 }

@@ -46,12 +46,12 @@ func (s *Screen) AwaitViewport(ctx context.Context, tab *page.Tab, wanted func(k
 	return last, err
 }
 
-// Turn holds the phone on its side or upright, and waits for the page to follow.
-func (f Finger) Turn(ctx context.Context, tab *page.Tab, landscape bool) (keyboard.Viewport, error) {
-	if err := f.phone.Spec.Need(device.Turning); err != nil {
+// Rotate holds the phone on its side or upright, and waits for the page to follow.
+func (f Finger) Rotate(ctx context.Context, tab *page.Tab, landscape bool) (keyboard.Viewport, error) {
+	if err := f.phone.Spec.Need(device.Rotation); err != nil {
 		return keyboard.Viewport{}, err
 	}
-	if err := f.phone.run.Turner.Turn(ctx, landscape); err != nil {
+	if err := f.phone.run.Rotator.Rotate(ctx, landscape); err != nil {
 		return keyboard.Viewport{}, err
 	}
 	viewport, err := f.phone.Screen.AwaitViewport(ctx, tab, func(v keyboard.Viewport) bool {

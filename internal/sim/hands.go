@@ -40,8 +40,8 @@ func (s *Sim) Mirrored(ctx context.Context, through keyboard.Point, meanwhile fu
 	return errors.Join(meanwhile(), s.hold(context.WithoutCancel(ctx), through, gtk.MirrorButton, false))
 }
 
-// Turn holds the phone on its side, or upright.
-func (s *Sim) Turn(ctx context.Context, landscape bool) error {
+// Rotate holds the phone on its side, or upright.
+func (s *Sim) Rotate(ctx context.Context, landscape bool) error {
 	button := byte(gtk.PortraitButton)
 	if landscape {
 		button = gtk.LandscapeButton

@@ -58,7 +58,7 @@ type emulated struct {
 
 // emulate changes nothing unless all of the arguments are right.
 func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
-	cannotTurn := c.keeper.Spec.Need(device.Turning)
+	cannotTurn := c.keeper.Spec.Need(device.Rotation)
 	if args.Orientation != "" && cannotTurn != nil {
 		return nil, cannotTurn
 	}
@@ -94,7 +94,7 @@ func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
 		result.Orientation = cmp.Or(args.Orientation, map[bool]string{false: device.Portrait, true: device.Landscape}[c.startsTurned])
 	}
 	if result.Orientation != "" {
-		viewport, err := c.hands.Finger.Turn(ctx, tab, result.Orientation == device.Landscape)
+		viewport, err := c.hands.Finger.Rotate(ctx, tab, result.Orientation == device.Landscape)
 		result.Viewport = &viewport
 		return result, err
 	}

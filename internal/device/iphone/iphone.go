@@ -55,7 +55,7 @@ func (p *iphone) Spec() device.Spec {
 	spec.Remedies = map[device.Capability]string{
 		device.Screen:    "a cable carries no touches. Use tap_element, type_text and scroll, which go through the page, or do it by hand",
 		device.Lifecycle: "it is a real phone. `ios-safari stop` lets go of it",
-		device.Buttons:   byHand, device.Turning: byHand, device.Pinching: byHand,
+		device.Buttons:   byHand, device.Rotation: byHand, device.Pinching: byHand,
 	}
 	return spec
 }

@@ -66,7 +66,7 @@ type reading struct {
 func StateOf(name string, spec device.Spec, phase Phase, detail string) State {
 	return State{
 		Phase: phase, Detail: detail, Name: name, Device: spec.Name, Phone: spec.Model, Keyboard: spec.Keyboard,
-		Turns: spec.Need(device.Turning) == nil, Scripted: spec.Can(device.Scripting),
+		Turns: spec.Need(device.Rotation) == nil, Scripted: spec.Can(device.Scripting),
 	}
 }
 
