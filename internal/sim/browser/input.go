@@ -1,6 +1,10 @@
 package browser
 
-import "github.com/iossafari/ios-safari/internal/sim/gtk"
+import (
+	"time"
+
+	"github.com/iossafari/ios-safari/internal/sim/gtk"
+)
 
 // An input is sent to a page in one step or several. It calls done once the page has handled it.
 type input struct {
@@ -32,11 +36,33 @@ func (t *tab) sendInput() {
 
 // afterPage calls next once the page has handled the event that was just sent, and the tab has heard what it made of it.
 func (t *tab) afterPage(next func()) {
+	if t.closed {
+		return
+	}
 	gtk.RoundTrip(t.view, func() {
 		if !t.closed {
 			next()
 		}
 	})
+}
+
+// afterTouch is afterPage for a touch. From 2.54 on WebKit hands one to the page by way of another thread, so that it
+// can be overtaken. The scripts say when it has come. Where they cannot, a page that has long been idle has had it.
+func (t *tab) afterTouch(next func()) {
+	const pause, mostLooks = 2 * time.Millisecond, 100
+	t.touched.arrived = false
+	var look func(left int)
+	look = func(left int) {
+		t.afterPage(func() {
+			pointers := t.browser.pointers
+			if t.touched.arrived || left == 0 || pointers.known && !pointers.native {
+				next()
+				return
+			}
+			time.AfterFunc(pause, func() { gtk.Post(func() { look(left - 1) }) })
+		})
+	}
+	look(mostLooks)
 }
 
 // touchPointers is what is known of whether this WebKit's touches make pointer events.
@@ -48,8 +74,11 @@ func (t *tab) probeTouch(number int, spot gtk.Spot) {
 		return
 	}
 	t.inTurn(input{send: func(done func()) {
-		gtk.TouchUnheard(t.view, number, spot)
-		t.afterPage(done)
+		gtk.TouchUnheard(t.view, gtk.Begin, number, spot)
+		t.afterTouch(func() {
+			gtk.TouchUnheard(t.view, gtk.End, number, spot)
+			t.afterTouch(done)
+		})
 	}})
 }
 

@@ -241,7 +241,7 @@ func (t *tab) receive(text string) {
 		if t.sheet != nil && t.sheet.Menu {
 			t.closeSheet()
 		}
-	case shim.Probed, shim.Prevented, shim.Aimed, shim.Unanswered, shim.Watching, shim.Watched:
+	case shim.Touched, shim.Probed, shim.Prevented, shim.Aimed, shim.Unanswered, shim.Watching, shim.Watched:
 		t.hearOfTouch(m)
 		return
 	case shim.Close:

@@ -16,6 +16,7 @@ const deepestMenu = 4
 
 // touched is what the page has said of the present touch. A frame that runs no scripts says nothing, and gets a click.
 type touched struct {
+	arrived    bool // the step of it that was last sent
 	prevented  bool
 	unanswered bool
 	by         keyboard.Point
@@ -39,6 +40,8 @@ func (t *tab) hearOfTouch(m shim.Message) {
 		if pointers := &t.browser.pointers; !pointers.known {
 			*pointers = touchPointers{known: true, native: m.Native}
 		}
+	case shim.Touched:
+		t.touched.arrived = true
 	case shim.Prevented:
 		t.touched.prevented = true
 	case shim.Aimed:
@@ -82,7 +85,8 @@ func (t *tab) tap(spot gtk.Spot, second bool, done func()) {
 			t.afterPage(done)
 		default:
 			by := t.touched.by
-			t.moveAndClick(gtk.Spot{X: spot.X + by.X, Y: spot.Y + by.Y, ScreenX: spot.ScreenX + by.X, ScreenY: spot.ScreenY + by.Y}, second, done)
+			aimed := gtk.Spot{X: spot.X + by.X, Y: spot.Y + by.Y, ScreenX: spot.ScreenX + by.X, ScreenY: spot.ScreenY + by.Y}
+			t.moveAndClick(aimed, second, done)
 		}
 	})
 }

@@ -89,7 +89,7 @@ func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point, now time.Duratio
 	spot.Time = now
 	t.inTurn(input{move: phase == gtk.Update, send: func(done func()) {
 		t.sendTouch(phase, number, spot)
-		t.afterPage(done)
+		t.afterTouch(done)
 	}})
 }
 
@@ -118,12 +118,14 @@ func (b *Browser) pinch(phase gtk.Phase, at, middle keyboard.Point) {
 	}
 	t.inTurn(input{move: phase == gtk.Update, send: func(done func()) {
 		t.sendTouch(phase, f.number, first)
-		gtk.Touch(t.view, phase, f.number+1, second)
-		t.afterPage(func() {
-			if !t.touched.prevented {
-				t.run(zoom)
-			}
-			done()
+		t.afterTouch(func() {
+			gtk.Touch(t.view, phase, f.number+1, second)
+			t.afterTouch(func() {
+				if !t.touched.prevented {
+					t.run(zoom)
+				}
+				done()
+			})
 		})
 	}})
 }

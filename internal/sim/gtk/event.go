@@ -169,10 +169,9 @@ type Spot struct {
 // Touch sends one step of a touch to a web view. Each touch has its own positive number.
 func Touch(view Value, phase Phase, number int, spot Spot) { touch(view, phase, number, 0, spot) }
 
-// TouchUnheard sends a whole touch with the Meta key, which the page's scripts hide.
-func TouchUnheard(view Value, number int, spot Spot) {
-	touch(view, Begin, number, metaMask, spot)
-	touch(view, End, number, metaMask, spot)
+// TouchUnheard is Touch with the Meta key, which has the page's scripts hide it.
+func TouchUnheard(view Value, phase Phase, number int, spot Spot) {
+	touch(view, phase, number, metaMask, spot)
 }
 
 func touch(view Value, phase Phase, number int, state uint32, spot Spot) {

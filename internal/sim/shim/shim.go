@@ -72,6 +72,7 @@ const (
 	MenuWanted = "menu-wanted" // a select has got the focus during a touch elsewhere
 	MenuLeft   = "menu-left"   // the select whose menu is open has lost the focus
 	Prevented  = "prevented"   // the page has cancelled the touch, so no click follows
+	Touched    = "touched"     // a step of a touch has come
 	Probed     = "probed"      // a hidden touch has come; see Native
 	Aimed      = "aimed"       // a node responds to the tap, once that is moved By
 	Unanswered = "unanswered"  // none does, so no mouse events follow

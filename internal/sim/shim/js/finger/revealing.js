@@ -70,10 +70,10 @@ wrap(window, "clearTimeout", (_self, args, original) => {
   return original(...args);
 });
 
-/** The running transitions of some properties. @param {string[]} properties @returns {KeyframeEffect[]} */
+/** The running transitions of some properties. @param {string[]} properties @returns {(Animation & {effect: KeyframeEffect})[]} */
 function transitionsOf(properties) {
   const isOne = (/** @type {any} */ animation) => properties.includes(animation.transitionProperty) && animation.effect?.target;
-  return animationsOf(document).filter(isOne).map((/** @type {Animation} */ animation) => animation.effect);
+  return animationsOf(document).filter(isOne);
 }
 
 /** @param {number} ms */
@@ -83,7 +83,7 @@ function pause(ms) {
 
 /** What has appeared with no transition. WebKitGTK starts one as the finger lands, and iOS only now. @param {Set<Element>} before */
 export function revealedAtOnce(before) {
-  const fading = transitionsOf(["opacity", "visibility", "left", "max-height", "height"]).map((effect) => effect.target);
+  const fading = transitionsOf(["opacity", "visibility", "left", "max-height", "height"]).map(({ effect }) => effect.target);
   return [...clickablesShown(before)].filter((element) => ![...upFrom(element)].some((box) => fading.includes(box)));
 }
 
@@ -91,11 +91,10 @@ export function revealedAtOnce(before) {
 export async function revealedSoon(before) {
   /** @param {Element | null} box */
   const holdsNews = (box) => box && [box, ...box.querySelectorAll("*")].some((inner) => !before.has(inner) && takesClicks(inner));
-  const lengths = transitionsOf(["opacity", "left"])
-    .filter((effect) => holdsNews(effect.target))
-    .map((effect) => Number(effect.getComputedTiming().endTime))
-    .filter((ms) => ms <= LONGEST_TRANSITION_MS);
-  await Promise.all([WATCH_MS, ...lengths].map(pause).concat([...timers.values()]));
+  const transitions = transitionsOf(["opacity", "left"])
+    .filter(({ effect }) => Number(effect.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS && holdsNews(effect.target))
+    .map(({ finished }) => finished);
+  await Promise.allSettled([pause(WATCH_MS), ...transitions, ...timers.values()]);
   // A framework draws what a timer has changed in the next task.
   await new Promise((end) => afterTask(() => end(undefined)));
   return [...clickablesShown(before)];
