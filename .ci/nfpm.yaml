@@ -61,6 +61,8 @@ contents:
     dst: /usr/share/doc/ios-safari/copyright
   - src: README.md
     dst: /usr/share/doc/ios-safari/README.md
+  - src: CHANGELOG.md
+    dst: /usr/share/doc/ios-safari/CHANGELOG.md
   - src: docs
     dst: /usr/share/doc/ios-safari/docs
     type: tree

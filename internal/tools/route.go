@@ -26,7 +26,7 @@ func routeTool() Tool {
 		Name: "route", Effect: Adjusts, phone: mayUsePhone,
 		Description: "Mock, abort or delay the requests that match url, in every tab. With no arguments, list the routes.",
 		Details: "The result is the routes, newest first, each with the number of requests that it has matched. There may be 100. " +
-			"See [network.md](network.md#routes).",
+			"See [agents.md](agents.md#mocks-and-emulation).",
 	}, route)
 }
 
