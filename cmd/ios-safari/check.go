@@ -69,6 +69,7 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.BoolVar(&f.shared, "shared", false, "use the shared phone's login; with no address, check the screen that it shows")
 	flags.StringVar(&f.screen, "screen", "", "with --shared and no address: the screen's `name` in the reports and the baseline")
 	flags.IntVar(&f.jobs, "jobs", 0, "check on `N` phones at once (default: what the cores and the memory allow)")
+	flags.StringVar(&f.finding, "finding", "", "check only the finding of this `id` again, from the earlier run in --out, which is left as it is")
 	f.addResultFlags(flags)
 	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(rules.IDs(nil), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
@@ -81,7 +82,6 @@ func (f *checkFlags) addResultFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&f.files.JUnit, "junit", "", "write JUnit XML to this `file`")
 	flags.StringVar(&f.files.Markdown, "markdown", "", "write a summary for a pull request to this `file`")
 	flags.BoolVar(&f.annotations, "annotations", false, "also print each problem that has a file and a line as GitHub Actions reads it")
-	flags.StringVar(&f.finding, "finding", "", "check only the finding of this `id` again, from the earlier run in --out, which is left as it is")
 	flags.StringVar(&f.baseline, "baseline", "", "fail only on findings that are not in this `file`")
 	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "accept this run's findings, by writing them to the file of --baseline")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the least `level` that gives exit status 1: error or warning")

@@ -17,7 +17,7 @@ import (
 // Layout is what the rules that need no field found on a page: as it lay, and as it ran.
 type Layout struct {
 	// Asked is set when the user asked for the layout, which then counts as something that was checked.
-	Asked    bool            `json:"-"`
+	Asked    bool            `json:"asked,omitempty"`
 	Findings []rules.Finding `json:"findings"`
 	Ignored  []string        `json:"ignored,omitempty"`
 	// Unseen says which rules had nothing to judge on this phone as it stands, and how to give them something.

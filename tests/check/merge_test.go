@@ -16,9 +16,9 @@ var timings = regexp.MustCompile(`"(started|opened_in_s|ms)": ?("[^"]*"|[\d.]+)|
 
 func TestMergedShardsAreOneRun_Slow(t *testing.T) {
 	small := `<input aria-label=Tiny style="font-size: 12px">`
-	site := ServePages(t, map[string]string{"/a": small, "/b": `<input style="font-size: 16px">`, "/c": small})
+	site := ServePages(t, map[string]string{"/a": small, "/b": "<p>No field", "/c": small})
 	sh := NewShell(t, NewPhoneName())
-	check := []string{"check", "--quick", site + "/a", site + "/b", site + "/c"}
+	check := []string{"check", "--quick", "--layout", site + "/a", site + "/b", site + "/c"}
 	results := []string{"--out", "out", "--markdown", "out/summary.md", "--baseline", "out/baseline.json", "--update-baseline"}
 	for i, status := range []int{1, 0} {
 		sh.Run(status, append(check, "--shard", fmt.Sprintf("%d/2", i+1), "--out", fmt.Sprint("made", i+1))...)
@@ -47,6 +47,6 @@ func TestMergedShardsAreOneRun_Slow(t *testing.T) {
 	sh.Refuses("merge", "shard1").Has("shard 2/2 is missing")
 	sh.Refuses("merge", "shard1", "shard1").Has("both shard 1/2")
 	sh.Refuses("merge", "shard1", "shard2", "--out", "shard1").Has("is one of the shards")
-	sh.Run(0, "check", "--quick", site+"/a", site+"/b", "--shard", "2/2", "--out", "other")
+	sh.Run(0, "check", "--quick", "--layout", site+"/a", site+"/b", "--shard", "2/2", "--out", "other")
 	sh.Refuses("merge", "shard1", "other").Has("not shards of one run")
 }
