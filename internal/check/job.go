@@ -80,6 +80,9 @@ func (m Method) SeesAll() bool {
 	return m.Selector == "" && m.One == nil && !m.NoFields && len(m.Openers)+len(m.Ignore) == 0 && !m.NoProbe && !m.Quick
 }
 
+// leavesField reports whether a field is left otherwise than it was found, so that its check cannot be done again.
+func (m Method) leavesField() bool { return m.KeepKeyboard || m.KeepValue && m.Value != "" }
+
 func (m Method) scale() int { return cmp.Or(m.Scale, 2) }
 
 func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }

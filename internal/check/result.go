@@ -60,6 +60,8 @@ type Result struct {
 	Pictures []Picture `json:"pictures,omitempty"`
 
 	places places
+	// otherOrder are the problems that came only with the pan before the height.
+	otherOrder []rules.Finding
 }
 
 // Identity is what a developer would search the source for. Unlike a selector, it outlasts a new build of the page.
@@ -117,6 +119,11 @@ type Event struct {
 
 // judge fills in the verdict from findings, less those that the page or the user silenced.
 func (r *Result) judge(findings []rules.Finding, ignore []string) {
+	for _, found := range r.otherOrder {
+		if !slices.ContainsFunc(findings, found.Same) {
+			findings = append(findings, found)
+		}
+	}
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return a.Level.Compare(b.Level) })
 	var ignored []string
 	r.Findings, ignored = sift(r.places.mark(findings), ignore)

@@ -57,7 +57,12 @@ func (r *round) checkOne(ctx context.Context, choice Choice) error {
 	if err != nil {
 		return err
 	}
-	result, err := r.check(ctx, foundField{Listed: Listed{Selector: options.Target.Selector}}, options)
+	result, err := r.inBothOrders(ctx, func(before func() error) (Result, error) {
+		if err := before(); err != nil {
+			return Result{}, err
+		}
+		return r.check(ctx, foundField{Listed: Listed{Selector: options.Target.Selector}}, options)
+	})
 	if err == nil {
 		r.result.Add(result)
 	}
@@ -198,12 +203,18 @@ func (f foundField) isSame(other foundField) bool {
 
 // use checks a field on a screen that is as a new visitor finds it.
 func (r *round) use(ctx context.Context, w way, field foundField, options Options) (Result, error) {
-	now, err := r.find(ctx, w, field)
-	if err != nil {
-		return Result{}, err
+	check := func(before func() error) (Result, error) {
+		now, err := r.find(ctx, w, field)
+		if err == nil {
+			err = before()
+		}
+		if err != nil {
+			return Result{}, err
+		}
+		options.Target = page.Target{Selector: now.Selector}
+		return r.check(ctx, now, options)
 	}
-	options.Target = page.Target{Selector: now.Selector}
-	return r.check(ctx, now, options)
+	return r.inBothOrders(ctx, check)
 }
 
 func (r *round) check(ctx context.Context, field foundField, options Options) (Result, error) {

@@ -56,8 +56,7 @@ func (r *round) tryPatches(ctx context.Context) {
 // canTryInPlace reports whether the check has left a tab as it found it, so that doing the same again does no harm.
 func (r *round) canTryInPlace() bool {
 	changed := func(field Result) bool { return field.PageChanged || field.TextLeft }
-	keeps := r.job.KeepKeyboard || r.job.KeepValue && r.job.Value != ""
-	return !keeps && !slices.ContainsFunc(r.result.Fields, changed)
+	return !r.job.leavesField() && !slices.ContainsFunc(r.result.Fields, changed)
 }
 
 func (p *prover) mend(ctx context.Context, found *Finding) {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/iossafari/ios-safari/internal/check"
@@ -107,4 +108,15 @@ func TestKeyboardStateSaysWhichBarsAndPopupsAreBehindTheKeyboard(t *testing.T) {
 		t.Errorf("got %+v", layers)
 	}
 	a.Call("keyboard_hide", nil).Lacks(`"behindKeyboard":true`)
+}
+
+func TestAFaultThatNeedsThePanBeforeTheHeightIsFoundAndSaysSo(t *testing.T) {
+	const page = SoundFields + `<input id="remark" style="position: fixed; bottom: 0"><script>
+		const stuck = () => visualViewport.offsetTop > 0 && document.documentElement.clientHeight - visualViewport.height < 100;
+		const guard = () => stuck() && remark.blur();
+		visualViewport.addEventListener('scroll', LISTENER)</script>`
+	a := SharedPhone(t).Show(strings.Replace(page, "LISTENER", "guard", 1))
+	a.Call("keyboard_check", Args{"picture": "none"}).Has(`"rule":"keyboard-dismissed"`, "scroll event is sent before its resize")
+	a.Show(strings.Replace(page, "LISTENER", "() => setTimeout(guard, 400)", 1))
+	a.Call("keyboard_check", Args{"picture": "none"}).Has(`"verdict":"ok"`)
 }

@@ -95,10 +95,10 @@ func TestATypedPasswordIsNeverRepeated(t *testing.T) {
 	a := SharedPhone(t).Show(keyLog + `<input type="password">`)
 	a.Call("keyboard_events", Args{"action": "start"})
 	a.TypeIn("input", "Zq7xzq").Has(`"typed":6`).Lacks("Zq7", "note")
-	a.Fails("type_text", Args{"text": "zqé"}, "character 3").Lacks("é")
+	a.Call("type_text", Args{"text": "zqé"}).Has(`"inserted":1`).Lacks("é")
 	a.Call("keyboard_events", Args{"action": "stop"}).Has(`"type":"keydown"`).Lacks(`"Z"`, `"7"`, "Zq7")
 	a.Call("console_messages", nil).Lacks("Zq7", "ticket")
-	a.JS("document.activeElement.value").Is(`"Zq7xzq"`)
+	a.JS("document.activeElement.value").Is(`"Zq7xzqzqé"`)
 }
 
 func TestTypingAnAddress(t *testing.T) {

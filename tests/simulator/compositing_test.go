@@ -25,7 +25,7 @@ func TestViewTransitionsPlay(t *testing.T) {
 	OnlyOnSim(t)
 	const finished = "played.ready.then(() => played.finished).then(() => 'played')"
 	site := ServePages(t, transitionPages)
-	a := SharedPhone(t)
+	a := OwnPhone(t, "--safari", "26") // the default has none across documents
 	a.Open(site + "/same").Tap("button").Has(`"to":"done"`)
 	a.JS(finished).Is(`"played"`)
 	a.Open(site + "/across").Tap("a")

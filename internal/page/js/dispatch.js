@@ -4,6 +4,7 @@ import { idOf } from './dom/ids.js';
 import { followShadowRoots } from './dom/tree.js';
 import { resolve } from './find/select.js';
 import { followDownloads } from './input/downloads.js';
+import { followViewportListeners } from './input/order.js';
 import { followPickers } from './input/pickers.js';
 import { followSecrets } from './input/secrets.js';
 import { followCommits } from './react/commits.js';
@@ -44,7 +45,7 @@ function offer(functions) {
  */
 export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
   for (const start of [wrapTimers, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);
-  for (const start of [followShadowRoots, followMishaps, followViewport]) whenKept(start);
+  for (const start of [followShadowRoots, followMishaps, followViewport, followViewportListeners]) whenKept(start);
   // A page can take the built-ins of a frame that it has made in the same breath, so a frame's hooks cannot wait.
   const whenSafe = window.parent === window ? whenKept : (/** @type {() => void} */ start) => start();
   for (const start of [() => startSealing(entry), hookSending, hookStoring, followSaving]) whenSafe(start);

@@ -20,9 +20,12 @@ function isNative(value) {
 
 /** @returns {{frame: Element, fresh: any}} */
 function emptyFrame() {
-  const frame = /** @type {HTMLIFrameElement} */ (document.createElementNS('http://www.w3.org/1999/xhtml', 'iframe'));
+  // An image of the same name hides a property of the document, but not of its class.
+  const { prototype } = Document;
+  /** @type {HTMLIFrameElement} */
+  const frame = apply(prototype.createElementNS, document, ['http://www.w3.org/1999/xhtml', 'iframe']);
   frame.style.display = 'none';
-  document.documentElement.appendChild(frame);
+  Reflect.get(prototype, 'documentElement', document).appendChild(frame);
   // In a sandbox, the frame is another origin's.
   return { frame, fresh: frame.contentDocument && frame.contentWindow };
 }

@@ -20,6 +20,8 @@ const mostTimers = 1000;
 
 /** @type {Set<Tracker>} */
 const trackers = new Set();
+/** A page that hardens its built-ins takes the kept ones away, and a tracker's own timer then comes by here too. */
+let isTelling = false;
 
 /**
  * @param {object} owner
@@ -30,7 +32,13 @@ function overhear(owner, name, tell) {
   /** @type {ProxyHandler<Function>['apply']} */
   const apply = (original, self, args) => {
     const result = Reflect.apply(original, self, args);
-    for (const tracker of trackers) tell(tracker, args, result);
+    if (isTelling) return result;
+    isTelling = true;
+    try {
+      for (const tracker of trackers) tell(tracker, args, result);
+    } finally {
+      isTelling = false;
+    }
     return result;
   };
   const original = Reflect.get(owner, name);
