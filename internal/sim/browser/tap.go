@@ -81,8 +81,11 @@ func (t *tab) tap(spot gtk.Spot, second bool, done func()) {
 		case t.touched.prevented, t.touched.unanswered && !second:
 			done()
 		case t.touched.unanswered:
-			gtk.Click(t.view, spot, true) // which the scripts take for a double tap, and zoom
-			t.afterPage(done)
+			gtk.PressUnheard(t.view, spot)
+			t.afterPage(func() {
+				gtk.Click(t.view, spot, true) // which the scripts take for a double tap, and zoom
+				t.afterPage(done)
+			})
 		default:
 			by := t.touched.by
 			aimed := gtk.Spot{X: spot.X + by.X, Y: spot.Y + by.Y, ScreenX: spot.ScreenX + by.X, ScreenY: spot.ScreenY + by.Y}

@@ -217,6 +217,9 @@ func move(view Value, state uint32, spot Spot) {
 	mouse(view, "motion-notify-event", motionNotify, state|button2Mask, 0, spot)
 }
 
+// PressUnheard has WebKit count a first click, for a second that follows a tap which had none.
+func PressUnheard(view Value, spot Spot) { mouse(view, "button-press-event", buttonPress, 0, 1, spot) }
+
 // Click sends a web view the press and release that follow that move. The tap may be the second of a pair.
 func Click(view Value, spot Spot, second bool) {
 	press := int32(buttonPress)
