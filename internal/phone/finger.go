@@ -57,7 +57,8 @@ func tapOf(aim *page.Aim) Tap {
 	switch hovered, other := aim.Outcome(); {
 	case hovered:
 		tap.Hovered = true
-		tap.Note = "The tap only hovered: it made something clickable appear, so iOS sends no click. Tap again to click."
+		tap.Note = "The tap only hovered: it made something clickable appear, so iOS sends no click. " +
+			"Tap again, unless the page has acted on the touch itself."
 	case other != "":
 		tap.Note = "The touch reached it, but the click went to " + other + "."
 	}

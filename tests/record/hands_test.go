@@ -197,6 +197,8 @@ func TestTheViewsAddressAndTabsAreThePhones_Slow(t *testing.T) {
 	v.Says("#calls li", "/moved")
 	at("/home")
 
+	a.JS("history.pushState(0, '', '/route'), document.body.append('Another screen')")
+	at("/route")
 	tapRow(v, 0)
 	at("/opened")
 	v.Click("[aria-label='New tab']")

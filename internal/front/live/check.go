@@ -70,7 +70,7 @@ func (p *person) checkScreen(ctx context.Context, reloadFirst bool, outcome *che
 		}
 		run := found.Run()
 		advice := report.Advise(run)
-		*outcome = checked{URL: here.URL, Page: pageOnScreen(turn.Phone), Advice: &advice}
+		*outcome = checked{URL: here.URL, Page: pageKey(tab, here.URL), Advice: &advice}
 		outcome.noteFields(run.Pages[0])
 		result := tools.Result{Text: advice.Headline + ". " + advice.Coverage, Problems: advice.Verdict != check.OK}
 		for _, cause := range advice.Causes {

@@ -37,6 +37,7 @@ type feed struct {
 	booted       *phone.Phone
 	reading      atomic.Pointer[reading]
 	picker       atomic.Pointer[shownPicker]
+	here         atomic.Pointer[whereabouts]
 	asking       atomic.Bool
 }
 

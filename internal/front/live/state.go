@@ -1,13 +1,16 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
+	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/record"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -118,29 +121,45 @@ func (f *feed) state(ctx context.Context, ph *phone.Phone, phase Phase, detail s
 	if ph == nil {
 		f.reading.Store(nil)
 		f.picker.Store(nil)
+		f.here.Store(nil)
 		return state
 	}
 	listed, front := ph.Tabs.Glance()
 	for _, entry := range listed {
-		state.Tabs = append(state.Tabs, tab{tabID(entry), entry.Title, entry.URL, front != nil && entry.Same(front.Listed())})
+		shown := tab{tabID(entry), entry.Title, entry.URL, front != nil && entry.Same(front.Listed())}
+		if shown.Front {
+			here := cmp.Or(f.here.Load(), &whereabouts{})
+			if here.load == loadOf(front) {
+				shown.URL = here.url
+			}
+			state.Page = pageKey(front, shown.URL)
+		}
+		state.Tabs = append(state.Tabs, shown)
 	}
 	if len(listed) > 0 && stirred && f.asking.CompareAndSwap(false, true) {
 		f.beside.Go(func() { f.read(ctx, ph) })
 	}
-	state.Page, state.Reading, state.Picker = pageOnScreen(ph), f.reading.Load(), f.picker.Load()
+	state.Reading, state.Picker = f.reading.Load(), f.picker.Load()
 	return state
 }
 
 func tabID(entry inspector.Page) string { return fmt.Sprint(entry.Peer, "-", entry.ID) }
 
-// pageOnScreen is "" while that is not known.
-func pageOnScreen(ph *phone.Phone) string {
-	_, front := ph.Tabs.Glance()
-	if front == nil {
-		return ""
+// whereabouts is a page's own word for its address. Safari's listing need not follow the routes of an app.
+type whereabouts struct{ load, url string }
+
+func loadOf(front *page.Tab) string { return fmt.Sprint(tabID(front.Listed()), " ", front.LoadMark()) }
+
+func pageKey(front *page.Tab, url string) string { return loadOf(front) + " " + url }
+
+// askWhereabouts is nil for a page that cannot say, or that stands in for an address which did not load.
+func askWhereabouts(ctx context.Context, front *page.Tab) *whereabouts {
+	load := loadOf(front)
+	here, err := front.Whereabouts(ctx)
+	if err != nil || !strings.HasPrefix(here.URL, "http") {
+		return nil
 	}
-	_, entry, _ := ph.Tabs.Locate(phone.IDOf(front))
-	return fmt.Sprint(tabID(entry), " ", front.LoadMark(), " ", entry.URL)
+	return &whereabouts{load, here.URL}
 }
 
 // read takes its time beside the feed, which must go on while a page is stuck.
@@ -164,7 +183,8 @@ func (f *feed) read(ctx context.Context, ph *phone.Phone) {
 	top, height := handset.Page.Y, min(viewport.Visual.Height*viewport.Visual.Scale, handset.Page.Height)
 	now := &reading{viewport, viewport.KeyboardHeight(), top / handset.Screen.Height, (top + height) / handset.Screen.Height}
 	picker, _ := findPicker(ctx, front) // a page that cannot say has none to answer
-	if moved, picked := replace(&f.reading, now), replace(&f.picker, picker); moved || picked {
+	moved, picked, went := replace(&f.reading, now), replace(&f.picker, picker), replace(&f.here, askWhereabouts(ctx, front))
+	if moved || picked || went {
 		signal(f.stirred)
 	}
 }
