@@ -152,7 +152,8 @@ func TestCheckFindsFieldsWhereverTheyAre_Slow(t *testing.T) {
 func TestOneFieldsCheckDoesNotDisturbTheNext_Slow(t *testing.T) {
 	// The first field's check leaves the shell short, and the second field cut off, until the page is loaded again.
 	url := ServePage(t, SoundFields+`<div id="shell" style="position: fixed; top: 0; width: 100%; height: 100%; overflow: clip">
-		<input id="first" onfocus="shell.style.height = '300px'"><div style="height: 400px"></div><input id="second"></div>`)
+		<input id="first" style="margin-top: 150px" onfocus="shell.style.height = '300px'">
+		<div style="height: 250px"></div><input id="second"></div>`)
 	page := Decode[check.Run](CheckCLI(t, Problems, url+"#form", "--json")).Pages[0]
 	if len(page.Fields) != 2 || page.Fields[0].Verdict != check.Problems || page.Fields[1].Verdict != check.OK {
 		t.Errorf("the page is %+v", page)

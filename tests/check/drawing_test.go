@@ -102,7 +102,7 @@ func TestCheckSkipsWhatNoUserCanReachAndFindsAFieldAgain_Slow(t *testing.T) {
 		"/traps": `<input id="town"><input style="position: absolute; left: -9999px"><input style="position: absolute; clip: rect(0 0 0 0)">
 			<input aria-hidden="true" tabindex="-1" style="position: absolute; opacity: 0; pointer-events: none">
 			<div style="opacity: 0.45; pointer-events: none"><input></div>
-			<input style="position: absolute; opacity: 0; z-index: -1"><input tabindex="-1" style="position: absolute; left: 5000px">`,
+			<input style="position: absolute; opacity: 0; z-index: -1"><input tabindex="-1" style="position: fixed; left: 5000px">`,
 		"/renamed": `<script>document.write('<input oninput="location = \'/traps\'" id="q' + Math.random().toString(36).slice(2) + '">')</script>`,
 		"/picker": `<input onfocus="picker.hidden = false; value ||= '__'" onblur="value = value.replace('__', '')" oninput="value ||= '__'"><input>
 			<div id="picker" style="position: absolute; inset: 42px 0 0; background: white" hidden></div>`,

@@ -35,7 +35,7 @@ func TestAccessibilityAuditUnderAStrictCSP(t *testing.T) {
 			<section><button id="mute"></button><input id="pin" type="password" value="hunter2"></section>
 			<iframe title="Offer" src="OTHER/inner"></iframe><iframe title="Sealed" sandbox src="/inner"></iframe></main>`,
 		"/inner": `<html lang="en"><title>Offer</title><img id="deep" src="data:,">`,
-		"/sound": `<html lang="en"><title>Fine</title><main><h1>Fine</h1><button>Buy</button></main>`,
+		"/sound": `<html lang="en"><title>Fine</title><main><h1>Fine</h1><a href="/">Buy</a></main>`,
 	}
 	site := Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; frame-src *; img-src data:")

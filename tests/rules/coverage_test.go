@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,8 +15,8 @@ func TestTheFirstLineGivesTheCoverage(t *testing.T) {
 		"/cut":    `<div id="pane" style="width:40px;overflow:hidden"><p style="width:400px;padding-left:80px">` + field + `</div>`,
 	})
 	text := CheckCLI(t, Fine, site+"/folded").Text
-	_, afterProgress, _ := strings.Cut(text, "\n")
-	if !strings.HasPrefix(afterProgress, "OK for 1 field; 2 more are hidden. Reach") {
+	progress := regexp.MustCompile(`^((\[1/1\] )?\S*localhost.*\n)+`)
+	if !strings.HasPrefix(progress.ReplaceAllString(text, ""), "OK for 1 field; 2 more are hidden. Reach") {
 		t.Errorf("the report starts otherwise:\n%s", text)
 	}
 	CheckCLI(t, CouldNotRun, site+"/cut").Has("1 could not be checked", "#pane cuts it off")

@@ -20,8 +20,9 @@ func TestCheckOnRealLibraries_Slow(t *testing.T) {
 			"react-aria.html":  nil,
 		},
 		"--open #open": {
-			"bootstrap.html":  {"note background-scrolls #to", "warning focus-no-keyboard #to"},
-			"radix.html":      nil,
+			"bootstrap.html": {"note background-scrolls #to", "warning focus-no-keyboard #to"},
+			// Radix cancels every drag, so what the keyboard or the pan hides stays hidden.
+			"radix.html":      {"error action-covered #save", "error pushed-off-top h2"},
 			"vaul.html":       nil,
 			"vaul.html?still": nil,
 		},
