@@ -79,9 +79,7 @@ func TestDragsScrollAndNeverClick(t *testing.T) {
 		{"swipe", Args{"x0": 0.5, "y0": 0.6, "x1": 0.5, "y1": 0.4}, "scrollY > 120"},
 	} {
 		phone.Call(drag.tool, drag.arguments)
-		if phone.JS(drag.then).Text != "true" {
-			t.Errorf("after %s %v want %s, got %s", drag.tool, drag.arguments, drag.then, phone.JS("[scrollX, scrollY]").Text)
-		}
+		phone.Comes(drag.then+" || [scrollX, scrollY]", "true")
 	}
 	phone.JS("log.filter(e => e.type == 'click')").Is("[]")
 }

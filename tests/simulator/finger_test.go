@@ -27,7 +27,7 @@ func TestALongPressIsNoClickAndNothingOfADesktopIsDrawn(t *testing.T) {
 		<div id="box" title="A tooltip" style="height: 100px; overflow: scroll; scrollbar-width: thin"><p style="height: 900px"></div>
 		<script>seen = []; for (const type of ["click", "contextmenu", "touchend"]) addEventListener(type, () => seen.push(type))</script>`)
 	a.Call("hold", Args{"x": 0.5, "y": 0.2, "ms": 1200, "settle": false})
-	a.JS("[seen, location.hash, box.clientWidth, document.body.clientWidth]").Is(`[["touchend"],"",375,375]`)
+	a.Comes("[seen, location.hash, box.clientWidth, document.body.clientWidth]", `[["touchend"],"",375,375]`)
 	a.Tap("#box")
 	a.Call("wait", Args{"seconds": 1})
 	picture := a.Call("screenshot", nil).Picture()

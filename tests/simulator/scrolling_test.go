@@ -10,13 +10,13 @@ func TestAFlickGoesOnAndAPullComesBack(t *testing.T) {
 	a := SharedPhone(t).Show(`<body style="margin: 0"><div style="height: 9000px; background: linear-gradient(red, blue)"></div><script>
 		let least = 0, atLift; onscroll = () => (least = Math.min(least, scrollY)); ontouchend = () => (atLift = scrollY)</script>`)
 	a.Call("gesture", Args{"kind": "swipe", "direction": "down"})
-	a.JS(`[least < -50, scrollY]`).Is("[true,0]")
+	a.Comes(`[least < -50, scrollY]`, "[true,0]")
 	a.JS(`least = 0, document.documentElement.style.overscrollBehavior = "none"`)
 	a.Call("gesture", Args{"kind": "swipe", "direction": "down"})
 	a.JS(`least`).Is("0")
 
 	a.Call("scroll", Args{"amount": 0.25})
-	a.JS(`Math.abs(scrollY - 203) <= 2`).Is("true")
+	a.Comes(`Math.abs(scrollY - 203) <= 2`, "true")
 	a.Call("gesture", Args{"kind": "swipe", "direction": "up"})
 	a.JS(`new Promise((done) => { const at = scrollY; setTimeout(() => done([at > atLift + 100, scrollY - at]), 200) })`).Is("[true,0]")
 }
@@ -33,9 +33,9 @@ func TestHiddenOverflowLocksNeitherUnderTheKeyboardNorWithCollapsedBars(t *testi
 		a.Call("scroll", nil)
 	}
 	// The document ends 133 px above the keyboard.
-	a.JS("[scrollY, visualViewport.height, innerHeight]").Is("[667,366,233]")
+	a.Comes("[scrollY, visualViewport.height, innerHeight]", "[667,366,233]")
 	a.Call("keyboard_hide", nil)
-	a.JS("[scrollY, visualViewport.offsetTop]").Is("[265,0]")
+	a.Comes("[scrollY, visualViewport.offsetTop]", "[265,0]")
 
 	a.Show(`<body style="margin: 0; height: 3000px; background: linear-gradient(red, blue)">`)
 	a.Call("scroll", Args{"amount": 0.25})

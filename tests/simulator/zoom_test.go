@@ -119,7 +119,7 @@ func TestPinchAndDoubleTap(t *testing.T) {
 	gesture("pinch", "#text", 2).Has(`"scale":1,`)
 
 	gesture("double_tap", "button").Has(`"scale":1,`)
-	a.JS("[seen, getSelection().toString()]").Is(`[["twice"],""]`)
+	a.Comes("[seen, getSelection().toString()]", `[["twice"],""]`)
 	gesture("double_tap", "#text").Has(`"scale":1.6,`)
 	gesture("double_tap", "#text").Has(`"scale":1,`)
 	a.Tap("#text")

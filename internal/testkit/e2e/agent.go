@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -173,4 +174,15 @@ func (a *Agent) TypeIn(selector, text string) Answer {
 	a.T.Helper()
 	a.Call("keyboard_show", Args{"selector": selector})
 	return a.Call("type_text", Args{"text": text})
+}
+
+// Comes waits until an expression, which must change nothing, has a value. A touch reaches a busy page some time after
+// the screen has taken it.
+func (a *Agent) Comes(expression, want string) {
+	a.T.Helper()
+	deadline := time.Now().Add(20 * time.Second)
+	for a.JS(expression).Text != want && time.Now().Before(deadline) {
+		time.Sleep(50 * time.Millisecond)
+	}
+	a.JS(expression).Is(want)
 }

@@ -18,15 +18,19 @@ export function listenToKeyboard(on) {
   for (const type of fieldEventTypes) window[change](type, reportFieldEvent, options);
   if (window.parent !== window) return;
   for (const type of ['resize', 'scroll']) {
-    window[change](type, reportViewportEvent, options);
+    window[change](type, reportWindowEvent, options);
     window.visualViewport?.[change](type, reportViewportEvent, options);
   }
 }
 
 /** @param {Event} event */
 function reportViewportEvent(event) {
-  const owner = event.target === window.visualViewport ? 'visualViewport' : 'window';
-  if (!(event.target instanceof Element)) reportKeyboardEvent(event, { target: owner });
+  reportKeyboardEvent(event, { target: 'visualViewport' });
+}
+
+/** @param {Event} event */
+function reportWindowEvent(event) {
+  if (!(event.target instanceof Element)) reportKeyboardEvent(event, { target: 'window' });
 }
 
 /** @param {Event} event */
