@@ -191,7 +191,7 @@ func (p *prover) repeat(ctx context.Context, original Page, fields []Result, lay
 		taps := fields[0].OpenedBy
 		elsewhere := func(field Result) bool { return !slices.Equal(field.OpenedBy, taps) }
 		here := slices.DeleteFunc(slices.Clone(fields), elsewhere)
-		fields = slices.DeleteFunc(fields, func(field Result) bool { return !elsewhere(field) })
+		fields = slices.DeleteFunc(slices.Clone(fields), func(field Result) bool { return !elsewhere(field) })
 		if err := p.repeatScreen(ctx, original, here); err != nil {
 			return err
 		}
