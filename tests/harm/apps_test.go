@@ -124,7 +124,7 @@ func TestAWikiIsCrawledAndExploredAndKeepsItsFiles_Slow(t *testing.T) {
 		t.Errorf("found %q in %d fields, after tapping %v, and held %v", FindingsOf(page), len(page.Fields), page.Tapped, page.Held)
 	}
 	// How far exploring gets in its time is the machine's affair, so the editor is also opened by name.
-	CheckCLI(t, Problems, server, "--quick", "--open", `[aria-label="edit"]`).Has("input-zoom", "held", "PUT "+server+"/recipes/")
+	CheckCLI(t, Problems, server, "--quick", "--open", `[aria-label="Edit this tiddler"]`).Has("input-zoom", "held", "PUT "+server+"/recipes/")
 	if after := digestOf(t, tiddlers, "StoryList"); !maps.Equal(before, after) {
 		t.Errorf("the wiki had %x, and has %x", before, after)
 	}

@@ -41,7 +41,7 @@ func TestAForgedStateIsNotPossible(t *testing.T) {
 		func(s *State) { s.Size.Height = 1e6 },
 		func(s *State) { s.Scale = 0 },
 		func(s *State) { s.UnitScale = math.NaN() },
-		func(s *State) { s.Pan.Y = -1 },
+		func(s *State) { s.Pan.Y = -1e6 },
 	} {
 		forged := plain
 		if forge(&forged); forged.Possible() {

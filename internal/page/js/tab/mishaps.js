@@ -91,6 +91,10 @@ export function followMishaps() {
     if (!isInput(event) || !(hit instanceof Element)) return;
     lastTap = { control: nearest(hit, (box) => box.matches(controls)) ?? hit, at: performance.now() };
   });
+  // What a page does about typing is no longer the tap's doing.
+  listen('input', (event) => {
+    if (event instanceof InputEvent && event.inputType) lastTap = null;
+  });
   listen('beforeunload', () => fallbacks++);
   listen('copy', () => fallbacks++);
   listen('focusout', watchForLostClick);
