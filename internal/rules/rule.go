@@ -43,11 +43,11 @@ const (
 
 var table []Rule
 
-// define adds a rule to the table. It gives the rule, so that a file can call it in a declaration.
-func define(rule Rule) Rule {
+// define adds a rule to the table. It has a result only so that a file can call it in a declaration.
+func define(rule Rule) struct{} {
 	table = append(table, rule)
 	slices.SortFunc(table, func(a, b Rule) int { return cmp.Compare(a.Rank, b.Rank) })
-	return rule
+	return struct{}{}
 }
 
 // IDs lists the rules that pass a test, by rank. With nil it lists them all.

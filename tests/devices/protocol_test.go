@@ -90,8 +90,10 @@ func usesIn(files *token.FileSet, file *ast.File) (uses []protocolUse) {
 // protocolUses reads every file of the host that can reach the inspector.
 func protocolUses(t *testing.T) (uses []protocolUse) {
 	files := token.NewFileSet()
+	// The endpoint names the commands that its clients send, and its own.
+	others := []string{"sim", "compat", "setup", "chromium", "endpoint", "tests", "node_modules", ".tools", ".git"}
 	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{"sim", "compat", "setup", "chromium", "tests", "node_modules", ".tools", ".git"}, entry.Name()) {
+		if err == nil && entry.IsDir() && slices.Contains(others, entry.Name()) {
 			return filepath.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {

@@ -64,7 +64,7 @@ func TestEachToolKeepsToItsRoundTrips(t *testing.T) {
 		{"js", Args{"expression": "Promise.resolve(1)"}, 2},
 		{"snapshot", nil, 1},
 		{"dom", Args{"selector": "input"}, 1},
-		{"keyboard_check", nil, 25},
+		{"keyboard_check", nil, 60}, // it seals the page, and goes through every moment
 		{"tap_element", Args{"selector": "button"}, 4},
 		{"tap_css", Args{"x": 5, "y": 5}, 4},
 		{"fill", Args{"selector": "input", "value": "a"}, 5},
@@ -75,11 +75,11 @@ func TestEachToolKeepsToItsRoundTrips(t *testing.T) {
 		// The first look at an iframe also asks it who it is.
 		{"snapshot", nil, warmUp},
 		{"snapshot", nil, 3},
-		// No field costs more than one with no mapping yet, a key to type and a fault to look at twice.
+		// No field costs more than one with no mapping yet, a key to type and a fault to try patches on.
 		{"open_url", Args{"url": Serve(t, http.FileServer(http.Dir("pages/keyboard"))) + "/action-covered.broken.html"}, 3},
 		{"inspector_close", nil, 0},
 		{"js", Args{"expression": "1"}, warmUp},
-		{"keyboard_check", nil, 25},
+		{"keyboard_check", nil, 130},
 	} {
 		phone.Call(step.tool, step.args)
 		commands, grabs := counted.commands.Swap(0), counted.grabs.Swap(0)

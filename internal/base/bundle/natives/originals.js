@@ -22,8 +22,8 @@ function isNative(value) {
 function emptyFrame() {
   // An image of the same name hides a property of the document, but not of its class.
   const { prototype } = Document;
-  /** @type {HTMLIFrameElement} */
-  const frame = apply(prototype.createElementNS, document, ['http://www.w3.org/1999/xhtml', 'iframe']);
+  const made = apply(prototype.createElementNS, document, ['http://www.w3.org/1999/xhtml', 'iframe']);
+  const frame = /** @type {HTMLIFrameElement} */ (made);
   frame.style.display = 'none';
   Reflect.get(prototype, 'documentElement', document).appendChild(frame);
   // In a sandbox, the frame is another origin's.
