@@ -43,11 +43,13 @@ const (
 
 var table []Rule
 
-// define adds a rule to the table. It has a result only so that a file can call it in a declaration.
-func define(rule Rule) struct{} {
+// define adds a rule to the table. It gives the rule, so that a file can call it in a declaration.
+//
+//nolint:unparam // a declaration needs a value, though nothing reads it
+func define(rule Rule) Rule {
 	table = append(table, rule)
 	slices.SortFunc(table, func(a, b Rule) int { return cmp.Compare(a.Rank, b.Rank) })
-	return struct{}{}
+	return rule
 }
 
 // IDs lists the rules that pass a test, by rank. With nil it lists them all.
