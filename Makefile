@@ -2,7 +2,8 @@
 export CGO_ENABLED := 0
 
 # How many packages of end-to-end tests run at once. One alone mostly waits for its phone.
-JOBS := 3
+JOBS := 2
+END_TO_END := ./tests/...
 
 .PHONY: build demo test test-end-to-end test-packages test-slow test-debian13 test-engines test-vm race lint docs timelines compat-table bench corpus dist
 
@@ -20,18 +21,20 @@ test:
 	$(MAKE) --no-print-directory --jobs 2 --keep-going test-end-to-end test-packages
 
 test-end-to-end:
-	go test -count 1 -p $(JOBS) -timeout 18m ./tests/...
+	go test -count 1 -p $(JOBS) -timeout 18m $(END_TO_END)
 
 test-packages:
 	go test -count 1 $$(go list ./... | grep -v /tests/)
 
+# The facts go alone: some are about tens of milliseconds, and a busy machine stretches those.
 test-slow:
 	@.ci/packages sim test
-	go test -count 1 -p $(JOBS) -timeout 18m -run '_Slow$$' ./tests/...
+	go test -count 1 -p $(JOBS) -timeout 25m -run '_Slow$$' $$(go list ./tests/... | grep -v /tests/facts)
+	go test -count 1 -timeout 18m -run '_Slow$$' ./tests/facts
 
 # The quick end-to-end tests on a newer WebKitGTK.
 test-debian13:
-	.ci/debian13 $(MAKE) --no-print-directory test-end-to-end
+	.ci/debian13 $(MAKE) --no-print-directory test-end-to-end END_TO_END='$(END_TO_END)'
 
 # Everything on each WebKitGTK that is called tested: this machine's, which on Debian 12 is 2.50, then 2.52 and 2.54.
 EVERYTHING = $(MAKE) --no-print-directory --keep-going test test-slow corpus
