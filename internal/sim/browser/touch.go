@@ -30,6 +30,7 @@ type finger struct {
 	tab      *tab    // the page that it came down on, if any
 	scale    float64 // that page's, then
 	start    keyboard.Point
+	last     keyboard.Point
 	since    time.Duration
 	dragging bool
 }
@@ -52,12 +53,15 @@ func (b *Browser) touch(contact gtk.Contact) {
 		}
 	}
 	f.dragging = f.dragging || distance(at, f.start) > slop
+	// The pointer is placed again as it lifts. Merged with a waiting move, that would turn a rest into a flick.
+	isStill := at == f.last
+	f.last = at
 	switch {
 	case contact.Mirror != nil:
 		if f.tab != nil {
 			b.pinch(phase, at, b.pose.Held(*contact.Mirror))
 		}
-	case phase == gtk.Update && !f.dragging:
+	case phase == gtk.Update && (isStill || !f.dragging):
 	case f.tab != nil:
 		b.touchPage(phase, at, contact.Time)
 		if phase == gtk.End {

@@ -1,6 +1,6 @@
 // A drag scrolls what is under the finger. What one scroller cannot take goes to the next, and at last to the top page.
 import { frameElementOf, post, topics } from "../base/frames.js";
-import { abs, addListener, afterTask, isTop, listen, native, parentWindow, styleOf, tell, wrap } from "../base/natives.js";
+import { abs, addListener, afterTask, isTop, listen, native, parentWindow, round, styleOf, tell, wrap } from "../base/natives.js";
 import { isLocked, rootElement, upFrom, viewportOverflowSource } from "../base/tree.js";
 import { layoutStart } from "../view/state.js";
 import { catchPage, scrollTopPage, springBack } from "./elastic.js";
@@ -70,7 +70,8 @@ topics.letGo = letGo;
 
 /** The screen is the one thing that does not move under the finger. @param {TouchEvent} event @returns {Sample} */
 function sampleOf({ changedTouches, timeStamp }) {
-  return { x: changedTouches[0].screenX, y: changedTouches[0].screenY, time: timeStamp };
+  // A page scrolls by whole pixels, and would lose a fraction at every move.
+  return { x: round(changedTouches[0].screenX), y: round(changedTouches[0].screenY), time: timeStamp };
 }
 
 /** @type {Event | null} */
