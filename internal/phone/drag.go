@@ -79,7 +79,7 @@ func (f Finger) Slide(ctx context.Context, from, to keyboard.Point, over time.Du
 // carry rests at both ends: a page picks a thing up only under a finger that stays, and needs a moment to see where it
 // is put down.
 func (f Finger) carry(ctx context.Context, from, to keyboard.Point, rest time.Duration, steps float64) (err error) {
-	const restAtEnd = 150 * time.Millisecond
+	const restAtEnd = 300 * time.Millisecond // well over the rest that ends a flick
 	contact, err := f.Land(ctx, from, false)
 	if contact == nil {
 		return err

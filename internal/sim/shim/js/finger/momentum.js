@@ -8,8 +8,9 @@ const LEAST_FLICK = 0.25;
 const LEAST_SPEED = 0.1;
 const MOST_SPEED = 6;
 // The speed is that of the last stretch of the drag. A finger that has rested before it lifts has none.
+// The rest is long, because a busy machine can hold up the lift that ends a flick.
 const LAST_STRETCH_MS = 100;
-const REST_MS = 80;
+const REST_MS = 200;
 
 /** @typedef {Point & {time: number}} Sample */
 
