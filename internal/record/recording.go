@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -78,6 +79,7 @@ type recording struct {
 	mu        sync.Mutex
 	summary   Summary
 	variables map[string]string // by value, or by field
+	underWay  []*Take
 }
 
 var errStopped = errors.New("it was stopped")
@@ -146,8 +148,18 @@ func (w *Witness) Status() (summary Summary) {
 	return summary
 }
 
-// Stop ends the recording, or tells of one that has ended by itself.
-func (w *Witness) Stop() (Summary, error) { return w.stop(errStopped) }
+// Stop ends the recording, or tells of one that has ended by itself. A call shows its effect before it ends, so whoever
+// stops on seeing that effect expects the call to be in the file.
+func (w *Witness) Stop(ctx context.Context) (Summary, error) {
+	ctx, cancel := context.WithTimeout(ctx, w.keeper.Spec.Answer)
+	defer cancel()
+	if r := w.current.Load(); r != nil {
+		if unfinished := r.awaitCalls(ctx); unfinished != nil {
+			return w.stop(fmt.Errorf("it was stopped during a call of %s, which is left out", unfinished.Tool))
+		}
+	}
+	return w.stop(errStopped)
+}
 
 // Close finishes the file of a recording that nobody has stopped.
 func (w *Witness) Close() error {
@@ -197,7 +209,37 @@ func (r *recording) takes(role Role) bool {
 
 func (r *recording) wantsPictures() bool { return r.summary.Kind == Trace }
 
+func (r *recording) expect(t *Take) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.underWay = append(r.underWay, t)
+}
+
+func (r *recording) received(t *Take) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.underWay = slices.DeleteFunc(r.underWay, func(other *Take) bool { return other == t })
+	close(t.recorded)
+}
+
+// awaitCalls waits for the calls that have begun, and gives one that did not end in time.
+func (r *recording) awaitCalls(ctx context.Context) (unfinished *Take) {
+	r.mu.Lock()
+	begun := slices.Clone(r.underWay)
+	r.mu.Unlock()
+	for _, t := range begun {
+		select {
+		case <-t.recorded:
+		case <-r.life.Done():
+		case <-ctx.Done():
+			return t
+		}
+	}
+	return nil
+}
+
 func (r *recording) add(t *Take, entry journal.Call, result string) {
+	defer r.received(t)
 	r.writing.Lock()
 	defer r.writing.Unlock()
 	if r.life.Err() != nil {

@@ -71,6 +71,7 @@ type Take struct {
 
 	witness   *Witness
 	recording *recording // nil if none takes this call
+	recorded  chan struct{}
 	id        int64
 	began     time.Time
 	pictures  pictures
@@ -80,7 +81,8 @@ type Take struct {
 func (w *Witness) Begin(call Call) *Take {
 	t := &Take{Call: call, witness: w, id: w.lastCall.Add(1), began: time.Now()}
 	if r := w.current.Load(); r != nil && r.takes(call.Role) {
-		t.recording = r
+		t.recording, t.recorded = r, make(chan struct{})
+		r.expect(t)
 	}
 	for name, value := range call.Variables {
 		w.hide(value, name, secret.Given)

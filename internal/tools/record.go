@@ -29,7 +29,7 @@ func recordAction(ctx context.Context, c *call, args recordArgs) (any, error) {
 	case args.Action == "stop" && args.Path != "" && running != "" && c.path(args.Path) != running:
 		return nil, errors.New("the path is given at the start, and this recording goes to " + running + ": stop it without a path")
 	case args.Action == "stop":
-		return c.witness.Stop()
+		return c.witness.Stop(ctx)
 	case args.Path == "":
 		return nil, errors.New("start needs a path: .gif, .webm or .mp4 for a video, .html for a trace, or .yaml for the steps")
 	}

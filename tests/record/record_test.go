@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 )
@@ -167,6 +168,22 @@ func TestFFmpegMakesTheOtherVideos_Slow(t *testing.T) {
 			t.Errorf("%s does not go from red to green: %v, %v", name, err, pixels)
 		}
 	}
+}
+
+func TestStoppingKeepsTheCallThatIsUnderWay(t *testing.T) {
+	asked := make(chan struct{})
+	a := SharedPhone(t).Open(Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/next" {
+			close(asked)
+			time.Sleep(time.Second) // in which the recording is stopped
+		}
+		HTMLPage(`<a href="/next">Next</a>`)(w, r)
+	})))
+	path := startRecording(a, "steps.yaml")
+	_, output := NewShell(t, a.Name).StartAndAwait(asked, "call", "tap_element", "text=Next")
+	stopRecording(a).Lacks("cut_off")
+	FileText(t, path).Has("tap_element: text=Next")
+	output()
 }
 
 func TestAVideoWithoutFFmpegIsRefusedBeforeAPhoneStarts(t *testing.T) {
