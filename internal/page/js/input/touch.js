@@ -60,6 +60,8 @@ export function watchTouch(element, { ticket, quietMs, ms }) {
   /** @param {Event} event */
   const witness = (event) => {
     if (!isInput(event)) return;
+    // The mouse follows the finger, so one that comes first is late from the tap before.
+    if (events.length === 0 && /^(mouse|click)/.test(event.type)) return;
     // A timer that is set during the mouse's move would hold the click back.
     if (event.type === 'mousemove') return void events.push(event);
     const hit = /** @type {Element} */ (event.composedPath()[0]);
