@@ -62,14 +62,15 @@ func (rd Reader) News(ctx context.Context, look Look) (*News, error) {
 		var seen *struct {
 			frameChanges
 			frameHeader
-			AgeMs float64
+			LookedAt float64
 		}
 		document, err := frame.CallForElements(ctx, js.ChangesSince, args, &seen)
 		switch {
 		case news == nil && (err != nil || seen == nil):
 			return nil, err
 		case news == nil:
-			news, args["ageMs"] = &News{seen.outline(), diff.Diff{Settled: true, Partial: partial}}, seen.AgeMs
+			news = &News{seen.outline(), diff.Diff{Settled: true, Partial: partial}}
+			args["lookedAt"] = seen.LookedAt
 		case errors.Is(err, ErrNavigated):
 			news.Settled = false
 		case err != nil:

@@ -43,11 +43,11 @@ export function keepLook({ client, id }, seen) {
 
 /**
  * What has changed since the client's previous look, or null if that was not at this document.
- * @param {{look: Look, ageMs?: number}} args an iframe is told how long ago that was: in one that is younger, all is new
+ * @param {{look: Look, lookedAt?: number}} args an iframe is told when that was: in one that is younger, all is new
  */
-export function changesSinceLook({ look, ageMs = 0 }) {
+export function changesSinceLook({ look, lookedAt = Infinity }) {
   const kept = looks.get(look.client);
-  const isNew = performance.now() < ageMs;
+  const isNew = performance.timeOrigin >= lookedAt;
   const baseline = kept?.id === look.previous ? kept.baseline : isNew && new Baseline({ region: new Region(null), entries: new Map() });
   if (!baseline) {
     keepLook(look, survey([]));
@@ -57,7 +57,7 @@ export function changesSinceLook({ look, ageMs = 0 }) {
   baseline.end();
   keepLook(look, now);
   return {
-    ...found, ageMs: performance.now() - baseline.madeAt,
+    ...found, lookedAt: performance.timeOrigin + baseline.madeAt,
     url: location.href, title: document.title, viewport: viewport(), height: document.documentElement.scrollHeight,
   };
 }
