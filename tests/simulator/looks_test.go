@@ -16,7 +16,7 @@ func TestFontsAndControlsAreLikeAnIPhones(t *testing.T) {
 		};
 		const same = (...families) => new Set(families.map((family) => drawn(family, "Hamburg"))).size === 1;
 		</script>`)
-	a.JS(`[same("system-ui", "-apple-system, BlinkMacSystemFont"), same("Helvetica Neue", "Arial"), same("ui-monospace", "Menlo")]`).Is("[true,true,true]")
+	a.JS(`[same("system-ui", "-apple-system", "BlinkMacSystemFont"), same("Helvetica Neue", "Arial"), same("ui-monospace", "Menlo")]`).Is("[true,true,true]")
 	a.JS(`["system-ui", "Georgia", "Verdana", "Menlo", "Avenir"].filter((family) => same(family, "Times"))`).Is("[]")
 	a.JS(`["Inter", "DejaVu Sans", "Liberation Sans"].filter((family) => !same(family + ", Times", "Times"))`).Is("[]")
 	// Where a font lacks them, two letters are the same box.

@@ -8,7 +8,7 @@ import { rectOf } from './geometry.js';
 import { idOf } from './ids.js';
 import { selectorOf } from './selector.js';
 import { allElements } from './tree.js';
-import { zoomOf } from './zoom.js';
+import { zoomLeftOut } from './zoom.js';
 
 /** @typedef {{owner: number, token?: string}} ChildFrame */
 
@@ -87,8 +87,7 @@ export function frameBox(owner) {
     width: (owner.clientWidth - left - right) * scale,
     height: (owner.clientHeight - top - bottom) * scale,
   };
-  // CSS zoom changes the size of the frame, but not of the pixels in it.
-  return { rect, scale: scale / zoomOf(owner) };
+  return { rect, scale: scale / zoomLeftOut(owner) };
 }
 
 introduce();

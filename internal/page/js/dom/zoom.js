@@ -37,14 +37,23 @@ function measureWhetherBoxesLackZoom() {
 }
 
 /**
+ * The zoom that the DOM leaves out of an element's boxes. It does not reach the pixels in an iframe either.
+ * @param {Element} element
+ */
+export function zoomLeftOut(element) {
+  const zoom = zoomOf(element);
+  return zoom !== 1 && (boxesLackZoom ??= measureWhetherBoxesLackZoom()) ? zoom : 1;
+}
+
+/**
  * A box of the element, or of its text, where a touch would find it.
  * @param {Rect} box as the DOM gives it
  * @param {Element} element
  * @returns {Rect}
  */
 export function clientRect({ x, y, width, height }, element) {
-  const zoom = zoomOf(element);
-  if (zoom === 1 || !(boxesLackZoom ??= measureWhetherBoxesLackZoom())) return { x, y, width, height };
+  const zoom = zoomLeftOut(element);
+  if (zoom === 1) return { x, y, width, height };
   // It is the place in the document that was divided, before the scroll was taken off.
   const { pageLeft, pageTop } = /** @type {VisualViewport} */ (window.visualViewport);
   return { x: (x + pageLeft) * zoom - pageLeft, y: (y + pageTop) * zoom - pageTop, width: width * zoom, height: height * zoom };
