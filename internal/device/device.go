@@ -53,6 +53,7 @@ type Run struct {
 	Printer   Printer   // Printing
 	Inbox     Inbox     // nil where downloads are out of the host's reach
 	Gate      Gate      // nil on a phone that makes its own connections
+	Radio     Radio     // FlightMode
 	Presser   Presser   // Buttons
 	Machine   Machine   // Snapshots and Processes
 }

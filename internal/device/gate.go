@@ -1,5 +1,16 @@
 package device
 
+import "context"
+
+// FlightMode is the capability of a run that has a Radio.
+var FlightMode = Capability{"flight mode that we can switch", "only the device sim has one (--device sim)"}
+
+// Radio is a phone's connection to the network.
+type Radio interface {
+	// SetFlightMode stops all that the phone sends, which the inspector cannot do for a service worker or a redirect.
+	SetFlightMode(ctx context.Context, on bool) error
+}
+
 // Gate is the one way out of a phone: every connection of every page, frame and worker goes through it.
 type Gate interface {
 	// Failure says why the last connection to an address's server could not be made, and is nil if it was.

@@ -68,6 +68,9 @@ func (t *Tabs) dial(ctx context.Context) (*link, error) {
 	t.Disconnect()
 	ctx, cancel := deadline.Within(ctx, t.phone.Spec.Launch)
 	defer cancel()
+	if err := t.switchRadio(ctx); err != nil {
+		return nil, err
+	}
 	connection, err := t.phone.run.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
@@ -155,7 +158,18 @@ func (t *Tabs) Configure(ctx context.Context, change func(*page.Settings)) error
 	if err != nil {
 		return err
 	}
+	if err := t.switchRadio(ctx); err != nil {
+		return err
+	}
 	return l.applySettings(ctx)
+}
+
+// switchRadio keeps a phone that has a flight mode in it for as long as it is to be offline.
+func (t *Tabs) switchRadio(ctx context.Context) error {
+	if radio := t.phone.run.Radio; radio != nil {
+		return radio.SetFlightMode(ctx, t.settings.Emulation().Offline)
+	}
+	return nil
 }
 
 // CatchUp waits briefly for a tab that has only just been attached, whose console is still being replayed.

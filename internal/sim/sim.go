@@ -56,18 +56,19 @@ var errStopped = errors.New("the simulated phone was stopped")
 
 // Sim is a running phone: an X server, the relay and the simulator.
 type Sim struct {
-	upright   view.Pose
-	landscape atomic.Bool
-	log       *os.File
-	inbox     inbox.Folder
-	scratch   string // a folder to remove, if one was needed
-	storage   string // what pages have stored, unless a profile keeps it
-	relayAddr string
-	token     string
-	display   *xvfb.Server
-	screen    *xvfb.Screen
-	relay     *proc.Process
-	simulator *proc.Process
+	upright    view.Pose
+	landscape  atomic.Bool
+	flightMode atomic.Bool
+	log        *os.File
+	inbox      inbox.Folder
+	scratch    string // a folder to remove, if one was needed
+	storage    string // what pages have stored, unless a profile keeps it
+	relayAddr  string
+	token      string
+	display    *xvfb.Server
+	screen     *xvfb.Screen
+	relay      *proc.Process
+	simulator  *proc.Process
 
 	life    context.Context
 	end     context.CancelCauseFunc

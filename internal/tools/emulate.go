@@ -117,10 +117,13 @@ func setEmulation(ctx context.Context, c *call, next page.Emulation, args emulat
 		return err
 	}
 	goesOffline := args.Offline != nil && *args.Offline
-	if goesOffline || len(headers) > 0 || args.Credentials != nil {
-		warnOfServiceWorker(ctx, c)
+	if len(headers) > 0 || args.Credentials != nil {
+		warnOfServiceWorker(ctx, c, "without the headers")
 	}
 	if goesOffline {
+		if !c.keeper.Spec.Can(device.FlightMode) {
+			warnOfServiceWorker(ctx, c, "although the page is offline")
+		}
 		if left := c.phone.Network.CloseSockets(ctx); left > 0 {
 			c.remarks = append(c.remarks, fmt.Sprintf("%d WebSockets could not be reached, and are still open.", left))
 		}

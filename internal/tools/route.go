@@ -87,7 +87,7 @@ func route(ctx context.Context, c *call, args routeArgs) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer warnOfServiceWorker(ctx, c)
+		defer warnOfServiceWorker(ctx, c, "past the routes")
 	}
 	return c.traffic.Routes(), c.configure(ctx, func(s *page.Settings) { s.SetRules(c.traffic.Rules()) })
 }
@@ -143,7 +143,7 @@ func (c *call) configure(ctx context.Context, change func(*page.Settings)) error
 }
 
 // warnOfServiceWorker says nothing if the page cannot be asked at once.
-func warnOfServiceWorker(ctx context.Context, c *call) {
+func warnOfServiceWorker(ctx context.Context, c *call, how string) {
 	if c.phone == nil {
 		return
 	}
@@ -151,7 +151,7 @@ func warnOfServiceWorker(ctx context.Context, c *call) {
 	defer cancel()
 	var controlled bool
 	if tab, err := c.phone.Tabs.Front(ctx); err == nil && tab.Main().Call(ctx, js.HasServiceWorker, nil, &controlled) == nil && controlled {
-		c.remarks = append(c.remarks, "A service worker controls this page, and WebKit lets its requests pass routes, offline and headers. "+
+		c.remarks = append(c.remarks, "A service worker controls this page, and WebKit sends its requests "+how+". "+
 			"Unregister it with js and reload, or use a fresh phone and abort its script.")
 	}
 }

@@ -72,7 +72,7 @@ func NewSession(settings device.Settings, d device.Device) *Session {
 	go js.Prepare(settings.CacheDir()) // while the phone starts
 	keeper := phone.NewKeeper(d, device.StartOptions{Snapshot: settings.Snapshot})
 	keeper.DownloadDir = filepath.Join(settings.PhoneDir(), "downloads")
-	control := traffic.New(settings.AllowHosts, settings.Insecure.On())
+	control := traffic.New(settings.AllowHosts, settings.Insecure.On(), keeper.Spec.Can(device.FlightMode))
 	keeper.Settings.SetRules(control.Rules())
 	keeper.Journal.Obstacle = control.Obstacle
 	pauseFile := filepath.Join(settings.PhoneDir(), "paused")

@@ -118,3 +118,32 @@ func TestWhatTheInspectorAloneKeepsFromOtherHosts_Slow(t *testing.T) {
 		t.Errorf("the host that is not allowed was asked for %v, not %v", reached, want)
 	}
 }
+
+func TestOfflineCutsOffEveryWayOutAndAServiceWorkerServesItsCache(t *testing.T) {
+	OnlyOnSim(t)
+	site := serveWitness(t, map[string]http.HandlerFunc{
+		"/app": HTMLPage("<h1>From the server</h1>"),
+		"/service.js": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/javascript")
+			fmt.Fprint(w, `onactivate = (event) => event.waitUntil(clients.claim());
+				const kept = () => new Response('<h1>From the cache</h1>', {headers: {'Content-Type': 'text/html'}});
+				onfetch = (event) => event.respondWith(fetch(event.request).catch(kept))`)
+		},
+	})
+	a := OwnPhone(t).Open(site.url + "/app")
+	a.JS(`new Promise((done) => { navigator.serviceWorker.oncontrollerchange = () => done(); navigator.serviceWorker.register('/service.js') })`)
+	fetched(a, "/app").Has("From the server")
+
+	a.Call("emulate", Args{"offline": true})
+	before := site.reachedAs("localhost")
+	fetched(a, "/app").Has("From the cache")
+	a.JS(fmt.Sprintf("(%s)(%q)", reachOut, site.url))
+	a.Call("reload", nil)
+	a.JS("document.body.innerText").Has("From the cache")
+	if after := site.reachedAs("localhost"); !slices.Equal(before, after) {
+		t.Errorf("the server had been asked for %v, and after going offline for %v", before, after)
+	}
+
+	a.Call("emulate", Args{"offline": false})
+	fetched(a, "/app").Has("From the server")
+}

@@ -53,7 +53,8 @@ func OpenAs(settings device.Settings, shape keyboard.Handset) (device.Device, er
 }
 
 func (s *simulated) Spec() device.Spec {
-	spec := s.settings.Spec(device.Pages, device.Screen, device.Lifecycle, device.SystemLog, device.Rotation, device.Pinching, device.Printing)
+	spec := s.settings.Spec(device.Pages, device.Screen, device.Lifecycle, device.SystemLog,
+		device.Rotation, device.Pinching, device.Printing, device.FlightMode)
 	spec.StartsOnDemand, spec.Disposable = true, true
 	s.lag.allowFor(&spec.Timing)
 	return spec
@@ -93,7 +94,8 @@ func (s *simulated) Start(ctx context.Context, _ device.StartOptions) (bool, err
 		geometry = device.Fixed(s.settings.Handset())
 	}
 	r.run = device.Run{
-		Life: life, Gate: wayOut, Boot: r, Geometry: geometry, Connector: r, Pictures: r, Rotator: r, Pincher: r, Inbox: r, Printer: r,
+		Life: life, Gate: wayOut, Radio: r, Boot: r, Geometry: geometry, Connector: r, Pictures: r,
+		Rotator: r, Pincher: r, Inbox: r, Printer: r,
 		Gestures: device.Panel{Touch: r.Touch, Geometry: geometry, Limit: s.Spec().Answer},
 	}
 	r.end = end

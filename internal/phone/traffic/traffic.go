@@ -18,6 +18,8 @@ import (
 type Control struct {
 	allowed  hosts.List
 	insecure bool
+	// A phone in flight mode fails its own requests, but only after a service worker has had its chance to answer them.
+	hasFlightMode bool
 
 	mu       sync.Mutex
 	routes   []*Route // newest first
@@ -29,8 +31,8 @@ type Control struct {
 }
 
 // New gives a control that changes nothing, but for keeping the phone to the allowed hosts.
-func New(allowed hosts.List, insecure bool) *Control {
-	return &Control{allowed: allowed, insecure: insecure, couriers: map[*page.Tab]*login.Courier{}}
+func New(allowed hosts.List, insecure, hasFlightMode bool) *Control {
+	return &Control{allowed: allowed, insecure: insecure, hasFlightMode: hasFlightMode, couriers: map[*page.Tab]*login.Courier{}}
 }
 
 // Emulate has requests go as the emulation says: in its language, with its user agent, or not at all unless a route
@@ -74,20 +76,27 @@ func (c *Control) handle(ctx context.Context, request page.Held) bool {
 	if c.follow(ctx, request) {
 		return true
 	}
-	if c.closedTo(request.URL) != "" {
-		request.Fail()
-		return true
+	switch {
+	case c.closedTo(request.URL) == "":
+		return c.addHeaders(ctx, request)
+	case c.hasFlightMode && c.isOffline():
+		return false
 	}
-	return c.addHeaders(ctx, request)
+	request.Fail()
+	return true
+}
+
+func (c *Control) isOffline() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.offline
 }
 
 func (c *Control) closedTo(url string) (why string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	if err := c.allowed.Check(url); err != nil {
 		return err.Error()
 	}
-	if c.offline && strings.HasPrefix(url, "http") {
+	if c.isOffline() && strings.HasPrefix(url, "http") {
 		return "the phone is offline until emulate is called with offline false, or with reset"
 	}
 	return ""

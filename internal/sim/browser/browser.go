@@ -49,6 +49,7 @@ type Browser struct {
 	finger     finger
 	pointers   touchPointers
 	lastTap    *tap
+	network    network
 	shown      chrome.Screen
 
 	painted   chan struct{} // closed once the screen has first been drawn
@@ -81,8 +82,9 @@ func New(cfg Config) (*Browser, error) {
 		announce()
 		return gtk.Unhandled
 	})
-	gtk.TakeInput(b.touch, b.turn, b.print)
+	gtk.TakeInput(b.touch, b.turn, b.print, b.switchFlightMode)
 	b.files.folder = cfg.Inbox
+	b.network.proxy = cfg.Proxy
 	engine.context.On("download-started", b.onDownload)
 	gtk.Call("gtk_widget_show_all", b.window)
 	b.newTab(nil)

@@ -89,9 +89,7 @@ func startEngine(cfg Config) (engine, error) {
 	if len(gone) > 0 {
 		log.Printf("this WebKit has no switches for %q; the scripts take those features away, but for %q", gone, e.lacks.Stayed)
 	}
-	if cfg.Proxy != "" {
-		useProxy(e.context, cfg.Proxy)
-	}
+	useProxy(e.context, cfg.Proxy)
 	script, err := bundled()
 	if err != nil {
 		return engine{}, err
@@ -134,12 +132,6 @@ func newContext(cfg Config) gtk.Value {
 	// The keyboard is an American one. The host's language may be "C", which no phone has and Intl refuses.
 	gtk.Call("webkit_web_context_set_preferred_languages", context, gtk.Call("g_strsplit", "en-US", ",", 0))
 	return context
-}
-
-func useProxy(context gtk.Value, proxy string) {
-	const custom = 2
-	gtk.Call("webkit_website_data_manager_set_network_proxy_settings", gtk.Call("webkit_web_context_get_website_data_manager", context),
-		custom, gtk.Call("webkit_network_proxy_settings_new", proxy, 0))
 }
 
 func newSettings(safari compat.Version) gtk.Value {

@@ -92,11 +92,12 @@ const (
 	MirrorButton    = 3 // while it is held, a second finger mirrors the first through where it was pressed
 	PortraitButton  = 8
 	LandscapeButton = 9
+	FlightButton    = 10 // turns flight mode on, or off again
 )
 
 // TakeInput hands on what the X pointer does, and keeps all real input from the widgets, which would see a mouse and a
 // hardware keyboard.
-func TakeInput(finger func(Contact), turn func(landscape bool), printPage func()) {
+func TakeInput(finger func(Contact), turn func(landscape bool), printPage, switchFlightMode func()) {
 	var (
 		down   bool
 		mirror *keyboard.Point
@@ -122,6 +123,8 @@ func TakeInput(finger func(Contact), turn func(landscape bool), printPage func()
 			turn(mouse.button == LandscapeButton)
 		case kind == buttonPress && mouse.button == PrintButton:
 			printPage()
+		case kind == buttonPress && mouse.button == FlightButton:
+			switchFlightMode()
 		case (kind < motionNotify || kind > leaveNotify) && kind != scroll:
 			Call("gtk_main_do_event", event)
 		}

@@ -21,8 +21,11 @@ type Arrival struct {
 	Failure string
 }
 
-// Printout is the name under which a printed page is left. Downloads have numbers.
-const Printout = "printout"
+// The names under which a printed page is left, and word that flight mode has been switched. Downloads have numbers.
+const (
+	Printout   = "printout"
+	FlightMode = "flight-mode"
+)
 
 // File is where the content of an arrival goes.
 func (f Folder) File(name string) string { return filepath.Join(string(f), name) }
