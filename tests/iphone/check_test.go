@@ -93,6 +93,34 @@ func TestTheOwnerIsAskedToTapWhenAScriptGetsNoKeyboard_Slow(t *testing.T) {
 	Eventually(t, func() bool { return s.tab(url).Title == "outlines: 0" })
 }
 
+func TestAPhoneThatLocksItselfWhileItWaitsForATapIsNamed_Slow(t *testing.T) {
+	s := plugIn(t).withSafari(keyboard.IPhoneX())
+	url := s.ownerOpens(`<input id="field"><script>setInterval(() => { document.title = "outlines: " + field.getAnimations().length }, 50)</script>`)
+	s.Set(habits{NeedsFinger: true})
+	a, answer := s.agent(), make(chan Answer)
+	go func() { answer <- a.Try("keyboard_show", Args{"selector": "input"}) }()
+	Eventually(t, func() bool { return s.tab(url).Title == "outlines: 1" })
+	s.Set(habits{NeedsFinger: true, AutoLock: time.Millisecond})
+	(<-answer).Has("Auto-Lock to Never")
+	s.Set(habits{})
+}
+
+func TestACookieDoesNotEndATabThatHasAnotherSitesFrame_Slow(t *testing.T) {
+	s := plugIn(t).withSafari(keyboard.IPhoneX())
+	s.Set(habits{Recent: true})
+	url := s.ownerOpens(`<iframe src="` + serveAt(t, "127.0.1.3", HTMLPage("Advert")) + `"></iframe>`)
+	a := s.agent()
+	a.Call("cookies", Args{"action": "set", "name": "a", "value": "b"})
+	a.JS("document.cookie").Has("a=b")
+	if s.Crashes() != 0 {
+		t.Errorf("setting a cookie ended the tab of %s", url)
+	}
+	a.Try("inspector_raw", Args{"method": "Page.setCookie", "params": Args{"cookie": Args{"name": "a", "value": "b", "domain": "else.test"}}, "timeout": 3})
+	if s.Crashes() != 1 {
+		t.Error("the stand-in took a cookie for another site")
+	}
+}
+
 func TestDoctorTellsWhereAPhoneAndSimDisagree_Slow(t *testing.T) {
 	handset := keyboard.Handsets()[1]
 	handset.Band -= 20

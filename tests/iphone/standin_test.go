@@ -96,7 +96,12 @@ func (s *standIn) shell() Shell {
 // serveOutside runs a site that the phone reaches by itself.
 func serveOutside(t *testing.T, site http.Handler) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", outsideHost+":0")
+	return serveAt(t, outsideHost, site)
+}
+
+func serveAt(t *testing.T, host string, site http.Handler) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", host+":0")
 	if err != nil {
 		t.Fatal(err)
 	}
