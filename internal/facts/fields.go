@@ -51,7 +51,7 @@ var fields = []Fact{{
 	Page:   `<div id=b><input id=a class=field></div>`,
 	Do: []Step{
 		Focus("#a"), Script("b.innerHTML = b.innerHTML; a.focus(); after(600).then(() => seen.push(keyboardIsUp()))"),
-		Script("a.remove(); after(900)"),
+		Script("a.remove(); until(keyboardIsUp, false)"),
 	},
 	Read: "[...seen, keyboardIsUp()]",
 	Want: `[true,false]`,
@@ -60,14 +60,14 @@ var fields = []Fact{{
 	Source: eventTests + "focused-input-should-assist-on-touch.html",
 	Page:   `<input id=a class=field autofocus ontouchstart="this.focus(); event.preventDefault()">`,
 	Do:     []Step{Tap("#a")},
-	Read:   "after(600).then(keyboardIsUp)",
+	Read:   "until(keyboardIsUp)",
 	Want:   `true`,
 }, {
 	Says:   "A field that has the focus without a keyboard gets one from a tap whose touchstart is cancelled",
 	Source: touchTests + "show-keyboard-after-preventing-touchstart.html",
 	Page:   `<textarea id=a class=field autofocus ontouchstart="event.preventDefault()"></textarea>`,
 	Do:     []Step{Tap("#a")},
-	Read:   "after(600).then(keyboardIsUp)",
+	Read:   "until(keyboardIsUp)",
 	Want:   `true`,
 }, {
 	Says:   "A field that its touchstart focuses keeps the keyboard through the rest of the tap",
@@ -146,7 +146,7 @@ var fields = []Fact{{
 	Page: `<p style="margin-top: 500px"><input id=a class=field size=4 oninput="b.focus()"> <input id=b class=field size=4></p>` +
 		farDown,
 	Do:   []Step{Focus("#a"), Script("seen.push(scrollY)"), Type("A")},
-	Read: "after(400).then(() => [focused(), scrollY === seen[0]])",
+	Read: "until(focused, 'b').then(() => after(400)).then(() => [focused(), scrollY === seen[0]])",
 	Want: `["b",true]`,
 }, {
 	Says:   "Typing in a field in a frame does not scroll the page",
@@ -167,7 +167,7 @@ var fields = []Fact{{
 	Source: fieldTests + "show-software-keyboard-on-programmatic-focus-during-dblclick-expected.txt",
 	Page:   `<input id=a class=field><div id=b class=box style="margin-top: 50px" ondblclick="a.focus()"></div>`,
 	Do:     []Step{Gesture("double_tap", "#b")},
-	Read:   "after(800).then(keyboardIsUp)",
+	Read:   "until(keyboardIsUp)",
 	Want:   `true`,
 }, {
 	Says:   "After a tap outside the frame that has the field, Done still puts the keyboard away",

@@ -11,28 +11,28 @@ var keyboards = []Fact{{
 	Page: `<input id=a class=field><div style="position: relative"><iframe id=covered srcdoc="<input>"></iframe>
 		<p style="position: absolute; inset: 0; margin: 0"></p></div><iframe id=bare srcdoc="<input style='font-size: 16px'>"></iframe>`,
 	Do:   []Step{Focus("#a"), Press("next")},
-	Read: "after(300).then(() => [document.activeElement.id, bare.contentDocument.activeElement.localName])",
+	Read: "until(() => [focused(), bare.contentDocument.activeElement.localName], ['bare', 'input'])",
 	Want: `["bare","input"]`,
 }, {
 	Says:   "Next stops at a date field",
 	Source: assisting,
 	Page:   `<input id=a class=field><input id=b class=field type=date onfocus="stopped = true"><input id=c class=field>`,
 	Do:     []Step{Focus("#a"), Press("next")},
-	Read:   "after(300).then(() => window.stopped)",
+	Read:   "until(() => window.stopped)",
 	Want:   `true`,
 }, {
 	Says:   "Next follows tabindex, and not the order of the markup",
 	Source: assisting,
 	Page:   `<input id=a class=field tabindex=1><input id=b class=field tabindex=3><input id=c class=field tabindex=2>`,
 	Do:     []Step{Focus("#a"), Press("next")},
-	Read:   "after(300).then(() => document.activeElement.id)",
+	Read:   "until(focused, 'c')",
 	Want:   `"c"`,
 }, {
 	Says:   "Taking inputmode=none from the focused field brings the keyboard",
 	Source: iosForms + "inputmode-none-removed.html",
 	Page:   `<input id=a class=field inputmode=none>`,
-	Do:     []Step{Tap("#a"), Script("after(200).then(() => a.removeAttribute('inputmode'))")},
-	Read:   "after(600).then(keyboardIsUp)",
+	Do:     []Step{Tap("#a"), Script("until(focused, 'a').then(() => after(200)).then(() => a.removeAttribute('inputmode'))")},
+	Read:   "until(keyboardIsUp)",
 	Want:   `true`,
 }, {
 	Says:   "After Done the keyboard stays away, though the page focuses its field again and again",
@@ -46,7 +46,7 @@ var keyboards = []Fact{{
 	Source: iosForms + "zoom-after-input-tap-wide-input.html",
 	Page:   `<input id=a size=100 style="position: absolute; left: 0; top: 100px"><script>a.value = "word ".repeat(30)</script>`,
 	Do:     []Step{TapAt(300, 110)},
-	Read:   "after(800).then(() => visualViewport.pageLeft > 0 && visualViewport.pageLeft + visualViewport.width > 300)",
+	Read:   "until(() => visualViewport.pageLeft > 0 && visualViewport.pageLeft + visualViewport.width > 300)",
 	Want:   `true`,
 }, {
 	Says:   "orientationchange comes with the old size, and resize with the new",
@@ -55,6 +55,6 @@ var keyboards = []Fact{{
 		for (const type of ["orientationchange", "resize"])
 			addEventListener(type, () => orientation && turns.add(type + " " + (innerWidth > innerHeight)))</script>`,
 	Do:   []Step{Turn("landscape")},
-	Read: "after(300).then(() => [...turns])",
+	Read: "until(() => turns.size, 2).then(() => [...turns])",
 	Want: `["orientationchange false","resize true"]`,
 }}

@@ -56,6 +56,6 @@ var looks = []Fact{{
 	Says:   "A script cannot set the volume",
 	Source: "LayoutTests/media/ios/video-volume-ios-quirk.html",
 	Page:   `<video id=a></video>`,
-	Read:   "(a.volume = 0.5, after(100).then(() => a.volume))",
+	Read:   "(a.volume = 0.5, until(() => a.volume, 1))",
 	Want:   `1`,
 }}

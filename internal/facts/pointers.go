@@ -141,7 +141,7 @@ var pointers = []Fact{{
 	Source: pointerTests + "pointer-events-for-double-tap.html",
 	Page:   `<div id=a class=box></div><script>hear(a, "pointerdown pointerup dblclick")</script>`,
 	Do:     []Step{Gesture("double_tap", "#a")},
-	Read:   "after(200).then(() => seen.join())",
+	Read:   "until(() => seen.includes('dblclick')).then(() => seen.join())",
 	Want:   `"pointerdown,pointerup,pointerdown,pointerup,dblclick"`,
 }, {
 	Says:   "A pinch that zooms cancels both its pointers",

@@ -25,14 +25,14 @@ var scrolling = []Fact{{
 	Source: iosScrolling + "overscroll-behavior-on-body.html",
 	Page:   `<div style="height: 3000px"></div><script>least = 0; onscroll = () => (least = Math.min(least, scrollY))</script>`,
 	Do:     []Step{flick("down")},
-	Read:   "[least < 0, scrollY]",
+	Read:   "until(() => [least < 0, scrollY], [true, 0])",
 	Want:   `[true,0]`,
 }, {
 	Says:   "A flick goes on after the finger has lifted",
 	Source: iosScrolling + "click-events-during-momentum-scroll-in-main-frame.html",
 	Page:   `<div style="height: 9000px"></div><script>ontouchend = () => (lifted = scrollY)</script>`,
 	Do:     []Step{flick("up")},
-	Read:   "scrollY > lifted + 50",
+	Read:   "until(() => scrollY > lifted + 50)",
 	Want:   `true`,
 }, {
 	Says:   "A script does not scroll a zoomed page that hides its overflow",

@@ -79,6 +79,34 @@ var taps = []Fact{{
 	Read: "seen",
 	Want: `["b","a"]`,
 }, {
+	Says:   "What a page puts under the finger at pointerup or touchend gets no mouse events",
+	Source: clicking,
+	Page: `<button id=a class=box onpointerup="cover.hidden = false"></button><p><button id=b class=box ontouchend="b.remove()"></button>
+		<button class=box></button><div id=cover class=box hidden onclick="0" style="position: absolute; top: 0"></div>
+		<script>hear(document, "mouseover mousemove mousedown click")</script>`,
+	Do:   []Step{Tap("#a"), Tap("#b")},
+	Read: "[seen, cover.hidden, typeof b]",
+	Want: `[[],false,"undefined"]`,
+}, {
+	Says:   "A button whose content is replaced at pointerup is still clicked",
+	Source: clicking,
+	Page: `<button id=a class=box onpointerup="a.innerHTML = a.innerHTML"><div style="height: 90px"></div></button>
+		<script>hear(a, "click")</script>`,
+	Do:   []Step{Tap("#a")},
+	Read: "seen",
+	Want: `["click"]`,
+}, {
+	Says:   "The click comes before a timer of 80 ms that pointerup sets, in a frame too",
+	Source: clicking,
+	Page: `<div id=a class=box></div><script>function time(frame, id) {
+			hear(frame[id], "click");
+			frame[id].onpointerup = () => (window.late = new Promise((done) => frame.setTimeout(() => done(seen.push("timer")), 80)));
+		} time(window, "a")</script>
+		<iframe id=f srcdoc="<button id=b>Press</button>" onload="time(f.contentWindow, 'b')"></iframe>`,
+	Do:   []Step{Tap("#a"), Script("late"), Tap("#f >>> #b"), Script("late")},
+	Read: "seen.join()",
+	Want: `"click,timer,click,timer"`,
+}, {
 	Says:   "Buttons, links and checkboxes take no focus from a tap, even through a label",
 	Source: focusing,
 	Page: `<p><button id=a>Button</button><p><a id=b href="javascript:void 0">Link</a><p><input id=c type=checkbox>
@@ -121,7 +149,7 @@ var taps = []Fact{{
 	Page: `<iframe id=f srcdoc="<input id=a style='font-size: 16px'>"></iframe><button id=b class=box></button>
 		<script>hear(b, "click", () => navigator.userActivation.isActive)</script>`,
 	Do:   []Step{Focus("#f >>> #a"), Tap("#b")},
-	Read: "after(300).then(() => [seen, focused(), keyboardIsUp()])",
+	Read: "until(keyboardIsUp, false).then((isUp) => [seen, focused(), isUp])",
 	Want: `[[true],"body",false]`,
 }, {
 	Says:   "On a page that cannot zoom, a double tap gives two clicks and a dblclick",
@@ -129,13 +157,13 @@ var taps = []Fact{{
 	Page: `<meta name="viewport" content="width=device-width, user-scalable=no"><div id=a class=box></div>
 		<script>hear(a, "click dblclick")</script>`,
 	Do:   []Step{Gesture("double_tap", "#a")},
-	Read: "after(200).then(() => seen)",
+	Read: "until(() => seen.includes('dblclick')).then(() => seen)",
 	Want: `["click","click","dblclick"]`,
 }, {
 	Says:   "A double tap on text zooms",
 	Source: eventTests + "fast-click-double-tap-zooms-on-text.html",
 	Page:   `<p id=a class=box>Some text`,
 	Do:     []Step{Gesture("double_tap", "#a")},
-	Read:   "after(300).then(() => visualViewport.scale > 1)",
+	Read:   "until(() => visualViewport.scale > 1)",
 	Want:   `true`,
 }}

@@ -43,7 +43,7 @@ var touches = []Fact{{
 	Page: `<div id=a class=box ontouchstart="for (const end = Date.now() + 300; Date.now() < end; ); event.preventDefault()"></div>
 		<script>hear(a, "touchend click")</script>`,
 	Do:   []Step{Tap("#a")},
-	Read: "after(200).then(() => seen)",
+	Read: "until(() => seen.length > 0).then(() => after(200)).then(() => seen)",
 	Want: `["touchend"]`,
 }, {
 	Says:   "A touchmove that is cancelled late still keeps the page from scrolling",
@@ -109,9 +109,9 @@ var touches = []Fact{{
 	Source: eventTests + "fast-click-double-tap-to-zoom-in-on-text-and-then-again-to-zoom-out-expected.txt",
 	Page:   `<p id=a class=box>Some text`,
 	Do: []Step{
-		Gesture("double_tap", "#a"), Script("after(400).then(() => seen.push(visualViewport.scale > 1))"),
+		Gesture("double_tap", "#a"), Script("until(() => visualViewport.scale > 1).then((zoomed) => seen.push(zoomed))"),
 		Gesture("double_tap", "#a"),
 	},
-	Read: "after(300).then(() => [...seen, visualViewport.scale])",
+	Read: "until(() => visualViewport.scale, 1).then((scale) => [...seen, scale])",
 	Want: `[true,1]`,
 }}

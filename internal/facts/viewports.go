@@ -3,8 +3,6 @@ package facts
 const (
 	viewportTests = "LayoutTests/fast/viewport/ios/"
 	deviceWidth   = `<meta name="viewport" content="width=device-width">`
-	// shownWidth is how many CSS pixels of the page's width show.
-	shownWidth = "after(200).then(() => Math.round(visualViewport.width))"
 )
 
 // viewports are about the viewport tag and the first scale. Apple's screens differ, so these read what does not.
@@ -19,7 +17,7 @@ var viewports = []Fact{{
 	Says:   "Without an initial-scale, content that overflows the device's width is shrunk until it fits",
 	Source: viewportTests + "width-is-device-width-overflowing.html",
 	Page:   deviceWidth + `<div style="width: 1008px; height: 3000px"></div>`,
-	Read:   shownWidth,
+	Read:   "until(() => Math.round(visualViewport.width), 1008)",
 	Want:   `1008`,
 }, {
 	Says:   "With shrink-to-fit=no, content that overflows is not shrunk",
@@ -31,20 +29,20 @@ var viewports = []Fact{{
 	Says:   "Wide content in a tall body that hides its overflow is shrunk until the body fills the height",
 	Source: viewportTests + "width-is-device-width-overflowing-body-overflow-hidden-tall.html",
 	Page:   deviceWidth + `<body style="height: 1024px; overflow: hidden"><div style="width: 1008px; height: 1px"></div>`,
-	Read:   "after(200).then(() => Math.abs(visualViewport.height - 1024) < 2)",
+	Read:   "until(() => Math.abs(visualViewport.height - 1024) < 2)",
 	Want:   `true`,
 }, {
 	Says:   "An initial-scale and a minimum-scale under 1 are obeyed",
 	Source: viewportTests + "viewport-minimum-and-initial-scale.html",
 	Page:   `<meta name="viewport" content="width=device-width, initial-scale=0.94, minimum-scale=0.94">Text`,
-	Read:   "after(200).then(() => visualViewport.scale.toFixed(2))",
+	Read:   "until(() => visualViewport.scale.toFixed(2), '0.94')",
 	Want:   `"0.94"`,
 }, {
 	Says:   "On its side a page keeps out of the notch, unless its viewport-fit is cover",
 	Source: viewportTests + "viewport-fit-cover.html",
 	Page:   `<meta name="viewport" content="width=device-width, initial-scale=1" id=tag>Text`,
-	Do:     []Step{Turn("landscape"), Script(`seen.push(innerWidth); tag.content += ", viewport-fit=cover"; after(500)`)},
-	Read:   "[seen[0] < innerWidth, innerWidth === screen.height]",
+	Do:     []Step{Turn("landscape"), Script(`seen.push(innerWidth); tag.content += ", viewport-fit=cover"`)},
+	Read:   "until(() => [seen[0] < innerWidth, innerWidth === screen.height], [true, true])",
 	Want:   `[true,true]`,
 }, {
 	Says:   "On a page that starts zoomed in, a fixed box stays where it is after a scroll, and takes a tap",
@@ -59,6 +57,6 @@ var viewports = []Fact{{
 	Source: eventTests + "rotation/orientationchange-event-listener-on.body.html",
 	Page:   `<body onorientationchange="seen.push('body')"><script>hear(window, "orientationchange", () => "window")</script>`,
 	Do:     []Step{Turn("landscape")},
-	Read:   "after(200).then(() => seen.sort())",
+	Read:   "until(() => seen.length, 2).then(() => seen.sort())",
 	Want:   `["body","window"]`,
 }}

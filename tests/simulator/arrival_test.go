@@ -63,7 +63,7 @@ func TestNextWalksTheTabOrderAndDoneIsFinal(t *testing.T) {
 	a.Call("keyboard_show", Args{"selector": "#first"})
 	for _, stops := range []string{`["first","inner"]`, `["first","inner","last"]`} {
 		a.Call("press", Args{"key": "next"})
-		a.JS("new Promise((done) => setTimeout(() => done(stops), 200))").Is(stops)
+		a.Comes("stops", stops)
 	}
 	a.Call("keyboard_hide", Args{"method": "done"})
 	a.JS(`new Promise((done) => setTimeout(() => done([document.activeElement.id, visualViewport.height]), 300))`).Is(`["last",635]`)

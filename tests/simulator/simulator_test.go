@@ -43,7 +43,8 @@ func TestOnlyAFocusDuringAGestureOpensTheKeyboard(t *testing.T) {
 	keyboardAfter("two.focus()").Is("635")
 	a.Call("keyboard_show", Args{"selector": "button"}).Has(`"selector":"#one"`)
 	keyboardAfter("two.focus()").Is("366") // a keyboard that is up passes from field to field
-	keyboardAfter("two.remove()").Is("635")
+	a.JS("two.remove()")
+	a.Comes("visualViewport.height", "635")
 }
 
 func TestAFieldInTheMiddleOfALongPageIsCentredByScrolling(t *testing.T) {

@@ -100,6 +100,8 @@ func (t *tab) moveAndClick(spot gtk.Spot, second bool, done func()) {
 	t.afterWatch(func() {
 		switch {
 		case t.touched.prevented:
+			t.dropMouse(done)
+			return
 		case t.touched.hovers:
 			t.mouse.menus = append(t.mouse.menus[max(0, len(t.mouse.menus)-deepestMenu+1):], spot)
 			t.mouse.last = nil

@@ -60,6 +60,9 @@ func (b *Browser) touch(contact gtk.Contact) {
 	case contact.Mirror != nil:
 		if f.tab != nil {
 			b.pinch(phase, at, b.pose.Held(*contact.Mirror))
+			if phase == gtk.End {
+				f.tab.endTouch()
+			}
 		}
 	case phase == gtk.Update && (isStill || !f.dragging):
 	case f.tab != nil:
@@ -101,6 +104,7 @@ func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point, now time.Duratio
 func (b *Browser) lift(at keyboard.Point, now time.Duration) {
 	t, spot, last, dwell := b.finger.tab, b.spot(at), b.lastTap, now-b.finger.since
 	b.lastTap = nil
+	defer t.endTouch()
 	if b.finger.dragging || dwell >= longPress {
 		t.inTurn(input{send: t.dropMouse})
 		return
@@ -110,6 +114,13 @@ func (b *Browser) lift(at keyboard.Point, now time.Duration) {
 		b.lastTap = &tap{at, now}
 	}
 	t.inTurn(input{send: func(done func()) { t.tap(spot, second, done) }})
+}
+
+func (t *tab) endTouch() {
+	t.inTurn(input{send: func(done func()) {
+		t.run(shim.EndTouch)
+		done()
+	}})
 }
 
 // pinch sends the page two fingers, on opposite sides of a middle, and then zooms if the page has let it.

@@ -38,6 +38,9 @@ const (
 	ShowBars      = hooks + ".showBars()"
 )
 
+// EndTouch is the script that tells every frame that nothing more follows the last touch.
+const EndTouch = "globalThis." + hooks + "?.endTouch()"
+
 // Turn is the script that tells the main frame how the phone is held. It answers with a View.
 func Turn(landscape bool) string { return fmt.Sprintf("globalThis.%s?.turn(%t)", hooks, landscape) }
 
@@ -71,7 +74,7 @@ const (
 	Sheet      = "sheet"       // the scripts cannot rewrite the style sheet at Address
 	MenuWanted = "menu-wanted" // a select has got the focus during a touch elsewhere
 	MenuLeft   = "menu-left"   // the select whose menu is open has lost the focus
-	Prevented  = "prevented"   // the page has cancelled the touch, so no click follows
+	Prevented  = "prevented"   // the page has cancelled the touch or changed what is under it, so no click follows
 	Touched    = "touched"     // a step of a touch has come
 	Probed     = "probed"      // a hidden touch has come; see Native
 	Aimed      = "aimed"       // a node responds to the tap, once that is moved By

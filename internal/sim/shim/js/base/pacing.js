@@ -1,11 +1,13 @@
 // What takes time on iOS is put in order here by frames and tasks, so that a busy machine changes no outcome. A page's
 // timer that is due after such a thing would have ended waits for it, however long the frames take.
-import { afterTask, apply, isTop, nextFrame, startTimer, wrap } from "./natives.js";
+import { afterTask, apply, nextFrame, startTimer, wrap } from "./natives.js";
 
 // A tab that is not on screen draws no frames.
 const LONGEST_FRAME_MS = 1000;
 // A shorter timer only asks for the next task.
 const SHORTEST_WAIT_MS = 4;
+// The simulator never says that a touch is over to a document that has been left meanwhile.
+const LONGEST_STOP_MS = 4000;
 
 const now = performance.now.bind(performance);
 
@@ -19,6 +21,38 @@ let mayWait = () => false;
 /** Something may start later in the task in which a test passes. @param {() => boolean} test */
 export function expectWhen(test) {
   mayWait = test;
+}
+
+/** Set while the clock stands still. Timers that are due later wait. @type {{at: number, due: number} | null} */
+let stop = null;
+let lostMs = 0;
+
+/** The time that it would be if the simulator's own work took none. */
+export function clock() {
+  return stop ? stop.at : now() - lostMs;
+}
+
+/** Until the clock is started again, the timers that the page sets do not run. */
+export function stopClock() {
+  startClock();
+  const mine = { at: clock(), due: clock() };
+  stop = mine;
+  underWay.add(mine);
+  startTimer(() => stop === mine && startClock(), LONGEST_STOP_MS);
+}
+
+/** Lets timers run up to a time, though the clock is stopped. @param {number} due */
+export function letTimersRun(due) {
+  if (stop) stop.due = due;
+  startTimer(releaseTimers);
+}
+
+export function startClock() {
+  if (!stop) return;
+  lostMs = now() - stop.at;
+  underWay.delete(stop);
+  stop = null;
+  startTimer(releaseTimers);
 }
 
 /** @param {number} due */
@@ -58,7 +92,7 @@ export function afterFrame(callback) {
  * @param {() => void} [afterAsking] runs whenever the frame of a step has been asked for
  */
 export function inFrames(ms, steps, afterAsking) {
-  const thing = { due: now() + ms };
+  const thing = { due: clock() + ms };
   underWay.add(thing);
   const step = () => {
     let done = true;
@@ -84,20 +118,19 @@ export function inFrames(ms, steps, afterAsking) {
   startTimer(start, ms);
 }
 
-if (isTop) {
-  wrap(window, "setTimeout", (_self, args, original) => {
-    const [handler, ms, ...rest] = args;
-    if (typeof handler !== "function" || !(ms >= SHORTEST_WAIT_MS) || !(underWay.size || mayWait())) return original(...args);
-    const timer = { due: now() + +ms, run: () => apply(handler, window, rest) };
-    const id = original(() => (isOvertaking(timer.due) || waiting.size ? wait(id, timer) : timer.run()), ms);
-    return id;
+wrap(window, "setTimeout", (_self, args, original) => {
+  const [handler, ms, ...rest] = args;
+  if (typeof handler !== "function" || !(ms >= SHORTEST_WAIT_MS) || !(underWay.size || mayWait())) return original(...args);
+  const timer = { due: clock() + +ms, run: () => apply(handler, window, rest) };
+  const id = original(() => (isOvertaking(timer.due) || waiting.size ? wait(id, timer) : timer.run()), ms);
+  return id;
+});
+
+for (const name of ["clearTimeout", "clearInterval"]) {
+  wrap(window, name, (_self, args, original) => {
+    waiting.delete(args[0]);
+    original(...args);
   });
-  for (const name of ["clearTimeout", "clearInterval"]) {
-    wrap(window, name, (_self, args, original) => {
-      waiting.delete(args[0]);
-      original(...args);
-    });
-  }
 }
 
 /** @param {unknown} id @param {{due: number, run: () => void}} timer */

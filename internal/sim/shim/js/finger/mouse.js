@@ -3,6 +3,7 @@
 import { adjust, afterTask, listen, native, wrap } from "../base/natives.js";
 import { cross, hide, listenInEveryRoot } from "./crossing.js";
 import { isMouseSuppressed, touchedElement } from "./pointer.js";
+import { commitsTap } from "./potential.js";
 
 /** Whether a trusted event is one of those. @type {(event: MouseEvent) => boolean} */
 const isTaps = native(MouseEvent.prototype, "metaKey");
@@ -34,7 +35,8 @@ function arrive(element, { clientX, clientY, screenX, screenY }) {
 
 listenInEveryRoot("mouseout mouseleave mouseover mouseenter", (/** @type {MouseEvent} */ event) => {
   if (!event.isTrusted) return;
-  if (!isTaps(event) || isMouseSuppressed()) return hide(event);
+  const next = /out|leave/.test(event.type) ? /** @type {Element | null} */ (event.relatedTarget) : touchedElement(event);
+  if (!isTaps(event) || !commitsTap(next ?? undefined) || isMouseSuppressed()) return hide(event);
   if (!move) {
     const from = event.type === "mouseout" ? touchedElement(event) : event.relatedTarget;
     move = { isRight: (from ?? undefined) === told };
@@ -48,10 +50,11 @@ listenInEveryRoot("mouseout mouseleave mouseover mouseenter", (/** @type {MouseE
 listen("mousemove mousedown mouseup", (/** @type {MouseEvent} */ event) => {
   const target = touchedElement(event);
   if (!event.isTrusted || !target) return;
+  const isTap = isTaps(event) && commitsTap(target);
   if (event.type === "mousemove") {
-    for (const follow of moveFollowers) follow({ target, isTap: isTaps(event), stays: target === told });
+    for (const follow of moveFollowers) follow({ target, isTap, stays: target === told });
   }
-  if (isTaps(event) && !isMouseSuppressed()) return arrive(target, event);
+  if (isTap && !isMouseSuppressed()) return arrive(target, event);
   hide(event);
   event.preventDefault();
 });

@@ -76,12 +76,12 @@ function responds(element) {
 }
 
 /** @param {Element | undefined} element */
-function responderOf(element) {
+export function responderOf(element) {
   return [...upFrom(element)].find(responds);
 }
 
 /** @param {Point} at in the layout viewport @returns {Element | undefined} */
-function elementAt({ x, y }) {
+export function elementAt({ x, y }) {
   let element = topmostIn.document(document, x, y);
   for (let root; element && (root = shadowOf(element)); ) {
     const inner = topmostIn.root(root, x, y);

@@ -1,6 +1,7 @@
 // Whether a tap has made something clickable appear, in which case iOS leaves it at hovering. This follows
 // WebCore/page/cocoa/ContentChangeObserver.cpp, but compares what shows before and after.
-import { afterTask, native, startTimer, styleOf, wrap } from "../base/natives.js";
+import { afterTask, apply, native, startTimer, styleOf, wrap } from "../base/natives.js";
+import { afterFrame, clock, letTimersRun } from "../base/pacing.js";
 import { elementsIn, isTransparent, layoutBox, matches, rootElement, upFrom } from "../base/tree.js";
 import { takesClicks } from "./responding.js";
 
@@ -40,11 +41,14 @@ export function clickablesShown(except) {
   return new Set(elementsIn(document).filter((element) => !except?.has(element) && isClickable(element) && shows(element)));
 }
 
-/** The short timers that the page has set in answer to the touch or the mouse. @type {Map<number, Promise<void>>} */
+/**
+ * The short timers that the page has set in answer to the touch or the mouse.
+ * @type {Map<number, {due: number, over: Promise<unknown>, end: () => void}>}
+ */
 const timers = new Map();
-/** @type {Map<number, () => void>} */
-const endings = new Map();
 let answering = 0;
+/** While one of those timers runs, how much of the watch would be left on an idle machine. */
+let watchLeft = -1;
 
 /** Has the watch wait for the timers that the page sets in this task. */
 export function observeTimers() {
@@ -54,48 +58,77 @@ export function observeTimers() {
 
 export function forgetTimers() {
   timers.clear();
-  endings.clear();
 }
 
 wrap(window, "setTimeout", (_self, args, original) => {
-  const id = original(...args);
-  if (answering === 0 || args[1] > LONGEST_TIMER_MS) return id;
-  // Timers of one delay fire in the order in which they were set.
-  timers.set(id, new Promise((end) => endings.set(id, end) && startTimer(end, args[1])));
+  const [handler, delay, ...rest] = args;
+  if (typeof handler !== "function" || (answering === 0 && watchLeft < 0)) return original(...args);
+  const ms = Number(delay) || 0;
+  const isNested = watchLeft >= 0;
+  if (ms > (isNested ? watchLeft : LONGEST_TIMER_MS)) return original(...args);
+  const left = (isNested ? watchLeft : WATCH_MS) - Math.max(ms, 1);
+  let end = () => {};
+  const over = new Promise((resolve) => (end = () => resolve(undefined)));
+  const run = () => {
+    watchLeft = left;
+    try {
+      apply(handler, window, rest);
+    } finally {
+      watchLeft = -1;
+      end();
+    }
+  };
+  const id = original(run, ms);
+  timers.set(id, { due: clock() + ms, over, end });
   return id;
 });
 
-wrap(window, "clearTimeout", (_self, args, original) => {
-  endings.get(args[0])?.();
-  return original(...args);
-});
-
-/** The running transitions of some properties. @param {string[]} properties @returns {(Animation & {effect: KeyframeEffect})[]} */
-function transitionsOf(properties) {
-  const isOne = (/** @type {any} */ animation) => properties.includes(animation.transitionProperty) && animation.effect?.target;
-  return animationsOf(document).filter(isOne);
+for (const name of ["clearTimeout", "clearInterval"]) {
+  wrap(window, name, (_self, args, original) => {
+    timers.get(args[0])?.end();
+    return original(...args);
+  });
 }
 
-/** @param {number} ms */
-function pause(ms) {
-  return new Promise((end) => startTimer(end, ms));
+/** @typedef {CSSTransition & {effect: KeyframeEffect}} Transition */
+
+/** Those that are running. Ask before any slow work, during which one may end. @returns {Transition[]} */
+export function transitions() {
+  return animationsOf(document).filter((/** @type {any} */ animation) => animation.transitionProperty && animation.effect?.target);
 }
 
-/** What has appeared with no transition. WebKitGTK starts one as the finger lands, and iOS only now. @param {Set<Element>} before */
-export function revealedAtOnce(before) {
-  const fading = transitionsOf(["opacity", "visibility", "left", "max-height", "height"]).map(({ effect }) => effect.target);
+/**
+ * What has appeared with no transition. WebKitGTK starts one as the finger lands, and iOS only now.
+ * @param {Set<Element>} before @param {Transition[]} running
+ */
+export function revealedAtOnce(before, running) {
+  const fading = running
+    .filter(({ transitionProperty }) => ["opacity", "visibility", "left", "max-height", "height"].includes(transitionProperty))
+    .map(({ effect }) => effect.target);
   return [...clickablesShown(before)].filter((element) => ![...upFrom(element)].some((box) => fading.includes(box)));
 }
 
-/** What has appeared once the watch, and the timers and transitions that extend it, are over. @param {Set<Element>} before */
-export async function revealedSoon(before) {
+/** @param {Transition} transition */
+function lengthOf({ effect }) {
+  return Number(effect.getComputedTiming().endTime);
+}
+
+/**
+ * What has appeared once the watch, and the timers and transitions that extend it, are over.
+ * @param {Set<Element>} before @param {Transition[]} running
+ */
+export async function revealedSoon(before, running) {
   /** @param {Element | null} box */
   const holdsNews = (box) => box && [box, ...box.querySelectorAll("*")].some((inner) => !before.has(inner) && takesClicks(inner));
-  const transitions = transitionsOf(["opacity", "left"])
-    .filter(({ effect }) => Number(effect.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS && holdsNews(effect.target))
-    .map(({ finished }) => finished);
-  await Promise.allSettled([pause(WATCH_MS), ...transitions, ...timers.values()]);
-  // A framework draws what a timer has changed in the next task.
-  await new Promise((end) => afterTask(() => end(undefined)));
+  const watched = running
+    .filter(({ transitionProperty }) => ["opacity", "left"].includes(transitionProperty))
+    .filter((transition) => lengthOf(transition) <= LONGEST_TRANSITION_MS && holdsNews(transition.effect.target));
+  const watchMs = Math.max(WATCH_MS, ...watched.map(lengthOf));
+  letTimersRun(Math.max(clock() + watchMs, ...[...timers.values()].map(({ due }) => due)));
+  await Promise.allSettled([new Promise((end) => startTimer(end, WATCH_MS)), ...watched.map(({ finished }) => finished)]);
+  // This also reaches the timers that these set.
+  for (const { over } of timers.values()) await over;
+  // A transition's last style comes with a frame. A framework draws what a timer has changed in the next task.
+  await new Promise((end) => (watched.length ? afterFrame : afterTask)(() => end(undefined)));
   return [...clickablesShown(before)];
 }

@@ -2,13 +2,13 @@
 // is to go, and then whether it is to click: see handleSyntheticClick in WebKit/WebProcess/WebPage/ios/WebPageIOS.mm.
 import { afterTask, listen, native, tell } from "../base/natives.js";
 import { matches, upFrom } from "../base/tree.js";
-import { view } from "../view/state.js";
 import { moveFollowers } from "./mouse.js";
 import { touchedElement } from "./pointer.js";
-import { aim, takesClicks } from "./responding.js";
-import { clickablesShown, forgetTimers, observeTimers, revealedAtOnce, revealedSoon } from "./revealing.js";
+import { identifyTap } from "./potential.js";
+import { takesClicks } from "./responding.js";
+import { clickablesShown, forgetTimers, observeTimers, revealedAtOnce, revealedSoon, transitions } from "./revealing.js";
 
-const placeOf = { x: native(Touch.prototype, "clientX"), y: native(Touch.prototype, "clientY") };
+const placeOf = { x: native(MouseEvent.prototype, "clientX"), y: native(MouseEvent.prototype, "clientY") };
 
 // A tap on these does not wait to see what appears.
 const ROLES = "button checkbox combobox listbox radio searchbox slider spinbutton switch textbox".split(" ");
@@ -37,13 +37,13 @@ listen("touchmove", (/** @type {Event} */ event) => {
   if (event.isTrusted) touch = null;
 });
 
-listen("touchend", (/** @type {TouchEvent} */ event) => {
+listen("pointerup", (/** @type {PointerEvent} */ event) => {
   const target = touchedElement(event);
-  if (!event.isTrusted || !touch || !target) return;
-  const lifted = event.changedTouches[0];
-  const by = aim(target, { x: placeOf.x(lifted), y: placeOf.y(lifted) }, view.scale);
-  tell(by ? { kind: "aimed", by } : { kind: "unanswered" });
-  touch.atEnd = clickablesShown();
+  if (event.isTrusted && touch && target) identifyTap(target, { x: placeOf.x(event), y: placeOf.y(event) });
+});
+
+listen("touchend", (/** @type {Event} */ event) => {
+  if (event.isTrusted && touch) touch.atEnd = clickablesShown();
 });
 
 /** @param {Element[]} revealed */
@@ -59,9 +59,10 @@ function watch(target, before) {
   tell({ kind: "watching" });
   observeTimers();
   afterTask(async () => {
-    const revealed = revealedAtOnce(before);
+    const running = transitions();
+    const revealed = revealedAtOnce(before, running);
     const isDecided = revealed.length > 0 || (responder && matches(responder, CONTROLS));
-    conclude(isDecided ? revealed : await revealedSoon(before));
+    conclude(isDecided ? revealed : await revealedSoon(before, running));
   });
 }
 
