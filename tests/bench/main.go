@@ -49,9 +49,10 @@ var rows = []row{
 }
 
 var (
-	alone = flag.Bool("alone", false, "measure ios-safari without the peers")
-	quick = flag.Bool("quick", false, "make fewer calls, and leave out the largest pages")
-	only  = flag.String("only", "", "measure only this `part`: calls, check, view or snapshots")
+	alone   = flag.Bool("alone", false, "measure ios-safari without the peers")
+	quick   = flag.Bool("quick", false, "make fewer calls, and leave out the largest pages")
+	only    = flag.String("only", "", "measure only this `part`: calls, check, styled, view or snapshots")
+	release = flag.String("release", "0e4dc08", "the `commit` whose check of styled pages is compared with today's")
 )
 
 func main() {
@@ -92,6 +93,7 @@ func run(ctx context.Context) error {
 		"calls":     func() error { return printCalls(ctx, servers, site.URL) },
 		"check":     func() error { return printChecks(ctx, ours, site.URL, dir) },
 		"snapshots": func() error { return compareSnapshots(ctx, ours, playwright, dir) },
+		"styled":    func() error { return printStyled(ctx, ours, site.URL, dir) },
 		"view":      func() error { return printView(ctx, ours, site.URL) },
 	}
 	if part := parts[*only]; part != nil {
