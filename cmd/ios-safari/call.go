@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/printable"
 	"github.com/iossafari/ios-safari/internal/front/toolflags"
@@ -76,7 +76,7 @@ func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image
 			return line, 0, fmt.Errorf("--image: %w", err)
 		}
 	}
-	client, settings, err := flags.client()
+	client, phone, err := flags.client()
 	if err != nil {
 		return line, 0, err
 	}
@@ -105,7 +105,7 @@ func callTool(cmd *cobra.Command, flags *phoneFlags, args json.RawMessage, image
 	case result.PNG == nil:
 		line.Image = ""
 	case image == "":
-		line.Image = filepath.Join(settings.PhoneDir(), cmd.Name()+".png")
+		line.Image = filepath.Join(phone.PhoneDir(), cmd.Name()+".png")
 		err = renameio.WriteFile(line.Image, result.PNG, 0o600)
 	default:
 		err = imageFile.Write(image, result.PNG)
@@ -122,13 +122,11 @@ func printFailure(cmd *cobra.Command, err error) error {
 
 // print returns what ends the command with that status.
 func (l callLine) print(out io.Writer, status exitStatus) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(l); err != nil {
+	text, err := jsontext.Compact(l)
+	if err != nil {
 		return err
 	}
-	if _, err := out.Write(printable.Document(text.Bytes())); err != nil || status == 0 {
+	if _, err := fmt.Fprintf(out, "%s\n", printable.Document(text)); err != nil || status == 0 {
 		return err
 	}
 	return status

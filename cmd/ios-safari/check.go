@@ -98,7 +98,7 @@ func (f *checkFlags) run(ctx context.Context, phone *phoneFlags, args []string) 
 	if again != nil {
 		args = again.addresses(f.config)
 	}
-	phones, err := newPhoneSource(phone, f.shared, &plan)
+	phones, err := newPhoneSource(phone, &plan)
 	if err != nil {
 		return err
 	}

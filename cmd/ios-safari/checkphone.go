@@ -30,28 +30,23 @@ const (
 // phoneSource gives a check its phones. They are simulators of its own, but for a device that is too slow to start for
 // that, and for the screen that the shared phone shows.
 type phoneSource struct {
-	flags     *phoneFlags
+	phone     chosenPhone
 	plan      *checkPlan
-	settings  device.Settings
 	useShared bool
-	loan      *tools.Loan
+	borrowed  *tools.BorrowedTab
 }
 
 // newPhoneSource also tells the plan's tour how many phones it has.
-func newPhoneSource(flags *phoneFlags, shared bool, plan *checkPlan) (*phoneSource, error) {
-	settings, err := flags.settings()
+func newPhoneSource(flags *phoneFlags, plan *checkPlan) (*phoneSource, error) {
+	phone, err := flags.choose()
 	if err != nil {
 		return nil, err
 	}
-	spec, err := specOf(settings)
-	if err != nil {
-		return nil, err
-	}
-	s := &phoneSource{flags: flags, plan: plan, settings: settings, useShared: !spec.Disposable, loan: loanOf(spec)}
+	s := &phoneSource{phone: phone, plan: plan, useShared: !phone.spec.Disposable, borrowed: phone.borrowedTab()}
 	t := &plan.tour
 	t.NewPhone = func() (tour.Phone, error) { return s.open(s.useShared) }
-	t.Headers.Insecure, t.Headers.Allowed = settings.Insecure.On(), settings.AllowHosts
-	t.Jobs, t.Borrowed = plan.jobs, shared || !spec.Disposable || settings.Profile != ""
+	t.Headers.Insecure, t.Headers.Allowed = phone.Insecure.On(), phone.AllowHosts
+	t.Jobs, t.Borrowed = plan.jobs, plan.shared || s.useShared || phone.Profile != ""
 	switch {
 	case plan.jobsGiven && (t.Jobs < 1 || t.Jobs > maxJobs):
 		return nil, fmt.Errorf("--jobs takes 1 to %d, not %d", maxJobs, t.Jobs)
@@ -78,15 +73,15 @@ func (s *phoneSource) prepare(ctx context.Context) error {
 		file, _, _ := localsite.Locate(address, s.plan.root) // its page's check says what is wrong with it
 		return file != ""
 	})
-	if servesFile && s.settings.AllowHosts != "" {
-		s.settings.AllowHosts += hosts.List("," + localsite.Host)
+	if servesFile && s.phone.AllowHosts != "" {
+		s.phone.AllowHosts += hosts.List("," + localsite.Host)
 	}
 	return nil
 }
 
 // copyShared has the check's own phone stand in for the shared one, if that is running.
 func (s *phoneSource) copyShared(ctx context.Context, addresses []string) error {
-	running, status, err := daemon.Describe(ctx, s.settings)
+	running, status, err := daemon.Describe(ctx, s.phone.Settings)
 	if errors.Is(err, device.ErrNotRunning) || err == nil && !status.Running {
 		return nil
 	} else if err != nil {
@@ -101,10 +96,10 @@ func (s *phoneSource) copyShared(ctx context.Context, addresses []string) error 
 		return err
 	}
 	copied, err := shared.Do(ctx, visit.Job{Copy: true, SaveAlso: addresses})
-	s.settings = running
-	s.settings.Profile, s.settings.Orientation = "", device.Portrait
+	s.phone.Settings = running
+	s.phone.Profile, s.phone.Orientation = "", device.Portrait
 	if strings.Contains(copied.Source.Pose, device.Landscape) {
-		s.settings.Orientation = device.Landscape
+		s.phone.Orientation = device.Landscape
 	}
 	t := &s.plan.tour
 	t.Login, t.Traffic = copied.Login.With(t.Login), copied.Traffic
@@ -113,21 +108,11 @@ func (s *phoneSource) copyShared(ctx context.Context, addresses []string) error 
 }
 
 func (s *phoneSource) open(shared bool) (checkPhone, error) {
-	var caller closingCaller
-	var err error
-	if shared {
-		caller, _, err = s.flags.client()
-	} else {
-		own := s.settings
-		own.Screened = true
-		caller, err = newThrowawayPhone(own)
-	}
-	return checkPhone{tools.PageChecker{Caller: caller, Progress: s.plan.tour.Progress, Loan: s.loan}, caller, s.plan.secrets}, err
-}
-
-type closingCaller interface {
-	tools.Caller
-	io.Closer
+	phone := s.phone
+	phone.Screened = true
+	caller, err := phone.open(shared)
+	checker := tools.PageChecker{Caller: caller, Progress: s.plan.tour.Progress, Borrowed: s.borrowed}
+	return checkPhone{checker, caller, s.plan.secrets}, err
 }
 
 type checkPhone struct {
@@ -145,15 +130,8 @@ func (p checkPhone) Do(ctx context.Context, job visit.Job) (visit.Outcome, error
 
 // Close takes a borrowed tab back to where its owner had it.
 func (p checkPhone) Close() error {
-	if err := p.Loan.PutBack(context.Background(), p.Caller); err != nil {
+	if err := p.Borrowed.PutBack(context.Background(), p.Caller); err != nil {
 		return errors.Join(fmt.Errorf("%w its owner's tab: %w", contain.ErrNotPutBack, err), p.caller.Close())
 	}
 	return p.caller.Close()
-}
-
-func loanOf(spec device.Spec) *tools.Loan {
-	if !spec.Can(device.OwnTabs) {
-		return &tools.Loan{}
-	}
-	return nil
 }

@@ -25,8 +25,8 @@ const comparisonPath = "ios-safari-compare.json"
 var comparisonFile = outfile.Text("a comparison", `^\s*\{\s*"ios_safari_compare"`)
 
 // runComparison is doctor --compare.
-func (f doctorFlags) runComparison(ctx context.Context, out io.Writer, phone *phoneFlags, settings device.Settings) error {
-	if settings.Device == device.Sim {
+func (f doctorFlags) runComparison(ctx context.Context, out io.Writer, phone chosenPhone) error {
+	if phone.Device == device.Sim {
 		return errors.New("--compare sets another device beside sim: add --device iphone or --device ios")
 	}
 	path := cmp.Or(f.out, comparisonPath)
@@ -34,7 +34,7 @@ func (f doctorFlags) runComparison(ctx context.Context, out io.Writer, phone *ph
 	if err = cmp.Or(err, comparisonFile.Check(path)); err != nil {
 		return err
 	}
-	report, err := compareWithSim(ctx, phone, settings, compare.Plan{Rules: chosen, Facts: f.factsToCompare()})
+	report, err := compareWithSim(ctx, phone, compare.Plan{Rules: chosen, Facts: f.factsToCompare()})
 	if ctx.Err() != nil {
 		return errInterrupted
 	} else if err != nil {
@@ -84,21 +84,17 @@ func (f doctorFlags) factsToCompare() []facts.Fact {
 	return facts.All()
 }
 
-func compareWithSim(ctx context.Context, phone *phoneFlags, settings device.Settings, plan compare.Plan) (compare.Report, error) {
-	spec, err := specOf(settings)
-	if err != nil {
-		return compare.Report{}, err
-	}
-	plan.Facts = slices.DeleteFunc(plan.Facts, func(fact facts.Fact) bool { return !fact.Fits(spec) })
-	client, _, err := phone.client()
+func compareWithSim(ctx context.Context, phone chosenPhone, plan compare.Plan) (compare.Report, error) {
+	plan.Facts = slices.DeleteFunc(plan.Facts, func(fact facts.Fact) bool { return !fact.Fits(phone.spec) })
+	client, err := phone.client()
 	if err != nil {
 		return compare.Report{}, err
 	}
 	log := newCheckLog(&secret.Masker{}, true)
 	defer log.status("")
-	chosen := checkPhone{tools.PageChecker{Caller: client, Progress: log.status, Loan: loanOf(spec)}, client, log.secrets}
+	chosen := checkPhone{tools.PageChecker{Caller: client, Progress: log.status, Borrowed: phone.borrowedTab()}, client, log.secrets}
 	report, err := compare.Run(ctx, chosen.PageChecker, func(handset, safari string) (tools.Caller, io.Closer, error) {
-		modelled, err := device.Settings{Device: device.Sim, State: settings.State, Phone: handset, Safari: safari}.Resolve()
+		modelled, err := device.Settings{Device: device.Sim, State: phone.State, Phone: handset, Safari: safari}.Resolve()
 		if err != nil {
 			return nil, nil, err
 		}

@@ -22,12 +22,3 @@ func openDevice(settings device.Settings) (device.Device, error) {
 	}
 	return vetting.Open(settings)
 }
-
-// specOf is what the device of these settings can do.
-func specOf(settings device.Settings) (device.Spec, error) {
-	d, err := openDevice(settings)
-	if err != nil {
-		return device.Spec{}, err
-	}
-	return d.Spec(), d.Close()
-}

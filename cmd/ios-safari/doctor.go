@@ -2,13 +2,13 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/front/daemon"
@@ -51,27 +51,27 @@ func doctorCommand(phone *phoneFlags) *cobra.Command {
 	return cmd
 }
 
-func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
+func (f doctorFlags) run(cmd *cobra.Command, flags *phoneFlags) error {
 	const day = 86400
 	if inRange := f.timeout >= 0 && f.timeout <= day; !inRange || f.timeout > 0 && !f.live {
 		return fmt.Errorf("--timeout goes with --live, and takes 0 to %d seconds", day)
 	}
-	settings, err := phone.settings()
+	phone, err := flags.choose()
 	if err != nil {
 		return err
 	}
 	switch {
 	case f.compare:
-		return f.runComparison(cmd.Context(), cmd.OutOrStdout(), phone, settings)
+		return f.runComparison(cmd.Context(), cmd.OutOrStdout(), phone)
 	case f.rules != nil || f.facts || f.out != "":
 		return errors.New("--facts, --rules and --out go with --compare")
 	}
-	report, err := f.examine(cmd.Context(), phone, settings)
+	report, err := f.examine(cmd.Context(), phone)
 	if err != nil {
 		return err
 	}
 	if f.live {
-		if err := f.selfTest(cmd.Context(), phone, settings, &report); err != nil {
+		if err := f.selfTest(cmd.Context(), phone, &report); err != nil {
 			return err
 		}
 	}
@@ -79,9 +79,7 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 		return errors.New("interrupted")
 	}
 	if f.json {
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(report)
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), jsontext.Of(report))
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), report.Text())
 	}
@@ -91,47 +89,44 @@ func (f doctorFlags) run(cmd *cobra.Command, phone *phoneFlags) error {
 	return err
 }
 
-func (f doctorFlags) examine(ctx context.Context, phone *phoneFlags, settings device.Settings) (doctor.Report, error) {
+func (f doctorFlags) examine(ctx context.Context, phone chosenPhone) (doctor.Report, error) {
 	examiner := doctor.Examiner{Open: openDevice}
-	if settings.Device == device.IPhone {
-		safari, err := f.reachIPhone(ctx, phone, settings)
+	if phone.Device == device.IPhone {
+		safari, err := f.reachIPhone(ctx, phone)
 		if err != nil {
 			return doctor.Report{}, err
 		}
 		defer safari.Close()
 		examiner.Safari = safari
 	}
-	given := phone.unresolved()
+	given := phone.flags.unresolved()
 	noneChosen := given.Device == "" && given.Implied() == ""
 	// A person is shown only what they need. A program picks what it wants from the JSON.
-	return examiner.Examine(ctx, settings, f.all || f.json && noneChosen && !f.live), nil
+	return examiner.Examine(ctx, phone.Settings, f.all || f.json && noneChosen && !f.live), nil
 }
 
 // reachIPhone shares the daemon's connection if there is one, or will be. Otherwise it leaves nothing attached.
-func (f doctorFlags) reachIPhone(ctx context.Context, phone *phoneFlags, settings device.Settings) (closingCaller, error) {
-	if running, _, err := daemon.Describe(ctx, settings); f.live || err == nil && running.Device == device.IPhone {
-		return phoneForCheck(phone, true)
+func (f doctorFlags) reachIPhone(ctx context.Context, phone chosenPhone) (closingCaller, error) {
+	if running, _, err := daemon.Describe(ctx, phone.Settings); f.live || err == nil && running.Device == device.IPhone {
+		return phone.client()
 	}
-	d, err := openDevice(settings)
+	d, err := openDevice(phone.Settings)
 	if err != nil {
 		return nil, err
 	}
-	return tools.NewSession(settings, d), nil
+	return tools.NewSession(phone.Settings, d), nil
 }
 
-func (f doctorFlags) selfTest(ctx context.Context, phone *phoneFlags, settings device.Settings, report *doctor.Report) error {
-	spec, err := specOf(settings)
-	if err != nil {
-		return err
-	}
-	caller, err := phoneForCheck(phone, false)
+func (f doctorFlags) selfTest(ctx context.Context, phone chosenPhone, report *doctor.Report) error {
+	caller, err := phone.open(false)
 	if err != nil {
 		return err
 	}
 	progress := newCheckLog(&secret.Masker{}, false).status
 	defer progress("")
 	trial := doctor.Trial{
-		Phone: caller, Settings: settings, Spec: spec, StepLimit: time.Duration(f.timeout * float64(time.Second)), Progress: progress,
+		Phone: caller, Settings: phone.Settings, Spec: phone.spec, Progress: progress,
+		StepLimit: time.Duration(f.timeout * float64(time.Second)),
 	}
 	return errors.Join(report.RunSelfTest(ctx, trial), caller.Close())
 }

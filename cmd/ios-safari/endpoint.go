@@ -46,7 +46,7 @@ func (f *endpointFlags) run(cmd *cobra.Command, phone *phoneFlags) (err error) {
 	if f.own {
 		phone.given.Name = fmt.Sprintf("test-%d-1", os.Getpid())
 	}
-	client, settings, err := phone.client()
+	client, chosen, err := phone.client()
 	if err != nil {
 		return err
 	}
@@ -55,15 +55,16 @@ func (f *endpointFlags) run(cmd *cobra.Command, phone *phoneFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	proxy := endpoint.NewProxy(settings, client)
+	proxy := endpoint.NewProxy(chosen.Settings, client)
 	if f.own {
-		if err := mayOwn(settings); err != nil {
-			return err
+		if !chosen.spec.Can(device.Lifecycle) {
+			return fmt.Errorf("the device %s cannot start afresh: use it as it stands, with iosSafari.shared or without --own",
+				chosen.spec.Name)
 		}
-		sweepThrowaways(filepath.Dir(settings.PhoneDir()))
+		sweepThrowaways(filepath.Dir(chosen.PhoneDir()))
 		defer func() {
 			_, stopping := client.Stop(context.WithoutCancel(ctx))
-			err = errors.Join(err, stopping, os.RemoveAll(settings.PhoneDir()))
+			err = errors.Join(err, stopping, os.RemoveAll(chosen.PhoneDir()))
 		}()
 		if _, err := proxy.Own(context.WithoutCancel(ctx)); err != nil {
 			return err
@@ -74,15 +75,7 @@ func (f *endpointFlags) run(cmd *cobra.Command, phone *phoneFlags) (err error) {
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), server.Address())
 	if !f.own && !f.untilEOF {
-		cmd.PrintErrf("This serves the phone %q. Keep the address to yourself. Ctrl-C ends the endpoint, and not the phone.\n", settings.Name)
+		cmd.PrintErrf("This serves the phone %q. Keep the address to yourself. Ctrl-C ends the endpoint, and not the phone.\n", chosen.Name)
 	}
 	return server.Serve(ctx, proxy)
-}
-
-func mayOwn(settings device.Settings) error {
-	spec, err := specOf(settings)
-	if err == nil && !spec.Can(device.Lifecycle) {
-		err = fmt.Errorf("the device %s cannot start afresh: use it as it stands, with iosSafari.shared or without --own", spec.Name)
-	}
-	return err
 }

@@ -2,19 +2,14 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/internal/device"
-	"github.com/iossafari/ios-safari/internal/front/daemon"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -102,51 +97,15 @@ func (f *phoneFlags) unresolved() device.Settings {
 
 func (f *phoneFlags) settings() (device.Settings, error) { return f.unresolved().Resolve() }
 
-// idle is how long a daemon with these settings stays with no client.
-func (f *phoneFlags) idle(settings device.Settings) (time.Duration, error) {
-	spec, err := specOf(settings)
-	if err != nil {
-		return 0, err
-	}
-	// A VM takes minutes to boot again.
-	standard := "2h"
-	if spec.Disposable || !spec.Can(device.OwnTabs) {
-		standard = "10m"
-	}
-	text := strings.TrimSpace(cmp.Or(f.idleExit, os.Getenv("IOS_SAFARI_IDLE_EXIT"), standard))
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	idle, err := time.ParseDuration(strings.ToLower(text))
-	if err != nil || idle < 0 {
-		return 0, fmt.Errorf("--idle-exit takes a time such as 90s, 30m or 8h, not %q", text)
-	}
-	return idle, nil
-}
-
-// client reaches the phone through its daemon.
-func (f *phoneFlags) client() (*daemon.Client, device.Settings, error) {
-	settings, err := f.settings()
-	if err != nil {
-		return nil, settings, err
-	}
-	idle, err := f.idle(settings)
-	if err != nil {
-		return nil, settings, err
-	}
-	client, err := daemon.NewClient(f.unresolved(), idle)
-	return client, settings, err
-}
-
 // arguments give the settings that were chosen to a program with another folder and environment.
 func (f *phoneFlags) arguments() ([]string, error) {
-	settings, err := f.settings()
+	phone, err := f.choose()
 	if err != nil {
 		return nil, err
 	}
 	var arguments []string
 	chosen := flagsOf(new(f.unresolved()))
-	for i, flag := range flagsOf(&settings) {
+	for i, flag := range flagsOf(&phone.Settings) {
 		switch {
 		case *chosen[i].value == "":
 		case slices.Contains(switches, flag.name):
@@ -158,6 +117,6 @@ func (f *phoneFlags) arguments() ([]string, error) {
 	if f.idleExit != "" {
 		arguments = append(arguments, "--idle-exit", f.idleExit)
 	}
-	_, err = f.idle(settings)
+	_, err = phone.idle()
 	return arguments, err
 }

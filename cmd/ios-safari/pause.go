@@ -26,7 +26,7 @@ func resumeCommand(flags *phoneFlags) *cobra.Command {
 
 func setPaused(flags *phoneFlags, paused bool, ifChanged, otherwise string) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
-		client, settings, err := flags.client()
+		client, phone, err := flags.client()
 		if err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func setPaused(flags *phoneFlags, paused bool, ifChanged, otherwise string) func
 		if changed {
 			outcome = ifChanged
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "The phone %q %s.\n", settings.Name, outcome)
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "The phone %q %s.\n", phone.Name, outcome)
 		return err
 	}
 }

@@ -46,7 +46,7 @@ func runCommand(phone *phoneFlags) *cobra.Command {
 	return cmd
 }
 
-func (f *runFlags) run(cmd *cobra.Command, phone *phoneFlags, file string) error {
+func (f *runFlags) run(cmd *cobra.Command, flags *phoneFlags, file string) error {
 	secrets := &secret.Masker{}
 	script, err := replay.Read(file, secrets)
 	if err != nil {
@@ -55,26 +55,23 @@ func (f *runFlags) run(cmd *cobra.Command, phone *phoneFlags, file string) error
 	if err := f.prepare(); err != nil {
 		return err
 	}
-	settings, err := phone.settings()
+	phone, err := flags.choose()
 	if err != nil {
 		return err
 	}
-	spec, err := specOf(settings)
-	if err != nil {
-		return err
-	}
-	caller, err := phoneForCheck(phone, f.shared)
+	caller, err := phone.open(f.shared)
 	if err != nil {
 		return err
 	}
 	defer caller.Close()
 
 	log := newCheckLog(secrets, false)
+	spec := phone.spec
 	setting := junit.Setting{Started: time.Now(), Device: spec.Name, Keyboard: spec.Keyboard, Phone: spec.Model, Version: version.String()}
 	outcome := script.Run(cmd.Context(), caller, f.trace, log.status)
 	log.status("")
 	if outcome.Picture != nil {
-		outcome.PicturePath = keepFailurePicture(settings, file, outcome.Picture)
+		outcome.PicturePath = keepFailurePicture(phone.Settings, file, outcome.Picture)
 	}
 	fmt.Fprint(cmd.OutOrStdout(), outcome.Text(setting))
 	if f.junit != "" {

@@ -14,7 +14,7 @@ func stopCommand(flags *phoneFlags) *cobra.Command {
 		Use: "stop", Short: "End the phone and its daemon", Args: cobra.NoArgs,
 		Long: "End the phone of this --name, whatever its device, and its daemon. What a VM has not saved is lost.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			client, settings, err := flags.client()
+			client, phone, err := flags.client()
 			if err != nil {
 				return err
 			}
@@ -23,8 +23,8 @@ func stopCommand(flags *phoneFlags) *cobra.Command {
 				return err
 			}
 			// A VM outlives a daemon that was killed.
-			if _, err := vm.Find(cmd.Context(), settings.VMDir()); !errors.Is(err, vm.ErrNotRunning) {
-				if err := vm.Stop(cmd.Context(), settings.VMDir()); err != nil {
+			if _, err := vm.Find(cmd.Context(), phone.VMDir()); !errors.Is(err, vm.ErrNotRunning) {
+				if err := vm.Stop(cmd.Context(), phone.VMDir()); err != nil {
 					return err
 				}
 				found = true
@@ -33,7 +33,7 @@ func stopCommand(flags *phoneFlags) *cobra.Command {
 			if found {
 				outcome = "has stopped"
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "The phone %q %s.\n", settings.Name, outcome)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "The phone %q %s.\n", phone.Name, outcome)
 			return err
 		},
 	}

@@ -19,23 +19,6 @@ import (
 	"github.com/iossafari/ios-safari/internal/tools"
 )
 
-// phoneForCheck gives a throwaway phone. A VM is too slow to start for that, so it is the shared one.
-func phoneForCheck(flags *phoneFlags, shared bool) (closingCaller, error) {
-	settings, err := flags.settings()
-	if err != nil {
-		return nil, err
-	}
-	spec, err := specOf(settings)
-	if err != nil {
-		return nil, err
-	}
-	if shared || !spec.Disposable {
-		client, _, err := flags.client()
-		return client, err
-	}
-	return newThrowawayPhone(settings)
-}
-
 // throwawayPhone is a simulator of the check's own, which disturbs no agent's phone and no other check. It removes its
 // folder when it closes. One that is screened works on a copy of its profile.
 type throwawayPhone struct {

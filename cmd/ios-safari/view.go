@@ -21,27 +21,23 @@ func viewCommand(flags *phoneFlags) *cobra.Command {
 	noOpen := cmd.Flags().Bool("no-open", false, "only print the address")
 	port := cmd.Flags().Uint16("port", 0, "listen on this `port`, such as one that SSH forwards (default: any free one)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		client, settings, err := flags.client()
+		client, chosen, err := flags.client()
 		if err != nil {
 			return err
 		}
-		spec, err := specOf(settings)
-		if err != nil {
-			return err
-		}
-		phone := view.Phone{Name: settings.Name, Spec: spec, Client: client}
+		phone := view.Phone{Name: chosen.Name, Spec: chosen.spec, Client: client}
 		server, err := loopback.Listen("view", int(*port))
 		if err != nil {
 			return err
 		}
 		// Such a phone may be running with no daemon, and only a daemon can find it.
-		if !spec.Disposable {
+		if !chosen.spec.Disposable {
 			if err := phone.Wake(cmd.Context()); err != nil {
 				return err
 			}
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), server.Address())
-		cmd.PrintErrf("This is the live view of the phone %q. Keep the address to yourself. Ctrl-C ends the view, and not the phone.\n", settings.Name)
+		cmd.PrintErrf("This is the live view of the phone %q. Keep the address to yourself. Ctrl-C ends the view, and not the phone.\n", chosen.Name)
 		if !*noOpen {
 			server.KeepToOwnUser()
 			openInBrowser(server.Address())

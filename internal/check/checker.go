@@ -7,14 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/internal/phone"
-	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // These are times that pages take by their own clock, whatever the device.
@@ -121,15 +119,4 @@ func (c Checker) awaitContent(ctx context.Context, selector string) error {
 // abandon takes our listeners out of a frame after a failure. If that fails too, they expire by themselves.
 func abandon(ctx context.Context, frame *page.Frame) {
 	_ = frame.Undo(ctx, js.StopChecking)
-}
-
-// RuleIDs reads rule ids as people type them: in any case, and several to an entry with commas between.
-func RuleIDs(typed []string) ([]string, error) {
-	ids := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(typed, " "), ",", " ")))
-	for _, id := range ids {
-		if !slices.Contains(rules.IDs(nil), id) {
-			return nil, fmt.Errorf("there is no rule %q to ignore; the rules are %s", id, strings.Join(rules.IDs(nil), ", "))
-		}
-	}
-	return ids, nil
 }

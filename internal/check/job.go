@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/check/contain"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 const (
@@ -107,4 +109,15 @@ func (o Outcome) Run() Run {
 	run := Run{Source: o.Source, Verdict: NothingChecked}
 	run.Add(o.Page)
 	return run
+}
+
+// RuleIDs reads rule ids as people type them: in any case, and several to an entry with commas between.
+func RuleIDs(typed []string) ([]string, error) {
+	ids := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(typed, " "), ",", " ")))
+	for _, id := range ids {
+		if !slices.Contains(rules.IDs(nil), id) {
+			return nil, fmt.Errorf("there is no rule %q to ignore; the rules are %s", id, strings.Join(rules.IDs(nil), ", "))
+		}
+	}
+	return ids, nil
 }

@@ -52,7 +52,7 @@ func (c Checker) Layout(ctx context.Context, options LayoutOptions) (Layout, err
 	ran := inUse(c.Phone, c.Tab, c.documentMark())
 	seen.Scene.Set("errors", ran.Scene.Readings["errors"])
 	// A document that WebKit no longer has, or that a script wrote, has no served text to judge.
-	if markup, err := c.Tab.ServedText(ctx, strings.SplitN(seen.URL, "#", 2)[0]); err == nil {
+	if markup, err := c.Tab.Reader.ServedText(ctx, strings.SplitN(seen.URL, "#", 2)[0]); err == nil {
 		seen.Scene.Set("served", rules.ReadServed(markup))
 	}
 	lying := rules.Step{Moment: rules.AtRest, Scene: seen.Scene}
@@ -135,20 +135,4 @@ func (p *Page) addLayout(l Layout) {
 // AsResult is the layout in the form of a field's check, for what shows both alike.
 func (l Layout) AsResult() Result {
 	return Result{Field: Field{Selector: "the layout"}, Findings: l.Findings, Names: l.Names, Pictures: l.Pictures, Timeline: l.Timeline}
-}
-
-// describeUnchecked notes what a field is called and, if it is still there, how it lies.
-func (r *round) describeUnchecked(ctx context.Context, field foundField) {
-	missed := MissedField{Name: field.Name}
-	now, listed := r.list.match(field)
-	if listed && r.job.Pictures && r.patch == nil && field.prefix == "" {
-		outline := rules.Finding{Rule: "not checked", Level: rules.Warning}
-		if png, err := r.checker.pictureOf(ctx, now.element, outline, r.job.scale()); err == nil {
-			missed.Picture = &Picture{Moment: rules.AtRest, PNG: png}
-		}
-	}
-	if r.result.Missed == nil {
-		r.result.Missed = map[string]MissedField{}
-	}
-	r.result.Missed[field.Selector] = missed
 }

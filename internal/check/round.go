@@ -9,6 +9,7 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/check/contain"
 	"github.com/iossafari/ios-safari/internal/page"
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // A round checks the fields of a page's screens, each once.
@@ -203,7 +204,7 @@ func (f foundField) isSame(other foundField) bool {
 
 // use checks a field on a screen that is as a new visitor finds it.
 func (r *round) use(ctx context.Context, w way, field foundField, options Options) (Result, error) {
-	check := func(before func() error) (Result, error) {
+	return r.inBothOrders(ctx, func(before func() error) (Result, error) {
 		now, err := r.find(ctx, w, field)
 		if err == nil {
 			err = before()
@@ -213,8 +214,7 @@ func (r *round) use(ctx context.Context, w way, field foundField, options Option
 		}
 		options.Target = page.Target{Selector: now.Selector}
 		return r.check(ctx, now, options)
-	}
-	return r.inBothOrders(ctx, check)
+	})
 }
 
 func (r *round) check(ctx context.Context, field foundField, options Options) (Result, error) {
@@ -245,4 +245,20 @@ func (r *round) record(w way, checked []checkedField) {
 		r.result.Add(field.result)
 		r.result.Skipped = slices.DeleteFunc(r.result.Skipped, func(skipped Omission) bool { return skipped.Element == field.Selector })
 	}
+}
+
+// describeUnchecked notes what a field is called and, if it is still there, how it lies.
+func (r *round) describeUnchecked(ctx context.Context, field foundField) {
+	missed := MissedField{Name: field.Name}
+	now, listed := r.list.match(field)
+	if listed && r.job.Pictures && r.patch == nil && field.prefix == "" {
+		outline := rules.Finding{Rule: "not checked", Level: rules.Warning}
+		if png, err := r.checker.pictureOf(ctx, now.element, outline, r.job.scale()); err == nil {
+			missed.Picture = &Picture{Moment: rules.AtRest, PNG: png}
+		}
+	}
+	if r.result.Missed == nil {
+		r.result.Missed = map[string]MissedField{}
+	}
+	r.result.Missed[field.Selector] = missed
 }

@@ -21,25 +21,28 @@ type Borrower interface {
 	AwaitReady(ctx context.Context, target string)
 }
 
+// Sharing is a tab as its Borrower uses it.
+type Sharing struct{ tab *Tab }
+
 // Lend shares the tab until TakeBack.
-func (tab *Tab) Lend(to Borrower) error {
-	if !tab.borrower.CompareAndSwap(nil, &to) {
+func (s Sharing) Lend(to Borrower) error {
+	if !s.tab.borrower.CompareAndSwap(nil, &to) {
 		return ErrBorrowed
 	}
 	return nil
 }
 
 // TakeBack leaves the tab with our own script and settings alone.
-func (tab *Tab) TakeBack(ctx context.Context, undo []inspector.Command) error {
-	defer tab.borrower.Store(nil)
+func (s Sharing) TakeBack(ctx context.Context, undo []inspector.Command) error {
+	defer s.tab.borrower.Store(nil)
 	var none Borrower = nobody{}
-	tab.borrower.Store(&none)
-	for _, command := range slices.Concat(undo, tab.settings.surroundings().commands()) {
-		if err := tab.session.Notify(ctx, command.Method, command.Params); err != nil {
+	s.tab.borrower.Store(&none)
+	for _, command := range slices.Concat(undo, s.tab.settings.surroundings().commands()) {
+		if err := s.tab.session.Notify(ctx, command.Method, command.Params); err != nil {
 			return err
 		}
 	}
-	return tab.ApplySettings(ctx)
+	return s.tab.ApplySettings(ctx)
 }
 
 // nobody is the borrower of a tab that has none.
@@ -49,37 +52,37 @@ func (nobody) Script() string                     { return "" }
 func (nobody) Overrides() []inspector.Command     { return nil }
 func (nobody) AwaitReady(context.Context, string) {}
 
-func (tab *Tab) lentTo() Borrower {
-	if borrower := tab.borrower.Load(); borrower != nil {
+func (s Sharing) lentTo() Borrower {
+	if borrower := s.tab.borrower.Load(); borrower != nil {
 		return *borrower
 	}
 	return nobody{}
 }
 
 // Bootstrap is the command that has new documents start with the page scripts, and then with the borrower's.
-func (tab *Tab) Bootstrap() inspector.Command {
-	source := tab.settings.bootstrap(true)
-	if theirs := tab.lentTo().Script(); theirs != "" {
+func (s Sharing) Bootstrap() inspector.Command {
+	source := s.tab.settings.bootstrap(true)
+	if theirs := s.lentTo().Script(); theirs != "" {
 		source += ";\n" + theirs
 	}
 	return inspector.Command{Method: "Page.setBootstrapScript", Params: inspector.Params{"source": source}}
 }
 
 // Target is [inspector.Session.Target].
-func (tab *Tab) Target() (id string, settled bool) { return tab.session.Target() }
+func (s Sharing) Target() (id string, settled bool) { return s.tab.session.Target() }
 
 // Forward is [inspector.Session.Forward].
-func (tab *Tab) Forward(ctx context.Context, target string, command inspector.Command, answer inspector.Answered) error {
-	return tab.session.Forward(ctx, target, command, answer)
+func (s Sharing) Forward(ctx context.Context, target string, command inspector.Command, answer inspector.Answered) error {
+	return s.tab.session.Forward(ctx, target, command, answer)
 }
 
 // WithContexts calls use with the execution context of each frame of a process, while no event is given to listeners.
 // WebKit announces a context once, so a frontend that comes later must be told by us.
-func (tab *Tab) WithContexts(target string, use func(byFrame map[string]int)) {
-	tab.mu.Lock()
-	defer tab.mu.Unlock()
+func (s Sharing) WithContexts(target string, use func(byFrame map[string]int)) {
+	s.tab.mu.Lock()
+	defer s.tab.mu.Unlock()
 	byFrame := map[string]int{}
-	for key, window := range tab.contexts {
+	for key, window := range s.tab.contexts {
 		if key.target == target {
 			byFrame[key.frame] = window.context
 		}

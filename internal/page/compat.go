@@ -43,13 +43,13 @@ type codePiece struct {
 }
 
 // Compatibility reads the scripts and styles of every frame.
-func (tab *Tab) Compatibility(ctx context.Context, safari compat.Version) (Compatibility, error) {
+func (rd Reader) Compatibility(ctx context.Context, safari compat.Version) (Compatibility, error) {
 	verdict := Compatibility{Safari: safari.String()}
 	var loaded struct{ FrameTree resourceTree }
-	if err := tab.Command(ctx, "Page.getResourceTree", nil, &loaded, 0); err != nil {
+	if err := rd.tab.Command(ctx, "Page.getResourceTree", nil, &loaded, 0); err != nil {
 		return verdict, err
 	}
-	frames, unreadable, err := tab.Frames(ctx)
+	frames, unreadable, err := rd.tab.Frames(ctx)
 	if err != nil {
 		return verdict, err
 	}
@@ -145,7 +145,7 @@ func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usa
 		}
 	}
 	// The page's own text only gives line numbers to what is inline.
-	served, _ := f.tab.resourceText(ctx, loaded.Frame.ID, loaded.Frame.URL)
+	served, _ := f.tab.Reader.resourceText(ctx, loaded.Frame.ID, loaded.Frame.URL)
 	document := &usage.Document{URL: loaded.Frame.URL, Text: strings.ReplaceAll(served, "\r\n", "\n")}
 	for _, piece := range pieces {
 		source := usage.Source{Language: piece.Language, Text: piece.Text, Name: fmt.Sprintf("%.200s", piece.URL), Whole: piece.URL != ""}
@@ -158,7 +158,7 @@ func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usa
 		case failed[piece.URL]:
 			source.Unread = "it failed to load"
 		default:
-			source.Text, err = f.tab.resourceText(ctx, loaded.Frame.ID, piece.URL)
+			source.Text, err = f.tab.Reader.resourceText(ctx, loaded.Frame.ID, piece.URL)
 			if _, refused := errors.AsType[*inspector.CommandError](err); refused {
 				source.Unread = "it is still loading, or Safari no longer has its text"
 			} else if err != nil {
@@ -179,22 +179,22 @@ func (e Element) lazySelector(ctx context.Context) func() string {
 }
 
 // ServedText is a file that the top frame has loaded, as the server sent it.
-func (tab *Tab) ServedText(ctx context.Context, url string) (string, error) {
+func (rd Reader) ServedText(ctx context.Context, url string) (string, error) {
 	var tree struct {
 		FrameTree struct{ Frame struct{ ID string } }
 	}
-	if err := tab.Command(ctx, "Page.getResourceTree", nil, &tree, tab.timing.Load); err != nil {
+	if err := rd.tab.Command(ctx, "Page.getResourceTree", nil, &tree, rd.tab.timing.Load); err != nil {
 		return "", err
 	}
-	return tab.resourceText(ctx, tree.FrameTree.Frame.ID, url)
+	return rd.resourceText(ctx, tree.FrameTree.Frame.ID, url)
 }
 
-func (tab *Tab) resourceText(ctx context.Context, frame, url string) (string, error) {
+func (rd Reader) resourceText(ctx context.Context, frame, url string) (string, error) {
 	var answer struct {
 		Content       string
 		Base64Encoded bool
 	}
-	err := tab.Command(ctx, "Page.getResourceContent", inspector.Params{"frameId": frame, "url": url}, &answer, tab.timing.Load)
+	err := rd.tab.Command(ctx, "Page.getResourceContent", inspector.Params{"frameId": frame, "url": url}, &answer, rd.tab.timing.Load)
 	if err != nil || !answer.Base64Encoded {
 		return answer.Content, err
 	}

@@ -85,7 +85,7 @@ func (rd Reader) lookForText(ctx context.Context, c Condition) (missing string, 
 	if err := rd.tab.main.Call(ctx, js.PageShowsText, c.Text, &shows); err != nil || shows {
 		return "", err
 	}
-	frames, unreadable, err := rd.tab.visibleFrames(ctx)
+	frames, unreadable, err := rd.visibleFrames(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -102,8 +102,8 @@ func (rd Reader) lookForText(ctx context.Context, c Condition) (missing string, 
 }
 
 // visibleFrames is Frames without those that a user cannot see.
-func (tab *Tab) visibleFrames(ctx context.Context) (frames []*Frame, unreadable []Element, err error) {
-	all, owners, err := tab.Frames(ctx)
+func (rd Reader) visibleFrames(ctx context.Context) (frames []*Frame, unreadable []Element, err error) {
+	all, owners, err := rd.tab.Frames(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

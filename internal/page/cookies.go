@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 )
 
 // Cookies are those that a tab can reach.
@@ -100,8 +100,7 @@ func (jar Cookies) setByScript(ctx context.Context, c Cookie, pageURL string) er
 	if c.Expires != 0 {
 		line += "; Expires=" + time.Unix(int64(c.Expires), 0).UTC().Format(http.TimeFormat)
 	}
-	quoted, _ := json.Marshal(line) // a string always can be
-	script := "void (document.cookie = " + string(quoted) + ")"
+	script := "void (document.cookie = " + jsontext.Of(line) + ")"
 	return jar.tab.Command(ctx, "Runtime.evaluate", inspector.Params{"expression": script}, nil, 0)
 }
 

@@ -71,9 +71,9 @@ func (tab *Tab) CallOn(ctx context.Context, t Target, command js.Command, args, 
 	case selector == "":
 		return Element{}, errors.New("the selector is empty")
 	case isRef(selector):
-		return tab.callOnRef(ctx, selector, command, args, out)
+		return finder{tab}.callOnRef(ctx, selector, command, args, out)
 	case hasLocator.MatchString(selector):
-		element, err := tab.locate(ctx, t)
+		element, err := finder{tab}.locate(ctx, t)
 		if err != nil {
 			return Element{}, err
 		}
@@ -81,7 +81,7 @@ func (tab *Tab) CallOn(ctx context.Context, t Target, command js.Command, args, 
 	}
 	element, err := tab.main.callOnMatch(ctx, selector, t.Index, command, args, out)
 	if errors.Is(err, ErrNoMatch) && tab.hasIframes() {
-		element, err = tab.callInIframes(ctx, selector, t.Index, command, args, out)
+		element, err = finder{tab}.callInIframes(ctx, selector, t.Index, command, args, out)
 	}
 	if errors.Is(err, ErrNoMatch) {
 		return Element{}, fmt.Errorf("%w %q", ErrNoMatch, selector)
@@ -89,12 +89,12 @@ func (tab *Tab) CallOn(ctx context.Context, t Target, command js.Command, args, 
 	return element, err
 }
 
-func (tab *Tab) callOnRef(ctx context.Context, ref string, command js.Command, args, out any) (Element, error) {
-	element, err := tab.refs.element(ref)
+func (fd finder) callOnRef(ctx context.Context, ref string, command js.Command, args, out any) (Element, error) {
+	element, err := fd.tab.refs.element(ref)
 	switch {
 	case err != nil:
-	case element.Frame.tab != tab:
-		return Element{}, fmt.Errorf("%s is in another tab, or from before the inspector was closed: take a new snapshot", ref)
+	case element.Frame.tab != fd.tab:
+		return Element{}, fmt.Errorf("%s is in another fd.tab, or from before the inspector was closed: take a new snapshot", ref)
 	case element.Frame.lifetime().alive.Err() != nil:
 		err = errLeft
 	default:
@@ -127,8 +127,8 @@ func (tab *Tab) hasIframes() bool {
 	return len(tab.contexts) > 1
 }
 
-func (tab *Tab) callInIframes(ctx context.Context, selector string, index int, command js.Command, args, out any) (Element, error) {
-	frames, _, err := tab.Frames(ctx)
+func (fd finder) callInIframes(ctx context.Context, selector string, index int, command js.Command, args, out any) (Element, error) {
+	frames, _, err := fd.tab.Frames(ctx)
 	if err != nil {
 		return Element{}, err
 	}

@@ -83,15 +83,18 @@ func preference(name, value string) inspector.Command {
 	return inspector.Command{Method: "Page.overrideUserPreference", Params: inspector.Params{"name": name, "value": value}}
 }
 
+// Emulator does the parts of an Emulation that take a tab.
+type Emulator struct{ tab *Tab }
+
 // CheckSyntax has the phone's own engine read a script, without running it. One that is wrong would otherwise take the
 // page scripts with it, since the protocol has a single slot for both.
-func (tab *Tab) CheckSyntax(ctx context.Context, source string) error {
+func (em Emulator) CheckSyntax(ctx context.Context, source string) error {
 	for _, form := range []string{source, asInitScript(source)} {
 		var parsed struct {
 			Result, Message string
 			Range           struct{ StartOffset int }
 		}
-		if err := tab.Command(ctx, "Runtime.parse", inspector.Params{"source": form}, &parsed, 0); err != nil {
+		if err := em.tab.Command(ctx, "Runtime.parse", inspector.Params{"source": form}, &parsed, 0); err != nil {
 			return err
 		}
 		if parsed.Result != "none" {
@@ -106,12 +109,12 @@ func (tab *Tab) CheckSyntax(ctx context.Context, source string) error {
 func asInitScript(source string) string { return ";{" + source + "\n}" }
 
 // ConfirmPreferences fails if the page's media queries do not answer as the emulation has it.
-func (tab *Tab) ConfirmPreferences(ctx context.Context, e Emulation) error {
+func (em Emulator) ConfirmPreferences(ctx context.Context, e Emulation) error {
 	var seen struct {
 		ColorScheme   string
 		ReducedMotion bool
 	}
-	switch err := tab.main.Call(ctx, js.Preferences, nil, &seen); {
+	switch err := em.tab.main.Call(ctx, js.Preferences, nil, &seen); {
 	case err != nil:
 		return err
 	case cmp.Or(e.ColorScheme, seen.ColorScheme) != seen.ColorScheme:
@@ -123,13 +126,13 @@ func (tab *Tab) ConfirmPreferences(ctx context.Context, e Emulation) error {
 }
 
 // CloseSocket closes a WebSocket, by WebKit's id for its request.
-func (tab *Tab) CloseSocket(ctx context.Context, request string) error {
+func (em Emulator) CloseSocket(ctx context.Context, request string) error {
 	var resolved struct{ Object struct{ ObjectID string } }
-	err := tab.Command(ctx, "Network.resolveWebSocket",
+	err := em.tab.Command(ctx, "Network.resolveWebSocket",
 		inspector.Params{"requestId": request, "objectGroup": "console"}, &resolved, 0)
 	if err != nil {
 		return err
 	}
-	return tab.Command(ctx, "Runtime.callFunctionOn",
+	return em.tab.Command(ctx, "Runtime.callFunctionOn",
 		inspector.Params{"objectId": resolved.Object.ObjectID, "functionDeclaration": "function () { this.close() }"}, nil, 0)
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
+// Forms gives values to a tab's controls, with no key.
+type Forms struct{ tab *Tab }
+
 // Filled is a control and what it holds.
 type Filled struct {
 	Selector string  `json:"filled"`
@@ -15,13 +18,13 @@ type Filled struct {
 }
 
 // Fill sets a control without the keyboard. It fails if the control or the page refuses or clamps the value.
-func (tab *Tab) Fill(ctx context.Context, t Target, value string, change bool) (Filled, error) {
+func (f Forms) Fill(ctx context.Context, t Target, value string, change bool) (Filled, error) {
 	var set, kept Filled
-	control, err := tab.CallOn(ctx, t, js.Fill, Args{"value": value, "change": change, "withinLength": true}, &set)
+	control, err := f.tab.CallOn(ctx, t, js.Fill, Args{"value": value, "change": change, "withinLength": true}, &set)
 	if err != nil {
 		return set, err
 	}
-	err = control.Call(ctx, js.ConfirmFill, Args{"ms": tab.timing.Brief().Milliseconds()}, &kept)
+	err = control.Call(ctx, js.ConfirmFill, Args{"ms": f.tab.timing.Brief().Milliseconds()}, &kept)
 	if errors.Is(err, ErrGone) || errors.Is(err, ErrNavigated) {
 		return set, nil // the page has acted on the value
 	}

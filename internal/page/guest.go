@@ -9,7 +9,8 @@ import (
 	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
-// What it takes to be a guest in someone's own Safari: looking at a tab without entering it, and leaving no trace.
+// Guest is a tab of someone's own Safari, which is looked at without being entered, and left with no trace.
+type Guest struct{ tab *Tab }
 
 var visibility = inspector.Script{Source: "document.visibilityState"}
 
@@ -25,10 +26,10 @@ func AwaitShown(ctx context.Context, client *inspector.Client, listed inspector.
 }
 
 // IsShown asks the tab whether it is on screen. One that does not answer before ctx ends is not.
-func (tab *Tab) IsShown(ctx context.Context) bool {
-	shown := isShown(ctx, tab.session)
+func (g Guest) IsShown(ctx context.Context) bool {
+	shown := isShown(ctx, g.tab.session)
 	if shown {
-		tab.hidden.Store(false) // its scripts may have left while it slept, and so told nothing
+		g.tab.hidden.Store(false) // its scripts may have left while it slept, and so told nothing
 	}
 	return shown
 }
@@ -39,32 +40,32 @@ func isShown(ctx context.Context, session *inspector.Session) bool {
 }
 
 // keepScripts tells the scripts in every frame, again and again, that they are still wanted.
-func (tab *Tab) keepScripts() {
+func (g Guest) keepScripts() {
 	for {
 		select {
-		case <-time.After(tab.settings.Stay / 3):
-		case <-tab.session.Done():
+		case <-time.After(g.tab.settings.Stay / 3):
+		case <-g.tab.session.Done():
 			return
 		}
-		if !tab.Hidden() {
-			tab.applying.Lock()
-			_ = tab.notifyFrames(context.Background(), tab.settings.script()) // it fails only once the tab has gone
-			tab.applying.Unlock()
+		if !g.tab.Hidden() {
+			g.tab.applying.Lock()
+			_ = g.tab.notifyFrames(context.Background(), g.tab.settings.script()) // it fails only once the tab has gone
+			g.tab.applying.Unlock()
 		}
 	}
 }
 
 // RemoveScripts takes the page scripts out of every frame, just before Detach. Those that it cannot reach, as in a tab
 // that sleeps, go by themselves after Settings.Stay.
-func (tab *Tab) RemoveScripts() {
-	ctx, cancel := context.WithTimeout(context.Background(), tab.timing.Brief())
+func (g Guest) RemoveScripts() {
+	ctx, cancel := context.WithTimeout(context.Background(), g.tab.timing.Brief())
 	defer cancel()
-	if tab.notifyFrames(ctx, js.Leave.Call([]byte("null"))) == nil && !tab.Hidden() {
-		isShown(ctx, tab.session) // its answer comes after they have gone
+	if g.tab.notifyFrames(ctx, js.Leave.Call([]byte("null"))) == nil && !g.tab.Hidden() {
+		isShown(ctx, g.tab.session) // its answer comes after they have gone
 	}
 }
 
 // OpenTab has the page open an empty tab, as it may while the user touches it.
-func (tab *Tab) OpenTab(ctx context.Context) error {
-	return tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": `void window.open("about:blank")`, "emulateUserGesture": true})
+func (g Guest) OpenTab(ctx context.Context) error {
+	return g.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": `void window.open("about:blank")`, "emulateUserGesture": true})
 }

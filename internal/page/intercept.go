@@ -152,8 +152,8 @@ func (i *Interceptor) change(ctx context.Context, edit func()) error {
 	defer cancel()
 	// These need no answer, which a page that is stuck would not give: later commands find them done.
 	return cmp.Or(
-		i.tab.session.Notify(ctx, "Network.addInterception", inspector.Params{"url": after, "stage": "request", "isRegex": true}),
-		i.tab.session.Notify(ctx, "Network.removeInterception", inspector.Params{"url": before, "stage": "request", "isRegex": true}),
+		i.tab.session.Notify(ctx, "Network.addInterception", matching(after)),
+		i.tab.session.Notify(ctx, "Network.removeInterception", matching(before)),
 	)
 }
 
@@ -221,23 +221,24 @@ func (i *Interceptor) deal(request Held, before func(context.Context, Held), rul
 	if takenByHold(true) || rules.Pattern != "" && rules.Handle(i.tab.ending.replaced.alive, request) || takenByHold(false) {
 		return
 	}
-	request.settle(func(ctx context.Context) error {
-		if !maps.Equal(own, request.Headers) {
-			return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptWithRequest", inspector.Params{
-				"requestId": request.key.id, "headers": request.Headers,
-			})
-		}
-		return i.tab.session.NotifyTarget(ctx, request.key.target, "Network.interceptContinue", inspector.Params{
-			"requestId": request.key.id, "stage": "request",
-		})
-	})
+	if maps.Equal(own, request.Headers) {
+		request.tell("Network.interceptContinue", inspector.Params{"stage": "request"})
+	} else {
+		request.tell("Network.interceptWithRequest", inspector.Params{"headers": request.Headers})
+	}
 }
 
-// settle drops a failure, which means that the request's page has gone.
-func (h Held) settle(send func(context.Context) error) {
+// tell lets WebKit know what becomes of the request. It drops a failure, which means that the request's page has gone.
+func (h Held) tell(method string, params inspector.Params) {
 	ctx, cancel := context.WithTimeout(context.Background(), h.tab.timing.Answer)
 	defer cancel()
-	_ = send(ctx)
+	params["requestId"] = h.key.id
+	_ = h.tab.session.NotifyTarget(ctx, h.key.target, method, params)
+}
+
+// matching names the requests to hold, or to hold no longer.
+func matching(pattern string) inspector.Params {
+	return inspector.Params{"url": pattern, "stage": "request", "isRegex": true}
 }
 
 // Answer stands in for the server. WebKit follows no redirect in an answer, and takes no cookie from it.
@@ -256,11 +257,9 @@ func (h Held) Answer(status int, header http.Header, body []byte) {
 	if mark := []byte("\ufeff"); h.IsDocument && strings.EqualFold(parameters["charset"], "utf-8") && !bytes.HasPrefix(body, mark) {
 		body = append(mark, body...)
 	}
-	h.settle(func(ctx context.Context) error {
-		return h.tab.session.NotifyTarget(ctx, h.key.target, "Network.interceptRequestWithResponse", inspector.Params{
-			"requestId": h.key.id, "content": base64.StdEncoding.EncodeToString(body), "base64Encoded": true, "mimeType": kind,
-			"status": status, "statusText": http.StatusText(status), "headers": headers,
-		})
+	h.tell("Network.interceptRequestWithResponse", inspector.Params{
+		"content": base64.StdEncoding.EncodeToString(body), "base64Encoded": true, "mimeType": kind,
+		"status": status, "statusText": http.StatusText(status), "headers": headers,
 	})
 }
 
@@ -275,18 +274,12 @@ func (i *Interceptor) takeAnswer(key requestKey) (body []byte, answered bool) {
 
 // Fail ends the request as a broken connection would.
 func (h Held) Fail() {
-	h.settle(func(ctx context.Context) error {
-		return h.tab.session.NotifyTarget(ctx, h.key.target, "Network.interceptRequestWithError", inspector.Params{
-			"requestId": h.key.id, "errorType": "General",
-		})
-	})
+	h.tell("Network.interceptRequestWithError", inspector.Params{"errorType": "General"})
 }
 
 // Send lets the request go with the URL, method and body that it has now.
 func (h Held) Send() {
-	h.settle(func(ctx context.Context) error {
-		return h.tab.session.NotifyTarget(ctx, h.key.target, "Network.interceptWithRequest", inspector.Params{
-			"requestId": h.key.id, "url": h.URL, "method": h.Method, "postData": base64.StdEncoding.EncodeToString([]byte(h.Body)),
-		})
+	h.tell("Network.interceptWithRequest", inspector.Params{
+		"url": h.URL, "method": h.Method, "postData": base64.StdEncoding.EncodeToString([]byte(h.Body)),
 	})
 }

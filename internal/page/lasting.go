@@ -24,12 +24,12 @@ type Description struct {
 }
 
 // Describe finds the target and names it.
-func (tab *Tab) Describe(ctx context.Context, t Target) (*Description, error) {
+func (rd Reader) Describe(ctx context.Context, t Target) (*Description, error) {
 	var found struct {
 		Description
 		Locator, CSS string
 	}
-	element, err := tab.CallOn(ctx, t, js.Describe, nil, &found)
+	element, err := rd.tab.CallOn(ctx, t, js.Describe, nil, &found)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (tab *Tab) Describe(ctx context.Context, t Target) (*Description, error) {
 	found.Element, found.Selector = element, placement.Prefix+found.CSS
 	// A locator is looked for in every frame, and another may have its like.
 	for _, locator := range []string{found.Locator, placement.Prefix + found.Locator} {
-		if found.Locator != "" && (!tab.hasIframes() || tab.findsOneIn(ctx, locator, element)) {
+		if found.Locator != "" && (!rd.tab.hasIframes() || rd.findsOneIn(ctx, locator, element)) {
 			found.Selector = locator
 			break
 		}
@@ -48,15 +48,15 @@ func (tab *Tab) Describe(ctx context.Context, t Target) (*Description, error) {
 	return &found.Description, nil
 }
 
-func (tab *Tab) findsOneIn(ctx context.Context, locator string, beside Element) bool {
-	match, err := tab.locate(ctx, Target{Selector: locator})
+func (rd Reader) findsOneIn(ctx context.Context, locator string, beside Element) bool {
+	match, err := finder{rd.tab}.locate(ctx, Target{Selector: locator})
 	return err == nil && match.document == beside.document
 }
 
 // ElementAt names what a touch at a point of the top frame's client area would act on. It is nil where the very place
 // counts, as on a canvas.
-func (tab *Tab) ElementAt(ctx context.Context, point keyboard.Point) (*Description, error) {
-	for frame := tab.main; ; {
+func (rd Reader) ElementAt(ctx context.Context, point keyboard.Point) (*Description, error) {
+	for frame := rd.tab.main; ; {
 		var found struct {
 			ID     int
 			Inside *childFrame
@@ -64,7 +64,7 @@ func (tab *Tab) ElementAt(ctx context.Context, point keyboard.Point) (*Descripti
 		}
 		document, err := frame.CallForElements(ctx, js.TouchedAt, point, &found)
 		if err == nil && found.ID != 0 {
-			return tab.Describe(ctx, Target{Element: document.Sibling(found.ID)})
+			return rd.Describe(ctx, Target{Element: document.Sibling(found.ID)})
 		}
 		if err != nil || found.Inside == nil {
 			return nil, err

@@ -106,15 +106,11 @@ func (h *localhost) stopHolding(ctx context.Context, target, rawURL string) {
 	}
 	h.served[target] = append(before, origin)
 	h.hold(ctx, target, h.served[target])
-	_ = h.session.NotifyTarget(ctx, target, "Network.removeInterception", inspector.Params{
-		"url": loopbackExcept(before), "stage": "request", "isRegex": true,
-	})
+	_ = h.session.NotifyTarget(ctx, target, "Network.removeInterception", matching(loopbackExcept(before)))
 }
 
 func (h *localhost) hold(ctx context.Context, target string, except []string) {
-	_ = h.session.NotifyTarget(ctx, target, "Network.addInterception", inspector.Params{
-		"url": loopbackExcept(except), "stage": "request", "isRegex": true,
-	})
+	_ = h.session.NotifyTarget(ctx, target, "Network.addInterception", matching(loopbackExcept(except)))
 }
 
 func loopbackExcept(origins []string) string {

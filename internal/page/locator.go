@@ -14,6 +14,9 @@ import (
 // hasLocator matches a selector with a step that names an element as a user would.
 var hasLocator = regexp.MustCompile(`(?i)(^|>>>)\s*(text|label|placeholder|testid|role)\s*=`)
 
+// A finder turns a ref, a locator or a selector of some iframe into an element.
+type finder struct{ tab *Tab }
+
 // located is the best matches of a locator in one frame.
 type located struct {
 	Rank  int
@@ -23,8 +26,8 @@ type located struct {
 }
 
 // locate finds the one element that a locator means. An exact match in any frame beats a partial one in another.
-func (tab *Tab) locate(ctx context.Context, t Target) (Element, error) {
-	best, err := tab.bestMatches(ctx, t.Selector)
+func (fd finder) locate(ctx context.Context, t Target) (Element, error) {
+	best, err := fd.bestMatches(ctx, t.Selector)
 	if err != nil {
 		return Element{}, err
 	}
@@ -40,15 +43,15 @@ func (tab *Tab) locate(ctx context.Context, t Target) (Element, error) {
 	case t.Index >= len(matches):
 		return Element{}, &Refusal{Message: fmt.Sprintf("index %d is too high: %d match, counted from 0", t.Index, len(matches))}
 	case len(matches) > 1 && t.Index == 0 && !t.AmongSeveral:
-		return Element{}, tab.ambiguity(t.Selector, len(matches), best)
+		return Element{}, fd.ambiguity(t.Selector, len(matches), best)
 	}
 	return matches[t.Index], nil
 }
 
-func (tab *Tab) bestMatches(ctx context.Context, selector string) (best []located, err error) {
-	frames := []*Frame{tab.main}
-	if tab.hasIframes() {
-		if frames, _, err = tab.visibleFrames(ctx); err != nil {
+func (fd finder) bestMatches(ctx context.Context, selector string) (best []located, err error) {
+	frames := []*Frame{fd.tab.main}
+	if fd.tab.hasIframes() {
+		if frames, _, err = fd.tab.Reader.visibleFrames(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -56,7 +59,7 @@ func (tab *Tab) bestMatches(ctx context.Context, selector string) (best []locate
 		var found located
 		found.first, err = frame.callOnMatch(ctx, selector, 0, js.Locate, selector, &found)
 		switch {
-		case errors.Is(err, ErrNoMatch), frame != tab.main && errors.Is(err, ErrNavigated):
+		case errors.Is(err, ErrNoMatch), frame != fd.tab.main && errors.Is(err, ErrNavigated):
 		case err != nil:
 			return nil, err
 		case len(best) == 0 || found.Rank > best[0].Rank:
@@ -68,11 +71,11 @@ func (tab *Tab) bestMatches(ctx context.Context, selector string) (best []locate
 	return best, nil
 }
 
-func (tab *Tab) ambiguity(selector string, count int, matches []located) error {
+func (fd finder) ambiguity(selector string, count int, matches []located) error {
 	var names []string
 	for _, found := range matches {
 		for i, name := range found.Names {
-			names = append(names, tab.refs.name(found.first.Sibling(found.IDs[i]))+" "+name)
+			names = append(names, fd.tab.refs.name(found.first.Sibling(found.IDs[i]))+" "+name)
 		}
 		if more := len(found.IDs) - len(found.Names); more > 0 {
 			names = append(names, fmt.Sprintf("%d more", more))

@@ -52,7 +52,7 @@ type News struct {
 
 // News is nil if the previous look was not at the document that the tab has now.
 func (rd Reader) News(ctx context.Context, look Look) (*News, error) {
-	frames, partial, err := rd.tab.followedFrames(ctx)
+	frames, partial, err := rd.followedFrames(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/base/deadline"
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
@@ -46,7 +47,7 @@ func (tab *Tab) LoadMark() LoadMark { return tab.loads.state().current.number }
 
 // Scheduled counts the navigations that the top frame's scripts and forms have asked for. Each begins only once Safari's
 // own process has agreed to it, and some never do.
-func (tab *Tab) Scheduled() int { return tab.loads.state().schedules }
+func (n Navigator) Scheduled() int { return n.tab.loads.state().schedules }
 
 // LoadedURL is the address of the tab's latest load, which is known before Safari lists it.
 func (n Navigator) LoadedURL() string { return n.tab.loads.state().current.url }
@@ -95,8 +96,7 @@ func (n Navigator) Navigate(ctx context.Context, url string) (Navigation, error)
 func (n Navigator) ask(ctx context.Context, url string) error {
 	err := n.tab.session.Call(ctx, "Page.navigate", inspector.Params{"url": url}, nil)
 	if inspector.IsUnknownMethod(err) {
-		quoted, _ := json.Marshal(url) // a string always can be
-		_, err = n.tab.session.Evaluate(ctx, inspector.Script{Source: "location.href = " + string(quoted), UserGesture: true})
+		_, err = n.tab.session.Evaluate(ctx, inspector.Script{Source: "location.href = " + jsontext.Of(url), UserGesture: true})
 	}
 	return err
 }
@@ -143,9 +143,8 @@ func (n Navigator) Blank(ctx context.Context) error { return n.Replace(ctx, "abo
 
 // Replace loads an address in place of the present entry of the tab's history.
 func (n Navigator) Replace(ctx context.Context, url string) error {
-	quoted, _ := json.Marshal(url) // a string always can be
 	_, err := n.Follow(ctx, n.tab.timing.React, func(ctx context.Context) error {
-		return n.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": "location.replace(" + string(quoted) + ")"})
+		return n.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": "location.replace(" + jsontext.Of(url) + ")"})
 	})
 	return err
 }

@@ -42,7 +42,7 @@ func (rd Reader) Query(ctx context.Context, selector, what string, limit int) (M
 	if err != nil || first.Frame == rd.tab.main {
 		return matches, err
 	}
-	place, err := rd.tab.locator(ctx, first.Frame)
+	place, err := rd.placer(ctx, first.Frame)
 	if err != nil {
 		return matches, err
 	}
@@ -54,25 +54,25 @@ func (rd Reader) Query(ctx context.Context, selector, what string, limit int) (M
 	return matches, nil
 }
 
-// locator takes boxes from a frame to the top frame.
-type locator struct {
+// A placer takes boxes from a frame to the top frame.
+type placer struct {
 	Placement
 	viewport keyboard.Viewport
 }
 
-func (tab *Tab) locator(ctx context.Context, frame *Frame) (l locator, err error) {
+func (rd Reader) placer(ctx context.Context, frame *Frame) (l placer, err error) {
 	l.Placement, err = frame.Placement(ctx)
 	if err != nil {
 		return l, err
 	}
-	l.viewport, err = tab.Viewport(ctx)
-	if frame == tab.main {
+	l.viewport, err = rd.tab.Viewport(ctx)
+	if frame == rd.tab.main {
 		l.Clip = l.viewport.Band()
 	}
 	return l, err
 }
 
-func (l locator) locate(box keyboard.Rect) (inTop keyboard.Rect, onScreen bool) {
+func (l placer) locate(box keyboard.Rect) (inTop keyboard.Rect, onScreen bool) {
 	inTop = l.Rect(box)
 	return inTop, inTop.Intersect(l.Clip).Intersect(l.viewport.Band()) != keyboard.Rect{}
 }

@@ -28,7 +28,7 @@ func (aimer Aimer) ScrollIntoView(ctx context.Context, t Target, block string) (
 			return Scrolled{}, err
 		}
 	}
-	place, err := aimer.tab.locator(ctx, element.Frame)
+	place, err := aimer.tab.Reader.placer(ctx, element.Frame)
 	box, visible := place.locate(box)
 	return Scrolled{box, visible, place.viewport.Scroll}, err
 }

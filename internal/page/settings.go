@@ -192,12 +192,12 @@ func (tab *Tab) setUpProcess() []inspector.Command {
 	// too, so that the first context marks the end of the console's replay. See WebKit's PageRuntimeAgent.cpp.
 	commands := []inspector.Command{
 		{Method: "Page.enable"},
-		tab.Bootstrap(),
+		tab.Sharing.Bootstrap(),
 		{Method: "Console.enable"},
 		{Method: "Runtime.enable"},
 		{Method: "Network.enable"},
 		{Method: "Network.setInterceptionEnabled", Params: inspector.Params{"enabled": true}},
-		{Method: "Network.addInterception", Params: inspector.Params{"url": tab.Requests.pattern(), "stage": "request", "isRegex": true}},
+		{Method: "Network.addInterception", Params: matching(tab.Requests.pattern())},
 	}
 	if e := tab.settings.surroundings(); !e.isPlain() {
 		commands = append(commands, e.commands()...)
@@ -211,7 +211,7 @@ func (tab *Tab) ApplySettings(ctx context.Context) error {
 	defer tab.applying.Unlock()
 	ctx, cancel := deadline.Within(ctx, tab.timing.Answer)
 	defer cancel()
-	start := tab.Bootstrap()
+	start := tab.Sharing.Bootstrap()
 	if err := tab.session.Notify(ctx, start.Method, start.Params); err != nil {
 		return err
 	}
@@ -219,7 +219,7 @@ func (tab *Tab) ApplySettings(ctx context.Context) error {
 		return tab.notifyFrames(ctx, tab.settings.script())
 	}
 	e := tab.settings.surroundings()
-	for _, command := range append(e.commands(), tab.lentTo().Overrides()...) {
+	for _, command := range append(e.commands(), tab.Sharing.lentTo().Overrides()...) {
 		if err := tab.session.Notify(ctx, command.Method, command.Params); err != nil {
 			return err
 		}

@@ -31,6 +31,10 @@ type Tab struct {
 	Keyboard  Keyboard
 	Painter   Painter
 	Cookies   Cookies
+	Forms     Forms
+	Emulator  Emulator
+	Sharing   Sharing
+	Guest     Guest
 	Requests  *Interceptor
 
 	session  *inspector.Session
@@ -88,13 +92,14 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	tab.main = &Frame{tab: tab}
 	tab.Navigator, tab.Reader, tab.Aimer = Navigator{tab, config.Timing.Load}, Reader{tab}, Aimer{tab}
 	tab.Keyboard, tab.Painter, tab.Cookies = Keyboard{tab}, Painter{tab}, Cookies{tab}
+	tab.Forms, tab.Emulator, tab.Sharing, tab.Guest = Forms{tab}, Emulator{tab}, Sharing{tab}, Guest{tab}
 	tab.Requests = newInterceptor(tab)
 	tab.Listen(config.Listener)
 	tab.Listen(tab.Requests.note)
 	var err error
 	tab.session, err = client.Attach(ctx, listed, inspector.Options{
 		Setup: tab.setUpProcess, OnEvent: tab.handleEvent,
-		BeforeResume: func(ctx context.Context, target string) { tab.lentTo().AwaitReady(ctx, target) },
+		BeforeResume: func(ctx context.Context, target string) { tab.Sharing.lentTo().AwaitReady(ctx, target) },
 	})
 	if err != nil {
 		return nil, err
@@ -111,7 +116,7 @@ func Attach(ctx context.Context, client *inspector.Client, listed inspector.Page
 	}
 	go tab.doChores()
 	if tab.settings.Stay > 0 {
-		go tab.keepScripts()
+		go tab.Guest.keepScripts()
 	}
 	context.AfterFunc(tab.ending.replaced.alive, tab.session.Close)
 	if config.Forwarder != nil {

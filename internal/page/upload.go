@@ -22,9 +22,9 @@ type File struct {
 
 // Upload gives files to the file field that the target is, labels or holds, and names that field. Any other target is
 // given to tap, and must then open a chooser.
-func (tab *Tab) Upload(ctx context.Context, t Target, files []File, tap func(Target) error) (field string, err error) {
-	args := Args{"files": files, "ms": tab.timing.Slide.Milliseconds()}
-	element, err := tab.CallOn(ctx, t, js.BeginUpload, args, &field)
+func (f Forms) Upload(ctx context.Context, t Target, files []File, tap func(Target) error) (field string, err error) {
+	args := Args{"files": files, "ms": f.tab.timing.Slide.Milliseconds()}
+	element, err := f.tab.CallOn(ctx, t, js.BeginUpload, args, &field)
 	if err != nil {
 		return "", err
 	}

@@ -25,18 +25,18 @@ type Watch struct {
 }
 
 // followedFrames are those whose changes are told, the top one first. partial is set if there are more.
-func (tab *Tab) followedFrames(ctx context.Context) (frames []*Frame, partial bool, err error) {
-	if !tab.hasIframes() {
-		return []*Frame{tab.main}, false, nil
+func (rd Reader) followedFrames(ctx context.Context) (frames []*Frame, partial bool, err error) {
+	if !rd.tab.hasIframes() {
+		return []*Frame{rd.tab.main}, false, nil
 	}
-	frames, _, err = tab.Frames(ctx)
+	frames, _, err = rd.tab.Frames(ctx)
 	return frames[:min(len(frames), maxWatchedFrames)], len(frames) > maxWatchedFrames, err
 }
 
 // Watch notes how every frame of the page is now. Its Changes count as the look.
 func (rd Reader) Watch(ctx context.Context, look Look) (w *Watch, err error) {
 	w = &Watch{Hidden: rd.tab.Hidden(), tab: rd.tab, look: look}
-	w.frames, w.partial, err = rd.tab.followedFrames(ctx)
+	w.frames, w.partial, err = rd.followedFrames(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -33,22 +33,14 @@ type Move struct {
 	Rest     time.Duration  // before it moves; a finger that does not rest swipes
 }
 
-// LongPress rests a finger on a target.
-func (f Finger) LongPress(ctx context.Context, tab *page.Tab, target page.Target, hold time.Duration) (Tap, error) {
-	takeAim := func() (*page.Aim, error) { return aimAt(ctx, tab, target) }
-	return f.touchAimed(ctx, tab, takeAim, func(ctx context.Context, at keyboard.Point) error {
-		return f.Drag(ctx, at, at, hold)
-	})
-}
-
 // Move puts a finger on a target, moves it and lifts it. It also gives the client point at which it lifted.
 func (f Finger) Move(ctx context.Context, tab *page.Tab, target page.Target, move Move) (tap Tap, end keyboard.Point, err error) {
 	var aim *page.Aim
-	takeAim := func() (_ *page.Aim, err error) {
+	spot := func(ctx context.Context, tab *page.Tab) (_ *page.Aim, err error) {
 		aim, end, err = move.plan(ctx, tab, target)
 		return aim, err
 	}
-	tap, err = f.touchAimed(ctx, tab, takeAim, func(ctx context.Context, from keyboard.Point) error {
+	tap, err = f.touchAimed(ctx, tab, spot, func(ctx context.Context, from keyboard.Point) error {
 		scale, screen := aim.Viewport.Visual.Scale, f.phone.Screen.Handset().Screen
 		to := keyboard.Point{
 			X: min(max(from.X+(end.X-aim.Point.X)*scale, 1), screen.Width-1),
@@ -148,5 +140,18 @@ func (m Move) grip(ctx context.Context, tab *page.Tab, target page.Target) (*pag
 	middle := band.Center()
 	return tab.Aimer.AimAt(ctx, keyboard.Point{
 		X: middle.X - sweep.X*band.Width*swipeShare/2, Y: middle.Y - sweep.Y*band.Height*swipeShare/2,
+	})
+}
+
+// CarryClient rests a finger on one point, and moves it to another.
+func (f Finger) CarryClient(ctx context.Context, tab *page.Tab, from, to keyboard.Point, rest time.Duration) (Tap, error) {
+	var aim *page.Aim
+	spot := func(ctx context.Context, tab *page.Tab) (_ *page.Aim, err error) {
+		aim, err = tab.Aimer.AimAt(ctx, from)
+		return aim, err
+	}
+	return f.touchAimed(ctx, tab, spot, func(ctx context.Context, start keyboard.Point) error {
+		scale := aim.Viewport.Visual.Scale
+		return f.carry(ctx, start, keyboard.Point{X: start.X + (to.X-from.X)*scale, Y: start.Y + (to.Y-from.Y)*scale}, rest, carrySteps)
 	})
 }

@@ -27,20 +27,17 @@ type Finger struct {
 
 // input is how taps and keys reach a page: by real touches, or else by script.
 type input interface {
-	// tap presses where takeAim says, and confirms that the page saw it.
-	tap(ctx context.Context, f Finger, tab *page.Tab, takeAim aimer) (Tap, error)
+	// tap presses a spot, and confirms that the page saw it.
+	tap(ctx context.Context, f Finger, tab *page.Tab, spot Spot) (Tap, error)
 	// strike gives the page one key, for which the typist has planned a stroke.
 	strike(ctx context.Context, t *typing, key string, stroke keyboard.Stroke) error
 }
 
-// An aimer finds the point to touch. It may be asked again if the page could have moved.
-type aimer func() (*page.Aim, error)
-
 // touches is the input of a phone whose screen can be touched.
 type touches struct{}
 
-func (touches) tap(ctx context.Context, f Finger, tab *page.Tab, takeAim aimer) (Tap, error) {
-	return f.touchAimed(ctx, tab, takeAim, f.Tap)
+func (touches) tap(ctx context.Context, f Finger, tab *page.Tab, spot Spot) (Tap, error) {
+	return f.touchAimed(ctx, tab, spot, f.Tap)
 }
 
 // Tap is a touch that the page confirmed.
@@ -99,7 +96,8 @@ func (f Finger) Wake(ctx context.Context) error {
 // TapElement touches an element, scrolling to it first if allowed. It fails if something covers the element, or if
 // no trusted event reached it; a touch is never repeated.
 func (f Finger) TapElement(ctx context.Context, tab *page.Tab, target page.Target, scroll bool) (Tap, error) {
-	return f.phone.input.tap(ctx, f, tab, func() (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) })
+	spot := func(ctx context.Context, tab *page.Tab) (*page.Aim, error) { return tab.Aimer.Aim(ctx, target, scroll) }
+	return f.phone.input.tap(ctx, f, tab, spot)
 }
 
 // TapField is TapElement for something that is to take the focus. After a tap that only hovered it taps again, as a
@@ -114,15 +112,15 @@ func (f Finger) TapField(ctx context.Context, tab *page.Tab, target page.Target,
 
 // TapClient touches whatever is at a point in the page's client coordinates, and confirms it as TapElement does.
 func (f Finger) TapClient(ctx context.Context, tab *page.Tab, at keyboard.Point) (Tap, error) {
-	return f.phone.input.tap(ctx, f, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, at) })
+	return f.phone.input.tap(ctx, f, tab, At(at))
 }
 
-// touchAimed touches where takeAim says, and confirms the touch.
-func (f Finger) touchAimed(ctx context.Context, tab *page.Tab, takeAim aimer, touch func(context.Context, keyboard.Point) error) (Tap, error) {
+// touchAimed touches a spot, and confirms the touch.
+func (f Finger) touchAimed(ctx context.Context, tab *page.Tab, spot Spot, touch func(context.Context, keyboard.Point) error) (Tap, error) {
 	if tab.Hidden() {
 		return Tap{}, errHiddenTab
 	}
-	aim, err := takeAim()
+	aim, err := spot(ctx, tab)
 	if err != nil {
 		return Tap{}, err
 	}
@@ -133,7 +131,7 @@ func (f Finger) touchAimed(ctx context.Context, tab *page.Tab, takeAim aimer, to
 			return Tap{}, err
 		}
 		// Calibrating takes seconds on a slow phone, and the page may have moved meanwhile.
-		if aim, err = takeAim(); err != nil {
+		if aim, err = spot(ctx, tab); err != nil {
 			return Tap{}, err
 		}
 	}

@@ -151,8 +151,8 @@ func (k *Keeper) Current() *Phone {
 	return k.last
 }
 
-// Fate says whether a start on demand is under way, and why the last phone ended, if one has.
-func (k *Keeper) Fate() (starting bool, ended error) {
+// StartOrEnd says whether a start on demand is under way, and why the last phone ended, if one has.
+func (k *Keeper) StartOrEnd() (starting bool, ended error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	return k.starting != nil, k.ended()
@@ -178,7 +178,7 @@ func (k *Keeper) Start(ctx context.Context, options device.StartOptions) (starte
 	}
 	ctx, cancel := deadline.Within(ctx, k.Spec.Launch)
 	defer cancel()
-	_, ended := k.Fate()
+	_, ended := k.StartOrEnd()
 	if started, err = k.device.Start(ctx, options); err != nil {
 		return started, err
 	}

@@ -71,8 +71,8 @@ func (k Keys) Next(ctx context.Context, tab *page.Tab) error {
 	if _, err := typingFocus(ctx, tab); err != nil {
 		return err
 	}
-	handset := k.phone.Screen.Handset()
-	return k.finger.Tap(ctx, keyboard.Point{X: handset.Keys.X + 76, Y: handset.Done.Y})
+	_, next := k.phone.Screen.Handset().FieldArrows()
+	return k.finger.Tap(ctx, next)
 }
 
 // Dismissal is a way to put the keyboard away.

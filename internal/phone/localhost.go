@@ -23,7 +23,7 @@ type Fetcher interface {
 	Stop()
 }
 
-// carryLocalhost lasts as long as the attachment. Its hold is the tab's oldest, so routes and the check's guard come first.
+// carryLocalhost lasts as long as the attachment. Its hold is the tab's oldest, so routes and the check's seal come first.
 func (l *link) carryLocalhost(ctx context.Context, tab *page.Tab) error {
 	if !l.OneWay {
 		return nil

@@ -91,7 +91,7 @@ func (n Network) CloseSockets(ctx context.Context) (left int) {
 	for _, tab := range n.phone.Tabs.sweep() {
 		requests, _ := n.phone.Journal.Requests(IDOf(tab), false)
 		for _, request := range requests {
-			if _, id := request.Handle(); request.Type == "WebSocket" && request.Pending && tab.CloseSocket(ctx, id) != nil {
+			if _, id := request.Handle(); request.Type == "WebSocket" && request.Pending && tab.Emulator.CloseSocket(ctx, id) != nil {
 				left++
 			}
 		}

@@ -36,7 +36,7 @@ func (ph *Phone) Observe(ctx context.Context, tab *page.Tab, look page.Look) (*O
 	listed, _ := ph.Tabs.Glance()
 	return &Observation{
 		phone: ph, tab: tab, mark: ph.Journal.Mark(), load: tab.LoadMark(), watch: watch,
-		scheduled: tab.Scheduled(), tabs: len(listed), downloaded: len(ph.Downloads.Ended()),
+		scheduled: tab.Navigator.Scheduled(), tabs: len(listed), downloaded: len(ph.Downloads.Ended()),
 	}, err
 }
 
@@ -145,7 +145,7 @@ func (o *Observation) settledChanges(ctx context.Context) (changed diff.Diff, er
 
 // awaitScheduled waits for a navigation that the page has announced. It never comes for an address such as mailto:.
 func (o *Observation) awaitScheduled(ctx context.Context) {
-	scheduled := o.tab.Scheduled()
+	scheduled := o.tab.Navigator.Scheduled()
 	if scheduled == o.scheduled {
 		return
 	}

@@ -41,7 +41,7 @@ func settingsFor(spec device.Spec) *page.Settings {
 func (ownersTabs) follow() {}
 
 func (ownersTabs) leave(tab *page.Tab) {
-	tab.RemoveScripts()
+	tab.Guest.RemoveScripts()
 	tab.Detach()
 }
 
@@ -66,13 +66,13 @@ func (l *link) waking(ctx context.Context) (context.Context, context.CancelFunc)
 func (l ownersTabs) stillShows(ctx context.Context, tab *page.Tab) bool {
 	ctx, cancel := l.waking(ctx)
 	defer cancel()
-	return tab.IsShown(ctx)
+	return tab.Guest.IsShown(ctx)
 }
 
 func (l *link) awaitShown(ctx context.Context, listed inspector.Page) error {
 	every := l.tabs.phone.Spec.Quiet
 	if tab := l.find(listed); tab != nil {
-		return deadline.Poll(ctx, every, func() (bool, error) { return tab.IsShown(ctx), tab.Err() })
+		return deadline.Poll(ctx, every, func() (bool, error) { return tab.Guest.IsShown(ctx), tab.Err() })
 	}
 	return page.AwaitShown(ctx, l.inspector, listed, every)
 }
@@ -174,7 +174,7 @@ func (l *link) openFromPage(ctx context.Context) (*page.Tab, error) {
 		return nil, err
 	}
 	before := l.inspector.Pages()
-	if err := front.OpenTab(ctx); err != nil {
+	if err := front.Guest.OpenTab(ctx); err != nil {
 		return nil, err
 	}
 	fresh, found := l.firstShown(ctx, func(p inspector.Page) bool { return !slices.ContainsFunc(before, p.Same) })

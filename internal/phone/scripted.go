@@ -23,11 +23,11 @@ const ownerLimit = 45 * time.Second
 // Scripted reports whether these hands have had the page stand in for a touch.
 func (h *Hands) Scripted() bool { return h.Finger.scripted.Load() }
 
-func (scripts) tap(ctx context.Context, f Finger, tab *page.Tab, takeAim aimer) (Tap, error) {
+func (scripts) tap(ctx context.Context, f Finger, tab *page.Tab, spot Spot) (Tap, error) {
 	if tab.Hidden() {
 		return Tap{}, errHiddenTab
 	}
-	aim, err := takeAim()
+	aim, err := spot(ctx, tab)
 	if err != nil {
 		return Tap{}, err
 	}

@@ -63,40 +63,12 @@ func (f Finger) Rotate(ctx context.Context, tab *page.Tab, landscape bool) (keyb
 	return viewport, err
 }
 
-// aimAt aims at an element, or at the middle of what shows if the target names none.
-func aimAt(ctx context.Context, tab *page.Tab, target page.Target) (*page.Aim, error) {
-	if target.Selector != "" {
-		return tab.Aimer.Aim(ctx, target, true)
-	}
-	viewport, err := tab.Viewport(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return tab.Aimer.AimAt(ctx, viewport.Band().Center())
-}
-
-// DoubleTap taps twice at a finger's pace.
-func (f Finger) DoubleTap(ctx context.Context, tab *page.Tab, target page.Target) (Tap, error) {
-	return f.touchAimed(ctx, tab, func() (*page.Aim, error) { return aimAt(ctx, tab, target) }, f.tapTwice)
-}
-
-func (f Finger) tapTwice(ctx context.Context, at keyboard.Point) error {
-	const beat = 60 * time.Millisecond
-	if err := f.Drag(ctx, at, at, beat); err != nil {
-		return err
-	}
-	if err := deadline.Pause(ctx, beat); err != nil {
-		return err
-	}
-	return f.Drag(ctx, at, at, beat)
-}
-
 // Pinch puts two fingers on either side of a target, and moves them until they are so many times as far apart.
 func (f Finger) Pinch(ctx context.Context, tab *page.Tab, target page.Target, spread float64) (Tap, error) {
 	if err := f.phone.Spec.Need(device.Pinching); err != nil {
 		return Tap{}, err
 	}
-	middle, err := aimAt(ctx, tab, target)
+	middle, err := On(target)(ctx, tab)
 	if err != nil {
 		return Tap{}, err
 	}
@@ -108,7 +80,7 @@ func (f Finger) Pinch(ctx context.Context, tab *page.Tab, target page.Target, sp
 	}
 	from, to := reach/min(spread, 1), reach*max(spread, 1)
 	start := keyboard.Point{X: middle.Point.X + from/middle.Viewport.Visual.Scale, Y: middle.Point.Y}
-	_, err = f.touchAimed(ctx, tab, func() (*page.Aim, error) { return tab.Aimer.AimAt(ctx, start) }, func(ctx context.Context, at keyboard.Point) error {
+	_, err = f.touchAimed(ctx, tab, At(start), func(ctx context.Context, at keyboard.Point) error {
 		centre := keyboard.Point{X: math.Round(at.X - from), Y: math.Round(at.Y)}
 		beside := func(by float64) keyboard.Point { return keyboard.Point{X: centre.X + by, Y: centre.Y} }
 		return f.phone.run.Pincher.Mirrored(ctx, centre, func() error { return f.Drag(ctx, beside(from), beside(to), 150*time.Millisecond) })

@@ -60,7 +60,7 @@ func (t *Take) look(ctx context.Context, ph *phone.Phone) (seen Seen) {
 	}
 	for name, value := range decodeArgs(t.Args) {
 		if text, _ := value.(string); ref.MatchString(text) && name != typedArgument[t.Tool] {
-			if found, err := tab.Describe(ctx, page.Target{Selector: text}); err == nil {
+			if found, err := tab.Reader.Describe(ctx, page.Target{Selector: text}); err == nil {
 				seen.refs[name] = found.Selector
 			}
 		}
@@ -69,7 +69,7 @@ func (t *Take) look(ctx context.Context, ph *phone.Phone) (seen Seen) {
 		seen.Field = describeField(ctx, tab, args.Selector, args.Index)
 	}
 	if at, touches := t.clientPoint(ctx, ph, tab); touches {
-		seen.Touched, _ = tab.ElementAt(ctx, at) // without it the step keeps its coordinates
+		seen.Touched, _ = tab.Reader.ElementAt(ctx, at) // without it the step keeps its coordinates
 	}
 	return seen
 }
@@ -85,7 +85,7 @@ func describeField(ctx context.Context, tab *page.Tab, selector string, index *i
 			target.Element = focus.Element
 		}
 	}
-	field, _ := tab.Describe(ctx, target) // an unknown field counts as a secret one
+	field, _ := tab.Reader.Describe(ctx, target) // an unknown field counts as a secret one
 	return field
 }
 

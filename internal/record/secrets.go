@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
@@ -31,14 +32,6 @@ func decodeArgs(raw json.RawMessage) map[string]any {
 		return map[string]any{} // the call is refused
 	}
 	return args
-}
-
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it came from JSON
-	return strings.TrimSpace(text.String())
 }
 
 func (t *Take) typed() string {
@@ -84,7 +77,7 @@ func (t *Take) typesOpenly(result string) bool {
 	if field := t.Seen.Field; field != nil {
 		return !field.Secret
 	}
-	return strings.Contains(result, `"value":`+encode(t.typed())) || strings.Contains(result, `"checked":`)
+	return strings.Contains(result, `"value":`+jsontext.Of(t.typed())) || strings.Contains(result, `"checked":`)
 }
 
 func (t *Take) shownArgs(result string) string {
@@ -102,7 +95,7 @@ func (t *Take) shownArgs(result string) string {
 			args[name] = masked
 		}
 	}
-	return encode(args)
+	return jsontext.Of(args)
 }
 
 func (t *Take) shownResult(outcome journal.Outcome, result string) string {
@@ -118,11 +111,8 @@ var notInName = regexp.MustCompile(`[^A-Z0-9]+`)
 var shellVariable = regexp.MustCompile(
 	`^(\d|$|(USER|USERNAME|LOGNAME|NAME|HOME|HOST|HOSTNAME|PATH|PWD|MAIL|LANG|LANGUAGE|SHELL|TERM|EDITOR|DISPLAY|CI|UID)$)`)
 
-// Variable names what a person types into the field of this label. Another field of the same label gets another name.
-func (w *Witness) Variable(label, field string) string { return w.variableFor(label, field) }
-
-// variableFor gives each value, or each field, a name of its own within a recording.
-func (w *Witness) variableFor(label, identity string) string {
+// Variable names a secret after its label. Within a recording each value, or each field, has a name of its own.
+func (w *Witness) Variable(label, identity string) string {
 	const longest = 30
 	name := notInName.ReplaceAllString(strings.ToUpper(label), "_")
 	name = strings.Trim(name[:min(len(name), longest)], "_")

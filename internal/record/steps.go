@@ -166,10 +166,10 @@ func touchStep(selector string, long bool) *Step {
 func (f *stepFile) variable(t *Take, label, value string) Variable {
 	for name, given := range t.Variables {
 		if given == value {
-			return Variable(f.witness.variableFor(name, value))
+			return Variable(f.witness.Variable(name, value))
 		}
 	}
-	return Variable(f.witness.variableFor(label, value))
+	return Variable(f.witness.Variable(label, value))
 }
 
 func (f *stepFile) write(step Step) error {
@@ -196,7 +196,7 @@ func (f *stepFile) format(step Step) (string, error) {
 // spell puts a variable in the place of each secret, so that the step replays.
 func (f *stepFile) spell(key, text string) any {
 	if address, err := url.Parse(text); err == nil && address.User != nil {
-		return "${" + f.witness.variableFor("address", text) + "}"
+		return "${" + f.witness.Variable("address", text) + "}"
 	}
 	if slices.Contains([]string{"action", "kind", "direction"}, key) {
 		return text
@@ -211,7 +211,7 @@ func (f *stepFile) standIn(found secret.Found) string {
 	inAddress, _ := url.QueryUnescape(found.Text) // what is no part of an address gives ""
 	switch {
 	case found.Source == secret.Token || found.Text != found.Value && inAddress != found.Value:
-		return "${" + f.witness.variableFor(label, found.Text) + "}"
+		return "${" + f.witness.Variable(label, found.Text) + "}"
 	case found.Text != found.Value:
 		return "${" + f.variableWith(label, found.Value) + steps.ForAddress + "}"
 	}
@@ -225,7 +225,7 @@ func (f *stepFile) variableWith(label, value string) string {
 			return string(step.Args[typedArgument[step.Tool]].(Variable))
 		}
 	}
-	return f.witness.variableFor(label, value)
+	return f.witness.Variable(label, value)
 }
 
 // eachText is a copy of a value of JSON with each of its strings changed, given the key that it is under.

@@ -139,7 +139,7 @@ func (t *Take) Confirm(ctx context.Context, ph *phone.Phone) {
 // End tells of the call's result, or of its error in the result's place.
 func (t *Take) End(outcome journal.Outcome, result string) {
 	if name, value := t.password(result); value != "" {
-		t.witness.hide(value, t.witness.variableFor(name, value), secret.Typed)
+		t.witness.hide(value, t.witness.Variable(name, value), secret.Typed)
 	}
 	entry := t.entry(outcome, result)
 	t.witness.keeper.Journal.Note(entry)

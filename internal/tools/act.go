@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/page"
 )
 
@@ -19,7 +20,7 @@ func (c *call) act(ctx context.Context, tab *page.Tab, action func() (any, error
 	if err != nil {
 		return nil, err
 	}
-	fields, err := compactJSON(done)
+	fields, err := jsontext.Compact(done)
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +33,6 @@ func (c *call) act(ctx context.Context, tab *page.Tab, action func() (any, error
 	if err := json.Unmarshal(fields, &result); err != nil {
 		return nil, err
 	}
-	result["diff"], err = compactJSON(changed.Brief(c.diffs.Keep(changed)))
+	result["diff"], err = jsontext.Compact(changed.Brief(c.diffs.Keep(changed)))
 	return result, err
 }

@@ -138,7 +138,7 @@ func (a auditor) compat(ctx context.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := a.page.Compatibility(ctx, safari)
+	verdict, err := a.page.Reader.Compatibility(ctx, safari)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
 )
@@ -95,7 +96,7 @@ type StepFailure struct {
 // fitInto drops the earliest results first, since the last says how the page stands.
 func (o StepsOutcome) fitInto(room int) {
 	const leftOut = `"left out: raise max_chars"`
-	whole, _ := compactJSON(o) // each result is JSON already
+	whole, _ := jsontext.Compact(o) // each result is JSON already
 	excess := len(whole) - room
 	for i := 0; excess > 0 && i < len(o.Steps); i++ {
 		if saved := len(o.Steps[i].Result) - len(leftOut); saved > 0 {

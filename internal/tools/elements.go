@@ -88,7 +88,7 @@ type fillArgs struct {
 }
 
 func fill(ctx context.Context, c *call, tab *page.Tab, args fillArgs) (any, error) {
-	return c.act(ctx, tab, func() (any, error) { return tab.Fill(ctx, args.target(), string(args.Value), args.Change) })
+	return c.act(ctx, tab, func() (any, error) { return tab.Forms.Fill(ctx, args.target(), string(args.Value), args.Change) })
 }
 
 type scrollIntoViewArgs struct {

@@ -58,9 +58,9 @@ type emulated struct {
 
 // emulate changes nothing unless all of the arguments are right.
 func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
-	cannotTurn := c.keeper.Spec.Need(device.Rotation)
-	if args.Orientation != "" && cannotTurn != nil {
-		return nil, cannotTurn
+	cannotRotate := c.keeper.Spec.Need(device.Rotation)
+	if args.Orientation != "" && cannotRotate != nil {
+		return nil, cannotRotate
 	}
 	headers, err := login.ParseHeaders(args.Headers.lines())
 	if err != nil {
@@ -81,7 +81,7 @@ func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
 	if err := setEmulation(ctx, c, next, args, headers, here); err != nil {
 		return nil, err
 	}
-	if err := tab.ConfirmPreferences(ctx, next); err != nil {
+	if err := tab.Emulator.ConfirmPreferences(ctx, next); err != nil {
 		return nil, err
 	}
 	result := emulated{Emulation: next, InitScript: len(next.InitScript), Orientation: args.Orientation}
@@ -90,8 +90,8 @@ func emulate(ctx context.Context, c *call, args emulateArgs) (any, error) {
 	if readAtLoad(next) != readAtLoad(before) && strings.HasPrefix(here, "http") {
 		result.Note = "Reload the open page: it has read its locale, time zone and user agent, and init_script is for new documents."
 	}
-	if screen := c.phone.Screen.Handset().Screen; args.Reset && cannotTurn == nil && screen.Width > screen.Height != c.startsTurned {
-		result.Orientation = cmp.Or(args.Orientation, map[bool]string{false: device.Portrait, true: device.Landscape}[c.startsTurned])
+	if screen := c.phone.Screen.Handset().Screen; args.Reset && cannotRotate == nil && screen.Width > screen.Height != c.startsOnItsSide {
+		result.Orientation = cmp.Or(args.Orientation, map[bool]string{false: device.Portrait, true: device.Landscape}[c.startsOnItsSide])
 	}
 	if result.Orientation != "" {
 		viewport, err := c.hands.Finger.Rotate(ctx, tab, result.Orientation == device.Landscape)
@@ -164,7 +164,7 @@ func (a emulateArgs) appliedTo(ctx context.Context, e page.Emulation, tab *page.
 			if len(source) > maxInitScriptMB<<20 {
 				return "", fmt.Errorf("it is over the limit of %d MB", maxInitScriptMB)
 			}
-			return source, tab.CheckSyntax(ctx, source)
+			return source, tab.Emulator.CheckSyntax(ctx, source)
 		}},
 	} {
 		if setting.given == nil {

@@ -52,7 +52,7 @@ func upload(ctx context.Context, c *call, tab *page.Tab, args uploadArgs) (any, 
 		files, listed = append(files, file), append(listed, uploadedFile{file.Name, file.Type, len(file.Content)})
 	}
 	return c.act(ctx, tab, func() (any, error) {
-		field, err := tab.Upload(ctx, args.target(), files, func(opener page.Target) error {
+		field, err := tab.Forms.Upload(ctx, args.target(), files, func(opener page.Target) error {
 			_, err := c.hands.Finger.TapElement(ctx, tab, opener, true)
 			return err
 		})

@@ -97,9 +97,9 @@ func (a gestureArgs) make(ctx context.Context, finger phone.Finger, tab *page.Ta
 	var touched phone.Tap
 	switch a.Kind {
 	case "long_press":
-		touched, err = finger.LongPress(ctx, tab, target, cmp.Or(rest, longPress))
+		touched, err = finger.LongPress(ctx, tab, phone.On(target), cmp.Or(rest, longPress))
 	case "double_tap":
-		touched, err = finger.DoubleTap(ctx, tab, target)
+		touched, err = finger.DoubleTap(ctx, tab, phone.On(target))
 	case "pinch":
 		touched, err = finger.Pinch(ctx, tab, target, cmp.Or(a.Scale, 2))
 	default:

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/phone"
 	"github.com/iossafari/ios-safari/internal/phone/journal"
 )
@@ -37,7 +38,7 @@ func journalTab(ctx context.Context, c *call, args logArgs) (journal.TabID, erro
 func (c *call) room() int { return cmp.Or(c.maxChars, maxResultChars) - 500 }
 
 func (c *call) fits(value any) bool {
-	data, err := compactJSON(value)
+	data, err := jsontext.Compact(value)
 	return err == nil && len(data) <= c.room()
 }
 
@@ -46,7 +47,7 @@ func newestThatFit[E any](c *call, entries []E, limit int) ([]json.RawMessage, e
 	room := c.room()
 	fitting := []json.RawMessage{}
 	for _, entry := range slices.Backward(entries[max(0, len(entries)-limit):]) {
-		data, err := compactJSON(entry)
+		data, err := jsontext.Compact(entry)
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +95,7 @@ func list[E any](c *call, entries []E, limit, dropped int) (any, error) {
 		c.remarks = append(c.remarks, reasons...)
 		return shown, nil
 	}
-	note, err := compactJSON(logNote{Level: "note", Text: strings.Join(reasons, " "), Dropped: dropped, Cut: cut})
+	note, err := jsontext.Compact(logNote{Level: "note", Text: strings.Join(reasons, " "), Dropped: dropped, Cut: cut})
 	return slices.Insert(shown, 0, note), err
 }
 

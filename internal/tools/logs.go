@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
@@ -108,7 +109,7 @@ func writeHAR(ctx context.Context, c *call, path string, requests []journal.Requ
 		// A stuck page would cost a wait for each.
 		args.Bodies = !errors.Is(err, context.DeadlineExceeded)
 	}
-	data, err := compactJSON(c.keeper.Journal.HAR(requests, bodies, args.Secrets, "ios-safari", version.String()))
+	data, err := jsontext.Compact(c.keeper.Journal.HAR(requests, bodies, args.Secrets, "ios-safari", version.String()))
 	if err != nil {
 		return 0, err
 	}

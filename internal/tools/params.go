@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 )
 
 // Param is one argument of a tool. It comes from a field of the tool's argument struct, with these tags:
@@ -127,7 +129,7 @@ func (t Tool) Schema() json.RawMessage {
 		}
 	}
 	// Only a default tag that is not JSON could fail, and the table's test would show it.
-	data, _ := compactJSON(schema)
+	data, _ := jsontext.Compact(schema)
 	return data
 }
 

@@ -1,11 +1,11 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 )
 
 // maxResultChars is the size past which clients cut a result, or move it to a file.
@@ -30,17 +30,9 @@ type sized struct {
 
 func (s sized) maxChars() int { return s.MaxChars }
 
-func compactJSON(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
-}
-
 // jsonResult is a value as JSON, with a picture if there is one.
 func jsonResult(value any, png []byte) (Result, error) {
-	text, err := compactJSON(value)
+	text, err := jsontext.Compact(value)
 	return Result{Text: string(text), PNG: png}, err
 }
 
@@ -56,7 +48,7 @@ func (r Result) within(maxChars int) (Result, error) {
 		cut := []byte(start + "\n" + note)
 		if !r.Plain {
 			var err error
-			if cut, err = compactJSON(map[string]any{"truncated": true, "note": note, "start": start}); err != nil {
+			if cut, err = jsontext.Compact(map[string]any{"truncated": true, "note": note, "start": start}); err != nil {
 				return r, err
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 )
 
@@ -34,7 +35,7 @@ func (r Result) masked(secrets *secret.Masker, own ...string) Result {
 // asValue is the result's text as a value of JSON.
 func (r Result) asValue() (json.RawMessage, error) {
 	if r.Plain || !json.Valid([]byte(r.Text)) {
-		return compactJSON(r.Text)
+		return jsontext.Compact(r.Text)
 	}
 	return json.RawMessage(r.Text), nil
 }

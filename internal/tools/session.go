@@ -56,15 +56,15 @@ type Caller interface {
 
 // Session is the Caller that owns a phone. It is safe for concurrent use: actions take turns.
 type Session struct {
-	keeper       *phone.Keeper
-	cacheDir     string
-	safari       string // of the settings
-	startsTurned bool   // the phone starts in landscape
-	traffic      *traffic.Control
-	diffs        diff.Store
-	cursors      cursors
-	witness      *record.Witness
-	pauseFile    string // is there while a person has the phone
+	keeper          *phone.Keeper
+	cacheDir        string
+	safari          string // of the settings
+	startsOnItsSide bool   // the phone starts in landscape
+	traffic         *traffic.Control
+	diffs           diff.Store
+	cursors         cursors
+	witness         *record.Witness
+	pauseFile       string // is there while a person has the phone
 }
 
 // NewSession takes over a device, which it starts on first need.
@@ -83,7 +83,7 @@ func NewSession(settings device.Settings, d device.Device) *Session {
 	return &Session{
 		witness: record.NewWitness(keeper, ForSteps), pauseFile: pauseFile,
 		keeper: keeper, cacheDir: settings.CacheDir(), safari: settings.Safari,
-		startsTurned: settings.Orientation == device.Landscape, traffic: control,
+		startsOnItsSide: settings.Orientation == device.Landscape, traffic: control,
 	}
 }
 

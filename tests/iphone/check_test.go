@@ -30,7 +30,7 @@ func (s *standIn) checker() tools.PageChecker {
 	brisk := func(spec *device.Spec) { spec.Quiet, spec.Poll = 50*time.Millisecond, 5*time.Millisecond }
 	session := tools.NewSession(settings, &Altered{Device: iphone.Open(settings), ChangeSpec: brisk, ChangeRun: func(*device.Run) {}})
 	s.t.Cleanup(func() { _ = session.Close() })
-	return tools.PageChecker{Caller: session, Loan: &tools.Loan{}}
+	return tools.PageChecker{Caller: session, Borrowed: &tools.BorrowedTab{}}
 }
 
 // The findings that each page names are those that sim is held to.
@@ -60,7 +60,7 @@ func TestACheckStaysOutOfATabThatTheOwnerTurnsTo_Slow(t *testing.T) {
 	private := s.ownerOpens(`<title>Bank</title>`)
 	s.ownerOpens(`<h1>Mine</h1>`)
 	checker := s.checker()
-	if err := checker.Loan.Begin(t.Context(), checker.Caller, nil); err != nil {
+	if err := checker.Borrowed.Begin(t.Context(), checker.Caller, nil); err != nil {
 		t.Fatal(err)
 	}
 	s.ownerGoesTo(private)

@@ -45,7 +45,7 @@ func (s *Server) KeepToOwnUser() { s.listener = ownuser.Only(s.listener) }
 // Serve returns when ctx ends.
 func (s *Server) Serve(ctx context.Context, handler http.Handler) error {
 	server := &http.Server{
-		Handler: s.guard(handler), ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: s.admit(handler), ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx },
 	}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
@@ -60,7 +60,7 @@ var headers = map[string]string{
 	"Cross-Origin-Opener-Policy": "same-origin",
 }
 
-func (s *Server) guard(handler http.Handler) http.HandlerFunc {
+func (s *Server) admit(handler http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range headers {
 			w.Header().Set(name, value)

@@ -12,13 +12,13 @@ import (
 )
 
 // Only hangs up on each connection that a process of another user has made. Root, who needs no server, is let in.
-func Only(listener net.Listener) net.Listener { return guarded{listener} }
+func Only(listener net.Listener) net.Listener { return filtered{listener} }
 
-type guarded struct{ net.Listener }
+type filtered struct{ net.Listener }
 
-func (g guarded) Accept() (net.Conn, error) {
+func (f filtered) Accept() (net.Conn, error) {
 	for {
-		conn, err := g.Listener.Accept()
+		conn, err := f.Listener.Accept()
 		if err != nil || !isAnothers(conn) {
 			return conn, err
 		}

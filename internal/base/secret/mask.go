@@ -1,12 +1,13 @@
 package secret
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 )
 
 // Text is text with no secret in it.
@@ -57,16 +58,8 @@ func (m *Masker) JSON(document string, own ...string) string {
 		if masked == text {
 			return written
 		}
-		return quote(masked) + written[len(literal):]
+		return jsontext.Of(masked) + written[len(literal):]
 	})
-}
-
-func quote(text string) string {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always can be
-	return strings.TrimSuffix(quoted.String(), "\n")
 }
 
 // Fields masks every string that pointer leads to, so that a field added to a result later cannot leak. It leaves

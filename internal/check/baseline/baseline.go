@@ -2,9 +2,7 @@
 package baseline
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/iossafari/ios-safari/internal/base/jsontext"
 	"github.com/iossafari/ios-safari/internal/base/outfile"
 	"github.com/iossafari/ios-safari/internal/base/textfile"
 	"github.com/iossafari/ios-safari/internal/check"
@@ -206,12 +205,9 @@ func (b *Baseline) Write() (int, error) {
 	slices.SortFunc(stored.Findings, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.Page, b.Page), cmp.Compare(a.Screen, b.Screen), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Element, b.Element))
 	})
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(stored); err != nil {
+	text, err := jsontext.Indented(stored)
+	if err != nil {
 		return 0, err
 	}
-	return total, storedFile.Write(b.path, text.Bytes())
+	return total, storedFile.Write(b.path, text)
 }

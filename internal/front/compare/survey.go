@@ -67,7 +67,7 @@ func survey(ctx context.Context, phone tools.PageChecker, site string, plan Plan
 	if err := s.Start(ctx); err != nil {
 		return s.Survey, err
 	}
-	if err := s.Loan.Begin(ctx, s.Caller, s.Progress); err != nil {
+	if err := s.Borrowed.Begin(ctx, s.Caller, s.Progress); err != nil {
 		return s.Survey, err
 	}
 	if err := s.readAtRest(ctx); err != nil {
@@ -101,7 +101,7 @@ func (s *surveyor) call(ctx context.Context, tool string, arguments args) (strin
 	if err != nil {
 		return "", err
 	}
-	result, err := s.Caller.Call(ctx, s.Loan.Within(tools.Request{Tool: tool, Args: raw}), s.Progress)
+	result, err := s.Caller.Call(ctx, s.Borrowed.Within(tools.Request{Tool: tool, Args: raw}), s.Progress)
 	return result.Text, err
 }
 

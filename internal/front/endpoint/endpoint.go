@@ -1,7 +1,7 @@
 // Package endpoint serves a phone's tabs to inspector clients, such as Playwright, as ios-webkit-debug-proxy does.
 //
 // The server runs in the phone's daemon, on an owner-only socket, because a client shares the daemon's attachment to each
-// tab. The process of `ios-safari endpoint` guards a port of loopback, and passes its requests on. Under /phone, and as
+// tab. The process of `ios-safari endpoint` listens on a port of loopback, and passes its requests on. Under /phone, and as
 // the domain Phone of the protocol, is what the npm package needs besides: tools, touches and keys.
 package endpoint
 

@@ -67,7 +67,7 @@ func (f *frontend) announce(ctx context.Context) error {
 	err := deadline.Poll(ctx, f.phone.Spec.Poll, func() (bool, error) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		id, settled := f.tab.Target()
+		id, settled := f.tab.Sharing.Target()
 		if settled {
 			f.add(targetInfo{ID: id, Type: "page"})
 		}
@@ -229,7 +229,7 @@ func (f *frontend) receiveFor(ctx context.Context, target string, p *process, da
 		return
 	}
 	if err == nil {
-		err = f.tab.Forward(ctx, target, c, func(result json.RawMessage, refused *inspector.CommandError) {
+		err = f.tab.Sharing.Forward(ctx, target, c, func(result json.RawMessage, refused *inspector.CommandError) {
 			answer := message{ID: id, Result: result}
 			if refused != nil {
 				answer.Error = &messageError{refused.Code, refused.Message}
@@ -253,7 +253,7 @@ func (f *frontend) translate(ctx context.Context, target string, p *process, c i
 		}
 	case c.Method == "Page.setBootstrapScript":
 		err := f.setScript(param[string](c, "source"))
-		return f.tab.Bootstrap(), err
+		return f.tab.Sharing.Bootstrap(), err
 	case domain == "Network" && strings.Contains(strings.ToLower(verb), "intercept"):
 		return f.requests.translate(ctx, target, c)
 	}
@@ -262,7 +262,7 @@ func (f *frontend) translate(ctx context.Context, target string, p *process, c i
 }
 
 func (f *frontend) enable(target string, p *process, domain string, on bool) {
-	f.tab.WithContexts(target, func(byFrame map[string]int) {
+	f.tab.Sharing.WithContexts(target, func(byFrame map[string]int) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		if domain == "Runtime" && on && !p.enabled[domain] {
@@ -334,7 +334,7 @@ func (f *frontend) leave() {
 	ctx, cancel := context.WithTimeout(context.Background(), f.phone.Spec.Answer)
 	defer cancel()
 	// WebKit forgets extra headers only with the attachment (InspectorNetworkAgent::disable). The next call makes another.
-	if err := f.tab.TakeBack(ctx, undo); err != nil || setHeaders {
+	if err := f.tab.Sharing.TakeBack(ctx, undo); err != nil || setHeaders {
 		f.tab.Detach()
 	}
 }

@@ -83,9 +83,9 @@ func (f *frontend) tap(ctx context.Context, p tapParams) (any, error) {
 		case before.KeyboardUp() && p.Y >= before.Band().Height:
 			err = fmt.Errorf("the keyboard is in the way: it covers %g, %g, and only %g px of the page show", p.X, p.Y, before.Band().Height)
 		case p.Twice:
-			_, err = hands.Finger.DoubleTapClient(ctx, f.tab, p.Point)
+			_, err = hands.Finger.DoubleTap(ctx, f.tab, phone.At(p.Point))
 		case p.HoldMs > longerThanATap:
-			_, err = hands.Finger.HoldClient(ctx, f.tab, p.Point, time.Duration(min(p.HoldMs, longest))*time.Millisecond)
+			_, err = hands.Finger.LongPress(ctx, f.tab, phone.At(p.Point), time.Duration(min(p.HoldMs, longest))*time.Millisecond)
 		default:
 			err = f.tapOnce(ctx, hands, p)
 		}
@@ -205,7 +205,7 @@ func (f *frontend) strike(ctx context.Context, hands *phone.Hands, focus *page.F
 		}
 		return err
 	}
-	field, err := f.tab.Describe(ctx, page.Target{Element: focus.Element})
+	field, err := f.tab.Reader.Describe(ctx, page.Target{Element: focus.Element})
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // interception makes a client one of the handlers of the tab's held requests. So the phone's routes, its allowed hosts
-// and the check's guard all have their say first.
+// and the check's seal all have their say first.
 type interception struct {
 	frontend *frontend
 

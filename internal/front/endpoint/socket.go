@@ -91,7 +91,7 @@ func (s *Server) findTab(ctx context.Context, id string) (*phone.Phone, *page.Ta
 func (f *frontend) borrow(ctx context.Context) error {
 	patience, cancel := deadline.Within(ctx, f.phone.Spec.Reply())
 	defer cancel()
-	if deadline.Poll(patience, f.phone.Spec.Poll, func() (bool, error) { return f.tab.Lend(f) == nil, nil }) != nil {
+	if deadline.Poll(patience, f.phone.Spec.Poll, func() (bool, error) { return f.tab.Sharing.Lend(f) == nil, nil }) != nil {
 		return page.ErrBorrowed
 	}
 	return f.announce(ctx)

@@ -44,7 +44,7 @@ func keyAt(ctx context.Context, ph *phone.Phone, at keyboard.Point) string {
 			return key
 		}
 	}
-	field, err := front.Describe(ctx, page.Target{Element: focus.Element})
+	field, err := front.Reader.Describe(ctx, page.Target{Element: focus.Element})
 	if err != nil {
 		return textKey
 	}

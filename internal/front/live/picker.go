@@ -29,7 +29,7 @@ func findPicker(ctx context.Context, front *page.Tab) (*shownPicker, error) {
 	if err != nil || open == nil {
 		return nil, err
 	}
-	field, err := front.Describe(ctx, page.Target{Element: open.Element})
+	field, err := front.Reader.Describe(ctx, page.Target{Element: open.Element})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (p *person) upload(ctx context.Context, front *page.Tab, open *shownPicker,
 	}
 	// A browser does not tell where a file is, so the step has its name, for a replay in the folder that holds it.
 	return p.byHand(ctx, "upload", args{"selector": open.Selector, "paths": names}, func(ctx context.Context, _ tools.Turn) error {
-		_, err := front.Upload(ctx, page.Target{Element: open.Element}, files, func(page.Target) error { return errNoPicker })
+		_, err := front.Forms.Upload(ctx, page.Target{Element: open.Element}, files, func(page.Target) error { return errNoPicker })
 		return err
 	})
 }

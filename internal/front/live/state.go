@@ -78,7 +78,7 @@ func (s State) Message() []byte { return news{State: &s}.encode() }
 
 // findPhone also finds one that an earlier daemon has left running.
 func (f *feed) findPhone(ctx context.Context) (*phone.Phone, Phase, string) {
-	starting, ended := f.keeper.Fate()
+	starting, ended := f.keeper.StartOrEnd()
 	ph := f.keeper.Current()
 	if ph == nil && !starting {
 		ph, _, _ = f.keeper.Phone(ctx, phone.Never)

@@ -38,7 +38,7 @@ func (p *person) enter(ctx context.Context, front *page.Tab, focus *page.Focus) 
 	if p.entry != nil && p.entry.Element.Same(focus.Element) {
 		return nil
 	}
-	field, err := front.Describe(ctx, page.Target{Element: focus.Element})
+	field, err := front.Reader.Describe(ctx, page.Target{Element: focus.Element})
 	if err != nil {
 		return err
 	}

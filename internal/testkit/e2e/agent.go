@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -180,9 +179,7 @@ func (a *Agent) TypeIn(selector, text string) Answer {
 // the screen has taken it.
 func (a *Agent) Comes(expression, want string) {
 	a.T.Helper()
-	deadline := time.Now().Add(20 * time.Second)
-	for a.JS(expression).Text != want && time.Now().Before(deadline) {
-		time.Sleep(50 * time.Millisecond)
+	if !comesToHold(func() bool { return a.JS(expression).Text == want }) {
+		a.JS(expression).Is(want)
 	}
-	a.JS(expression).Is(want)
 }

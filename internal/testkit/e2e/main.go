@@ -90,11 +90,18 @@ func buildBinary() error {
 // Eventually waits for what no call can wait for, such as Safari's next listing or a process's end.
 func Eventually(t testing.TB, holds func() bool) {
 	t.Helper()
+	if !comesToHold(holds) {
+		t.Fatal("the condition did not come to hold within a minute")
+	}
+}
+
+func comesToHold(holds func() bool) bool {
 	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatal("the condition did not come to hold within a minute")
+			return false
 		}
 	}
+	return true
 }
 
 // OnlyOnSim skips the test on any other device.
