@@ -53,7 +53,8 @@ func (g guess) play(state State, touches []Point) (text string, after State) {
 	for _, touch := range touches {
 		if at := g.keyAt(state.Plane, touch); at >= 0 {
 			key := g.planes[state.Plane][at]
-			if text += state.Text(key); key.Action == Delete {
+			text += state.Text(key)
+			if key.Action == Delete {
 				text += Backspace
 			}
 			state = state.Press(key)
@@ -82,7 +83,8 @@ func (g *guess) explain(stroke Stroke, text string) {
 			}
 		}
 	}
-	if g.doubt += least; least == doubtOfKeyOrder {
+	g.doubt += least
+	if least == doubtOfKeyOrder {
 		_, state := g.play(before, stroke[:len(stroke)-1])
 		g.moveKey(text, state.Plane, stroke[len(stroke)-1])
 	}

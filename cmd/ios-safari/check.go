@@ -53,7 +53,8 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.BoolVar(&f.method.Explore, "explore", false, "tap what opens dialogs, sheets, menus and tabs, and check the fields found there")
 	flags.Float64Var(&f.method.ExploreFor, "explore-for", check.DefaultExploreFor, "the most `seconds` for exploring one page")
 	flags.StringVar(&f.saveScreens, "save-screens", "", "write the screens that crawling and exploring found to this `file`, for --config")
-	flags.StringArrayVar(&f.method.AllowRequests, "allow-request", nil, "let requests to this `glob` out while the check types; repeat it for several")
+	flags.StringArrayVar(&f.method.AllowRequests, "allow-request", nil,
+		"let requests to this `glob` out while the check types; repeat it for several")
 	flags.BoolVar(&f.method.AllowRedirect, "allow-redirect", false, "judge a page that went to another path")
 	flags.BoolVar(&f.method.Layout, "layout", false, "let a run with no text field be ok: the layout rules apply either way")
 	flags.BoolVar(&f.method.NoFixes, "no-fixes", false, "do not try patches in the page")
@@ -69,7 +70,8 @@ func checkCommand(phone *phoneFlags) *cobra.Command {
 	flags.BoolVar(&f.shared, "shared", false, "use the shared phone's login; with no address, check the screen that it shows")
 	flags.StringVar(&f.screen, "screen", "", "with --shared and no address: the screen's `name` in the reports and the baseline")
 	flags.IntVar(&f.jobs, "jobs", 0, "check on `N` phones at once (default: what the cores and the memory allow)")
-	flags.StringVar(&f.finding, "finding", "", "check only the finding of this `id` again, from the earlier run in --out, which is left as it is")
+	flags.StringVar(&f.finding, "finding", "",
+		"check only the finding of this `id` again, from the earlier run in --out, which is left as it is")
 	f.addResultFlags(flags)
 	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(rules.IDs(nil), cobra.ShellCompDirectiveNoFileComp))
 	return cmd

@@ -130,7 +130,8 @@ func (p *checkPlan) pages(ctx context.Context, args []string) (err error) {
 		return errors.New("--screen names the screen as it stands, so it goes with no address: name others in a --config file")
 	case len(p.screens) > 0:
 	case p.urls != "" || p.config != "" || !p.shared && p.root == "":
-		return errors.New("there is no page to check: name a URL or a file, as in `ios-safari check localhost:3000`, or list some in --urls or --config")
+		return errors.New("there is no page to check: name a URL or a file, as in `ios-safari check localhost:3000`, " +
+			"or list some in --urls or --config")
 	case p.shared && len(p.headers) > 0:
 		return errors.New("--header goes only to the origins that are checked, so it needs an address")
 	case p.shared && p.storage != "":

@@ -93,7 +93,10 @@ func (p *throwawayPhone) Call(ctx context.Context, request tools.Request, progre
 	logs, _ := filepath.Glob(filepath.Join(p.settings.PhoneDir(), "*.log")) // only a malformed pattern fails
 	for _, log := range logs {
 		kept := filepath.Join(p.settings.State, "logs", p.settings.Name+"-"+filepath.Base(log))
-		if err != nil && strings.Contains(err.Error(), log) && os.MkdirAll(filepath.Dir(kept), 0o700) == nil && os.Rename(log, kept) == nil {
+		if err == nil || !strings.Contains(err.Error(), log) {
+			continue
+		}
+		if os.MkdirAll(filepath.Dir(kept), 0o700) == nil && os.Rename(log, kept) == nil {
 			err = errors.New(strings.ReplaceAll(err.Error(), log, kept))
 		}
 	}

@@ -37,7 +37,8 @@ func viewCommand(flags *phoneFlags) *cobra.Command {
 			}
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), server.Address())
-		cmd.PrintErrf("This is the live view of the phone %q. Keep the address to yourself. Ctrl-C ends the view, and not the phone.\n", chosen.Name)
+		cmd.PrintErrf("This is the live view of the phone %q. Keep the address to yourself. "+
+			"Ctrl-C ends the view, and not the phone.\n", chosen.Name)
 		if !*noOpen {
 			server.KeepToOwnUser()
 			openInBrowser(server.Address())

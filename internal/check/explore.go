@@ -85,7 +85,8 @@ func explore(ctx context.Context, fields *round) error {
 	}
 	for taps := 1; err == nil && len(e.leads) > 0 && !e.outOfTime(); taps++ {
 		next := e.takeBestLead()
-		e.Progress(fmt.Sprintf("%s: tap %d of %d, %s; fields checked: %d", e.job.Name, taps, taps+len(e.leads), next.Name, len(e.result.Fields)))
+		e.Progress(fmt.Sprintf("%s: tap %d of %d, %s; fields checked: %d",
+			e.job.Name, taps, taps+len(e.leads), next.Name, len(e.result.Fields)))
 		err = e.tryLead(ctx, next)
 	}
 	e.noteUntried(ctx, limit)

@@ -114,7 +114,8 @@ func (c Checker) list(ctx context.Context, selector string, opened bool) (Listin
 		named[field.Name]++
 	}
 	if len(list.Fields) > maxFields {
-		return Listing{}, fmt.Errorf("the page has %d text fields and the limit is %d: choose some with a selector", len(list.Fields), maxFields)
+		return Listing{}, fmt.Errorf("the page has %d text fields and the limit is %d: choose some with a selector",
+			len(list.Fields), maxFields)
 	}
 	return list, nil
 }

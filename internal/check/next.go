@@ -21,7 +21,8 @@ func (r *round) goOnWithNext(ctx context.Context, w way, checked []checkedField)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if from = reached; err != nil {
+		from = reached
+		if err != nil {
 			r.stale = true
 			r.passOver(checked[from].Selector, "Next could not be tried from it: "+err.Error())
 		}

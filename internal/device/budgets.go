@@ -16,6 +16,9 @@ func (t Timing) Moment() time.Duration { return 4 * t.Quiet }
 // Brief is for Safari to act on what it was told, or for an idle page to answer.
 func (t Timing) Brief() time.Duration { return 10 * t.Quiet }
 
+// Idle is how long a network must be silent to count as idle.
+func (t Timing) Idle() time.Duration { return max(500*time.Millisecond, t.Quiet) }
+
 // Grace is for something that may never happen, or a page that may never fall quiet.
 func (t Timing) Grace() time.Duration { return 20 * t.Quiet }
 

@@ -78,7 +78,8 @@ func (p Painter) Paint(ctx context.Context, area image.Rectangle, zoom float64) 
 		}
 		// The tile's own scale follows the page's zoom, so whole steps may leave some to do.
 		tile = picture.Shrink(tile, max(1, tile.Rect.Dx()/whole.Rect.Dx()))
-		draw.ApproxBiLinear.Scale(whole, image.Rect(0, scaled(top), whole.Rect.Dx(), max(1, scaled(bottom))), tile, tile.Rect, draw.Src, nil)
+		draw.ApproxBiLinear.Scale(whole, image.Rect(0, scaled(top), whole.Rect.Dx(), max(1, scaled(bottom))),
+			tile, tile.Rect, draw.Src, nil)
 	}
 	return whole, nil
 }

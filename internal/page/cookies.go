@@ -136,7 +136,8 @@ func isWithin(host, domain string) bool { return strings.HasSuffix("."+host, "."
 // Delete removes a cookie that List gave.
 func (jar Cookies) Delete(ctx context.Context, cookie Cookie) error {
 	owner := url.URL{Scheme: "https", Host: cookie.host(), Path: cookie.Path}
-	if err := jar.tab.Command(ctx, "Page.deleteCookie", inspector.Params{"cookieName": cookie.Name, "url": owner.String()}, nil, 0); err != nil {
+	which := inspector.Params{"cookieName": cookie.Name, "url": owner.String()}
+	if err := jar.tab.Command(ctx, "Page.deleteCookie", which, nil, 0); err != nil {
 		return fmt.Errorf("deleting the cookie %q: %w", cookie.Name, err)
 	}
 	return nil

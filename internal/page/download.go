@@ -60,7 +60,7 @@ func (tab *Tab) OnDownload(tell func(Wanted)) {
 			e.tab = tab
 			tell(e.Wanted)
 		case event.Method == "Network.requestWillBeSent" && isDocument():
-			posted = (requestKey{})
+			posted = requestKey{}
 			if e.Request.Method != http.MethodGet {
 				posted = requestKey{event.Target, e.RequestID}
 			}

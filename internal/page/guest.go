@@ -67,5 +67,7 @@ func (g Guest) RemoveScripts() {
 
 // OpenTab has the page open an empty tab, as it may while the user touches it.
 func (g Guest) OpenTab(ctx context.Context) error {
-	return g.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": `void window.open("about:blank")`, "emulateUserGesture": true})
+	return g.tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{
+		"expression": `void window.open("about:blank")`, "emulateUserGesture": true,
+	})
 }

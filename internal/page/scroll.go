@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"time"
 
 	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
@@ -31,4 +32,12 @@ func (aimer Aimer) ScrollIntoView(ctx context.Context, t Target, block string) (
 	place, err := aimer.tab.Reader.placer(ctx, element.Frame)
 	box, visible := place.locate(box)
 	return Scrolled{box, visible, place.viewport.Scroll}, err
+}
+
+// AwaitRest gives the frame's viewport once a gesture has stopped moving it, or after limit. With scrollers it also
+// waits for the boxes that scroll.
+func (f *Frame) AwaitRest(ctx context.Context, limit time.Duration, scrollers bool) (v keyboard.Viewport, err error) {
+	args := Args{"quietMs": f.tab.timing.Gap().Milliseconds(), "ms": limit.Milliseconds(), "scrollers": scrollers}
+	err = f.Patient(limit+f.tab.timing.Answer).Call(ctx, js.AwaitRest, args, &v)
+	return v, err
 }

@@ -235,7 +235,8 @@ func (tab *Tab) notifyFrames(ctx context.Context, source string) error {
 	windows := slices.Collect(maps.Values(tab.contexts))
 	tab.mu.Unlock()
 	for _, window := range windows {
-		if err := tab.session.Notify(ctx, "Runtime.evaluate", inspector.Params{"expression": source, "contextId": window.context}); err != nil {
+		params := inspector.Params{"expression": source, "contextId": window.context}
+		if err := tab.session.Notify(ctx, "Runtime.evaluate", params); err != nil {
 			return err
 		}
 	}

@@ -69,7 +69,9 @@ func (rd Reader) Snapshot(ctx context.Context, options SnapshotOptions) (outline
 }
 
 // addFrame adds a frame's lines under the line of its iframe.
-func (rd Reader) addFrame(ctx context.Context, whole *outline.Outline, document Element, part frameOutline, args Args, owner outline.Line) error {
+func (rd Reader) addFrame(
+	ctx context.Context, whole *outline.Outline, document Element, part frameOutline, args Args, owner outline.Line,
+) error {
 	whole.Skipped += part.Skipped
 	whole.Behind = whole.Behind || part.Behind
 	if err := part.placeBoxes(ctx, document.Frame); err != nil {
@@ -104,7 +106,9 @@ func (rd Reader) addFrame(ctx context.Context, whole *outline.Outline, document 
 	return nil
 }
 
-func (rd Reader) addChildFrame(ctx context.Context, whole *outline.Outline, parent Element, child childFrame, args Args, owner outline.Line) error {
+func (rd Reader) addChildFrame(
+	ctx context.Context, whole *outline.Outline, parent Element, child childFrame, args Args, owner outline.Line,
+) error {
 	frame, err := parent.Frame.enter(ctx, parent.document, child)
 	if err != nil {
 		return err

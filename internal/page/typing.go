@@ -64,7 +64,9 @@ func (k Keyboard) WatchKeys(ctx context.Context, field Element, text string, pau
 			w.reports <- key
 		}
 	})
-	args := Args{"ticket": ticket, "whole": text, "quietMs": k.tab.timing.Quiet.Milliseconds(), "ms": (pause + 4*k.tab.timing.React).Milliseconds()}
+	args := Args{
+		"ticket": ticket, "whole": text, "quietMs": k.tab.timing.Quiet.Milliseconds(), "ms": (pause + 4*k.tab.timing.React).Milliseconds(),
+	}
 	if err := field.Call(ctx, js.StartTyping, args, w); err != nil {
 		w.stop()
 		return nil, err

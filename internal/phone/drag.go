@@ -9,7 +9,6 @@ import (
 
 	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/page"
-	"github.com/iossafari/ios-safari/internal/page/js"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
@@ -57,8 +56,7 @@ func (f Finger) Move(ctx context.Context, tab *page.Tab, target page.Target, mov
 	})
 	if err == nil {
 		// The swipe may have led away from the document, which is then at rest too.
-		limit := page.Args{"ms": longestGlide.Milliseconds()}
-		_ = tap.Element.Frame.Patient(longestGlide+f.phone.Spec.Answer).Call(ctx, js.AwaitScrollEnd, limit, nil)
+		_, _ = tap.Element.Frame.AwaitRest(ctx, longestGlide, true)
 	}
 	return tap, end, err
 }

@@ -48,9 +48,10 @@ func (n Network) Busy(tab *page.Tab) string {
 		return "the page is waiting for " + listRequests(waiting)
 	}
 	if unknown := log.Unfollowed(id); len(unknown) > 0 {
-		return "it is unknown what became of the requests that were in flight when the inspector was detached, until the page is reloaded: " + listRequests(unknown)
+		return "it is unknown what became of the requests that were in flight when the inspector was detached, " +
+			"until the page is reloaded: " + listRequests(unknown)
 	}
-	if time.Since(log.LastTraffic(id)) < max(500*time.Millisecond, n.phone.Spec.Quiet) {
+	if time.Since(log.LastTraffic(id)) < n.phone.Spec.Idle() {
 		return "requests keep being made"
 	}
 	return ""

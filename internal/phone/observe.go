@@ -59,7 +59,9 @@ func (o *Observation) Diff(ctx context.Context) (diff.Diff, error) {
 	}
 	since := o.since()
 	for _, dialog := range journal.Only[journal.Dialog](since.Events) {
-		changed.Changes = append(changed.Changes, diff.Change{Kind: diff.Added, Role: "alertdialog", Name: fmt.Sprintf("%.200s", dialog.Message)})
+		changed.Changes = append(changed.Changes, diff.Change{
+			Kind: diff.Added, Role: "alertdialog", Name: fmt.Sprintf("%.200s", dialog.Message),
+		})
 	}
 	if asleep || o.tab.Hidden() != o.watch.Hidden {
 		changed.Changes = append(changed.Changes, diff.Change{Kind: diff.Navigation, Role: "tab", Name: "another tab is on screen"})
@@ -104,7 +106,9 @@ func (o *Observation) addDownloads(ctx context.Context, changed *diff.Diff) erro
 		found = append(found, change)
 	}
 	for _, url := range underWay {
-		found = append(found, diff.Change{Kind: diff.Added, Role: "download", Name: fmt.Sprintf("%.200s", url), Note: "under way: call downloads"})
+		found = append(found, diff.Change{
+			Kind: diff.Added, Role: "download", Name: fmt.Sprintf("%.200s", url), Note: "under way: call downloads",
+		})
 	}
 	if found != nil && o.stayed {
 		changed.Changes = nil

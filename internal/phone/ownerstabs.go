@@ -28,7 +28,8 @@ var errNoneAwake = &device.MissingStep{
 }
 
 var errAsleep = &device.MissingStep{
-	Step: device.StepTab, Seen: "that tab sleeps behind another, and iOS does not let it answer", Cure: "Bring it to the front on the phone",
+	Step: device.StepTab, Seen: "that tab sleeps behind another, and iOS does not let it answer",
+	Cure: "Bring it to the front on the phone",
 }
 
 func settingsFor(spec device.Spec) *page.Settings {

@@ -91,7 +91,12 @@ func (f Finger) TapPainted(ctx context.Context, tab *page.Tab, x, y float64) (Ta
 	if err != nil {
 		return Tap{}, err
 	}
-	return f.TapClient(ctx, tab, keyboard.Point{X: x * v.Visual.Width, Y: y * (v.Visual.Height + v.KeyboardHeight())})
+	return f.TapClient(ctx, tab, inPainting(v, x, y))
+}
+
+// inPainting turns fractions of that picture into CSS pixels.
+func inPainting(v keyboard.Viewport, x, y float64) keyboard.Point {
+	return keyboard.Point{X: x * v.Visual.Width, Y: y * (v.Visual.Height + v.KeyboardHeight())}
 }
 
 // ScrollPainted scrolls by fractions of that picture, and reports whether anything moved.
@@ -101,7 +106,7 @@ func (f Finger) ScrollPainted(ctx context.Context, tab *page.Tab, x, y float64) 
 		return false, err
 	}
 	f.scripted.Store(true)
-	err = tab.Main().Call(ctx, js.ScriptScroll, keyboard.Point{X: x * v.Visual.Width, Y: y * (v.Visual.Height + v.KeyboardHeight())}, &moved)
+	err = tab.Main().Call(ctx, js.ScriptScroll, inPainting(v, x, y), &moved)
 	return moved, err
 }
 

@@ -35,7 +35,8 @@ type Settling struct {
 func (s *Screen) Settle(ctx context.Context, want Stillness) (Settling, error) {
 	want.Change = cmp.Or(want.Change, s.phone.Spec.React/2)
 	want.StableFor = cmp.Or(want.StableFor, s.phone.Spec.Moment())
-	limited, cancel := context.WithTimeout(ctx, deadline.Share(ctx, 0.9, cmp.Or(want.Timeout, want.Change+want.StableFor+s.phone.Spec.React)))
+	limit := cmp.Or(want.Timeout, want.Change+want.StableFor+s.phone.Spec.React)
+	limited, cancel := context.WithTimeout(ctx, deadline.Share(ctx, 0.9, limit))
 	defer cancel()
 	var result Settling
 	start := time.Now()

@@ -162,7 +162,8 @@ func (t *typing) run(ctx context.Context) error {
 	// A line break at the end is often meant to submit, which leaves nothing in the field.
 	t.result.Value = t.holds.Value
 	if !t.holds.Intact && !strings.HasSuffix(t.Text, "\n") {
-		t.result.Note = "The page saw every key, but the field does not hold the text as typed: the page or the keyboard changed or moved it."
+		t.result.Note = "The page saw every key, but the field does not hold the text as typed: " +
+			"the page or the keyboard changed or moved it."
 	}
 	t.result.Submitted = t.Submit
 	if t.Submit {

@@ -31,19 +31,19 @@ func (s *Screen) Pose() string {
 
 func isStandalone(handset keyboard.Handset) bool { return handset.AddressBar == keyboard.Point{} }
 
-// AwaitViewport gives the viewport once it is as wanted and holds still.
-func (s *Screen) AwaitViewport(ctx context.Context, tab *page.Tab, wanted func(keyboard.Viewport) bool) (keyboard.Viewport, error) {
+// awaitViewport gives the viewport once it is as wanted and holds still.
+func (s *Screen) awaitViewport(ctx context.Context, tab *page.Tab, wanted func(keyboard.Viewport) bool) (v keyboard.Viewport, err error) {
 	spec := s.phone.Spec
 	ctx, cancel := deadline.Within(ctx, spec.React)
 	defer cancel()
-	var last keyboard.Viewport
-	err := deadline.Poll(ctx, spec.Gap(), func() (bool, error) {
-		now, err := tab.Viewport(ctx)
-		still := mappingKey(now) == mappingKey(last)
-		last = now
-		return still && wanted(now), err
+	err = deadline.Poll(ctx, spec.Poll, func() (_ bool, err error) {
+		v, err = tab.Main().AwaitRest(ctx, spec.React, false)
+		if errors.Is(err, page.ErrNavigated) {
+			return false, nil // some pages load themselves again when the phone is turned
+		}
+		return wanted(v), err
 	})
-	return last, err
+	return v, err
 }
 
 // Rotate holds the phone on its side or upright, and waits for the page to follow.
@@ -54,7 +54,7 @@ func (f Finger) Rotate(ctx context.Context, tab *page.Tab, landscape bool) (keyb
 	if err := f.phone.run.Rotator.Rotate(ctx, landscape); err != nil {
 		return keyboard.Viewport{}, err
 	}
-	viewport, err := f.phone.Screen.AwaitViewport(ctx, tab, func(v keyboard.Viewport) bool {
+	viewport, err := f.phone.Screen.awaitViewport(ctx, tab, func(v keyboard.Viewport) bool {
 		return v.Layout.Width > v.Layout.Height == landscape
 	})
 	if err != nil {
@@ -83,7 +83,9 @@ func (f Finger) Pinch(ctx context.Context, tab *page.Tab, target page.Target, sp
 	_, err = f.touchAimed(ctx, tab, At(start), func(ctx context.Context, at keyboard.Point) error {
 		centre := keyboard.Point{X: math.Round(at.X - from), Y: math.Round(at.Y)}
 		beside := func(by float64) keyboard.Point { return keyboard.Point{X: centre.X + by, Y: centre.Y} }
-		return f.phone.run.Pincher.Mirrored(ctx, centre, func() error { return f.Drag(ctx, beside(from), beside(to), 150*time.Millisecond) })
+		return f.phone.run.Pincher.Mirrored(ctx, centre, func() error {
+			return f.Drag(ctx, beside(from), beside(to), 150*time.Millisecond)
+		})
 	})
 	return Tap{Element: middle.Element, Selector: middle.Selector, Client: middle.Point}, err
 }
@@ -106,7 +108,7 @@ func (f Finger) ShowBars(ctx context.Context, tab *page.Tab) error {
 		err = f.Slide(ctx, keyboard.Point{X: x, Y: 100}, keyboard.Point{X: x, Y: 160}, 150*time.Millisecond)
 	}
 	if err == nil {
-		_, err = f.phone.Screen.AwaitViewport(ctx, tab, shown)
+		_, err = f.phone.Screen.awaitViewport(ctx, tab, shown)
 	}
 	if err != nil {
 		return fmt.Errorf("bringing back Safari's collapsed bars: %w", err)

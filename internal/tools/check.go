@@ -16,7 +16,8 @@ func checkTools() []Tool {
 			Name: "keyboard_check", Effect: Acts, Core: true,
 			Description: "Tap a field and report what the iOS keyboard breaks, each finding with its fix, outlined on a screenshot.",
 			Details: "Nothing that writes leaves the page meanwhile, and `held` lists what tried to. With no value it types only in an " +
-				"empty field, to bring out suggestions and to see it grow, and takes that back. A field that opens no keyboard is an error.",
+				"empty field, to bring out suggestions and to see it grow, and takes that back. " +
+				"A field that opens no keyboard is an error.",
 		}, tabHandler(keyboardCheck)),
 		define(Tool{
 			Name: "keyboard_fields", Effect: Acts, unrepeated: true,

@@ -122,7 +122,8 @@ func setCookie(ctx context.Context, c *call, tab *page.Tab, args cookiesArgs) (a
 	if err != nil {
 		return nil, err
 	}
-	c.keeper.Journal.NoteCookie(args.Name, &url.URL{Scheme: "https", Host: strings.TrimPrefix(args.Domain, "."), Path: args.Path}, cookie.SameSite == "Strict")
+	owner := &url.URL{Scheme: "https", Host: strings.TrimPrefix(args.Domain, "."), Path: args.Path}
+	c.keeper.Journal.NoteCookie(args.Name, owner, cookie.SameSite == "Strict")
 	if at := slices.IndexFunc(stored, func(c page.Cookie) bool { return args.passes(c) && c.Value == args.Value }); at >= 0 {
 		return map[string]any{"confirmed": true, "cookie": stored[at]}, nil
 	}
@@ -146,7 +147,8 @@ func clearCookies(ctx context.Context, tab *page.Tab, args cookiesArgs) (any, er
 	}
 	left, err := args.find(ctx, tab)
 	if len(left) > 0 {
-		err = fmt.Errorf("%d of %d cookies are still there, such as %q: the page may be setting them again", len(left), len(doomed), left[0].Name)
+		err = fmt.Errorf("%d of %d cookies are still there, such as %q: the page may be setting them again",
+			len(left), len(doomed), left[0].Name)
 	}
 	return map[string]int{"cleared": len(doomed)}, err
 }

@@ -68,7 +68,8 @@ func readUpload(path string, room int) (page.File, error) {
 	case !info.Mode().IsRegular():
 		return page.File{}, fmt.Errorf("%s is a folder, a pipe or a device: name each file", path)
 	case info.Size() > int64(room):
-		return page.File{}, fmt.Errorf("with %s the files come to more than %d MiB, which is the most for one upload", path, maxUploadBytes>>20)
+		return page.File{}, fmt.Errorf("with %s the files come to more than %d MiB, which is the most for one upload",
+			path, maxUploadBytes>>20)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -84,7 +85,8 @@ func downloadsTool() Tool {
 	return define(Tool{
 		Name: "downloads", Effect: Reads, writes: true,
 		Description: "Wait for the downloads under way, and list all as {url, name, path, bytes}.",
-		Details: "They are saved in the state folder under safe names, and none replaces another. One that failed has an error and no path. " +
+		Details: "They are saved in the state folder under safe names, and none replaces another. " +
+			"One that failed has an error and no path. " +
 			"A file can have 256 MiB on sim, and 50 MiB on the other devices, where the page fetches it again.",
 	}, listDownloads)
 }
@@ -118,7 +120,8 @@ func listDownloads(ctx context.Context, c *call, args downloadsArgs) (any, error
 		return nil, err
 	}
 	if len(shown) < len(ended) {
-		c.remarks = append(c.remarks, fmt.Sprintf("These are the last %d of %d downloads: raise max_chars for all.", len(shown), len(ended)))
+		c.remarks = append(c.remarks, fmt.Sprintf("These are the last %d of %d downloads: raise max_chars for all.",
+			len(shown), len(ended)))
 	}
 	result, err := jsonResult(shown, nil)
 	result.Problems = slices.ContainsFunc(ended[collector.Listed:], func(d downloads.Download) bool { return d.Error != "" })

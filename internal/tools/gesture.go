@@ -83,7 +83,7 @@ func gestureOnPage(ctx context.Context, c *call, args gestureArgs) (any, error) 
 		if err != nil {
 			return nil, err
 		}
-		viewport, err := c.phone.Screen.AwaitViewport(ctx, tab, func(keyboard.Viewport) bool { return true })
+		viewport, err := tab.Main().AwaitRest(ctx, c.keeper.Spec.React, false)
 		result.Scale, result.Viewport = viewport.Visual.Scale, viewport.Visual
 		if errors.Is(err, page.ErrNavigated) {
 			err = nil // the diff tells of it

@@ -98,7 +98,8 @@ func describeDialog(d journal.Dialog) string {
 	shown := fmt.Sprintf("Dialog: %.10s %.200q", d.Type, d.Message)
 	switch {
 	case d.Type == journal.Native:
-		return "Dialog: a tab opened one before the inspector could attach. Its first button, Cancel or Close, was tapped; its words are not known."
+		return "Dialog: a tab opened one before the inspector could attach. Its first button, Cancel or Close, was tapped; " +
+			"its words are not known."
 	case d.Type == "alert":
 		return shown + " was closed."
 	case d.Text != nil:

@@ -15,7 +15,8 @@ func typeTextTool() Tool {
 		Details: "It types US English on whichever keyboard the field gets, with shift and the other planes. A wrong key is deleted " +
 			"and tried again. A character that has no key, such as è or an emoji, is inserted at the caret with no key event. " +
 			"Text that a number pad cannot give, or of more than 2,000 characters, is refused before any touch. " +
-			"A line break is the return key. The text of a password, card or one-time-code field is never repeated in the result or an error.",
+			"A line break is the return key. " +
+			"The text of a password, card or one-time-code field is never repeated in the result or an error.",
 	}, typeText)
 }
 

@@ -150,7 +150,8 @@ func (n Node) Fields(what string, names ...string) (map[string]Node, error) {
 func lostToComment(key, value *yaml.Node) error {
 	comment := key.LineComment + value.LineComment
 	if value.Kind == yaml.ScalarNode && value.Style == 0 && len(comment) > 1 && unicode.IsLetter(rune(comment[1])) {
-		return Node{key}.Errorf("YAML takes %s for a comment: put the value in quotes, or a space after # if it is one", strings.Fields(comment)[0])
+		return Node{key}.Errorf("YAML takes %s for a comment: put the value in quotes, or a space after # if it is one",
+			strings.Fields(comment)[0])
 	}
 	return nil
 }

@@ -196,14 +196,16 @@ func (b *Baseline) Write() (int, error) {
 	for at, faults := range b.accepted {
 		for f, n := range faults {
 			e := entry{place: at, fault: f}
-			if total += n; n > 1 {
+			total += n
+			if n > 1 {
 				e.Count = n
 			}
 			stored.Findings = append(stored.Findings, e)
 		}
 	}
 	slices.SortFunc(stored.Findings, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.Page, b.Page), cmp.Compare(a.Screen, b.Screen), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Element, b.Element))
+		return cmp.Or(cmp.Compare(a.Page, b.Page), cmp.Compare(a.Screen, b.Screen), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Element, b.Element))
 	})
 	text, err := jsontext.Indented(stored)
 	if err != nil {

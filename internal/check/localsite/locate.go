@@ -31,7 +31,8 @@ func Locate(target, root string) (file, suffix string, err error) {
 		return "", "", nil
 	}
 	if info.IsDir() {
-		if name = filepath.Join(name, "index.html"); !exists(name) {
+		name = filepath.Join(name, "index.html")
+		if !exists(name) {
 			return "", "", fmt.Errorf("%s is a folder with no index.html; name the pages in it", target)
 		}
 	}

@@ -45,10 +45,12 @@ const Host = "127.0.0.1"
 // Serve serves a file that Locate found.
 func Serve(file string, scope Scope) (_ *Site, err error) {
 	s := &Site{}
-	if s.dir, err = resolved(cmp.Or(scope.Dir, filepath.Dir(file))); err != nil || !within(s.dir, file) {
+	s.dir, err = resolved(cmp.Or(scope.Dir, filepath.Dir(file)))
+	if err != nil || !within(s.dir, file) {
 		return nil, errors.Join(fmt.Errorf("%s is not in %s, the folder that is served", file, scope.Dir), err)
 	}
-	if s.Scope = (Scope{s.dir, scope.Root}); !scope.Root {
+	s.Scope = Scope{s.dir, scope.Root}
+	if !scope.Root {
 		s.assets = assetsOf(file, s.dir)
 	}
 	s.top = s.dir
@@ -57,7 +59,8 @@ func Serve(file string, scope Scope) (_ *Site, err error) {
 			s.top = filepath.Dir(s.top)
 		}
 	}
-	if s.root, err = os.OpenRoot(s.dir); err != nil {
+	s.root, err = os.OpenRoot(s.dir)
+	if err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", Host+":0")

@@ -75,10 +75,12 @@ func parse(document steps.Node, reader steps.Reader, dir string) (config Config,
 		config.Base = reader.Base.String()
 	}
 	config.resolve, config.written = reader.Resolve, fields
-	if config.Setup, err = reader.Steps(fields["setup"]); err != nil {
+	config.Setup, err = reader.Steps(fields["setup"])
+	if err != nil {
 		return config, err
 	}
-	if config.AllowRequests, err = globsOf(fields["allow_request"], reader); err != nil {
+	config.AllowRequests, err = globsOf(fields["allow_request"], reader)
+	if err != nil {
 		return config, err
 	}
 	for _, item := range fields["screens"].Items() {
@@ -101,10 +103,12 @@ func parseScreen(item steps.Node, reader steps.Reader, dir string) (screen Scree
 	if fields["url"].IsEmpty() {
 		return screen, item.Errorf("a screen needs a url")
 	}
-	if screen.Address, err = addressOf(fields["url"], reader, dir); err != nil {
+	screen.Address, err = addressOf(fields["url"], reader, dir)
+	if err != nil {
 		return screen, err
 	}
-	if screen.Name, err = reader.Text(fields["name"], "name"); err != nil {
+	screen.Name, err = reader.Text(fields["name"], "name")
+	if err != nil {
 		return screen, err
 	}
 	for _, node := range fields["ignore"].Items() {
@@ -125,7 +129,8 @@ func parseScreen(item steps.Node, reader steps.Reader, dir string) (screen Scree
 		}
 		screen.Open = append(screen.Open, selector)
 	}
-	if screen.AllowRequests, err = globsOf(fields["allow_request"], reader); err != nil {
+	screen.AllowRequests, err = globsOf(fields["allow_request"], reader)
+	if err != nil {
 		return screen, err
 	}
 	screen.written = fields

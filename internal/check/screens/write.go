@@ -59,7 +59,8 @@ func (c Config) Write(all []Found, method check.Method, dir string) ([]byte, err
 		for _, taps := range waysIn(found.Page) {
 			screen := writtenScreen{
 				URL: c.addressIn(dir, found), Name: steps.Escape(nameOf(found, taps)),
-				Steps: found.Screen.written["steps"], Ignore: found.Screen.written["ignore"], Allowed: found.Screen.written["allow_request"],
+				Steps: found.Screen.written["steps"], Ignore: found.Screen.written["ignore"],
+				Allowed: found.Screen.written["allow_request"],
 			}
 			for _, tap := range slices.Concat(method.Openers, found.Screen.Open, taps) {
 				screen.Open = append(screen.Open, steps.Escape(tap))

@@ -67,7 +67,8 @@ func parseLine(line, dir string) ([]string, error) {
 		case strings.ContainsAny(entry, `"“”`):
 			return nil, fmt.Errorf("%q has a quote that is not closed", entry)
 		case len(entries) > 1 && !certain.MatchString(entry) && !startsWithDomain(entry):
-			return nil, fmt.Errorf("%q is neither an address nor a file: keep one column, put # before a note, and write a space in an address as %%20", entry)
+			return nil, fmt.Errorf("%q is neither an address nor a file: keep one column, put # before a note, "+
+				"and write a space in an address as %%20", entry)
 		}
 	}
 	return entries, nil

@@ -43,7 +43,8 @@ func (r Reader) Read(ctx context.Context, source string) ([]string, error) {
 	case isRemote(source):
 		var pages []string
 		for line := range strings.Lines(text) {
-			if line = Clean(comment.ReplaceAllString(line, "")); line != "" {
+			line = Clean(comment.ReplaceAllString(line, ""))
+			if line != "" {
 				pages = append(pages, line)
 			}
 		}
@@ -134,7 +135,8 @@ func (r Reader) sitemap(ctx context.Context, source, text string, read map[strin
 		if read[part] {
 			continue
 		}
-		if read[part] = true; len(read) > maxSitemaps || len(pages) > maxSitemapPages {
+		read[part] = true
+		if len(read) > maxSitemaps || len(pages) > maxSitemapPages {
 			break
 		}
 		var more []string

@@ -26,8 +26,9 @@ type link struct {
 }
 
 var (
-	fileTypes = strings.Fields(".pdf .zip .gz .tgz .bz2 .xz .tar .7z .dmg .exe .msi .apk .deb .rpm .bundle .csv .tsv .txt .json .xml .rss .atom " +
-		".ics .vcf .doc .docx .xls .xlsx .ppt .pptx .png .jpg .jpeg .gif .webp .avif .svg .ico .mp3 .mp4 .webm .mov .css .js .map .diff .patch")
+	fileTypes = strings.Fields(`.pdf .zip .gz .tgz .bz2 .xz .tar .7z .dmg .exe .msi .apk .deb .rpm .bundle
+		.csv .tsv .txt .json .xml .rss .atom .ics .vcf .doc .docx .xls .xlsx .ppt .pptx
+		.png .jpg .jpeg .gif .webp .avif .svg .ico .mp3 .mp4 .webm .mov .css .js .map .diff .patch`)
 	// A link needs one of these only if following it does something.
 	forgeryToken = regexp.MustCompile(`(?i)(^|&)[^=&]*(csrf|xsrf|nonce|token|sesskey|_method)[^=&]*=`)
 	indexFile    = regexp.MustCompile(`/(index\.html?)?$`)

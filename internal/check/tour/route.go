@@ -54,7 +54,8 @@ func (r *route) addresses() []string {
 
 func (r *route) end(s *stop, found report) {
 	s.report, s.ended = found, true
-	switch r.ended++; {
+	r.ended++
+	switch {
 	case s.found && s.WentTo != "":
 		s.passedOver = "it redirects to another page"
 	case s.found && s.NoPage:
@@ -126,7 +127,9 @@ func (r *route) result() Result {
 	}
 	for _, links := range [][]link{r.queued, r.variants} {
 		for _, l := range links {
-			result.PassedOver = append(result.PassedOver, check.Omission{Element: l.address, Reason: fmt.Sprintf("it is beyond --crawl %d", r.limit)})
+			result.PassedOver = append(result.PassedOver, check.Omission{
+				Element: l.address, Reason: fmt.Sprintf("it is beyond --crawl %d", r.limit),
+			})
 		}
 	}
 	return result

@@ -32,7 +32,8 @@ func (w *worker) start(ctx context.Context, newPhone func() (Phone, error), leav
 		return nil
 	}
 	_ = w.close() // what is wrong with it has been said
-	if w.phone, err = newPhone(); err != nil || leaveAlone {
+	w.phone, err = newPhone()
+	if err != nil || leaveAlone {
 		return err
 	}
 	if err = w.phone.Start(ctx); err != nil {

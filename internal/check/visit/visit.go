@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/base/address"
-	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/base/secret"
 	"github.com/iossafari/ios-safari/internal/base/steps"
 	"github.com/iossafari/ios-safari/internal/base/storagestate"
@@ -231,18 +230,20 @@ func (v Visitor) setUp(ctx context.Context, job Job) (state storagestate.State, 
 // unless that is what it is waiting for.
 func (v Visitor) awaitAnswers(ctx context.Context, tab *page.Tab) error {
 	spec, began := v.Phone.Spec, time.Now()
-	sending := func() bool {
-		return slices.ContainsFunc(v.Phone.Journal.Since(0, phone.IDOf(tab)).InFlight, func(r journal.Request) bool {
-			return r.Type == "Document" || r.Method != http.MethodGet
-		})
+	sends := func(r journal.Request) bool { return r.Type == "Document" || r.Method != http.MethodGet }
+	look := func(context.Context) (phone.Progress, error) {
+		switch waited := time.Since(began); {
+		case waited <= spec.Grace(): // a page may take a moment to send anything at all
+			return phone.Working, nil
+		case waited > spec.React && len(v.Phone.InFlight(tab, 0, sends)) == 0:
+			return phone.Finished, nil
+		}
+		return phone.Idle, nil
 	}
-	waiting, cancel := deadline.Within(ctx, spec.Load)
-	defer cancel()
-	err := deadline.Poll(waiting, spec.Quiet, func() (bool, error) {
-		// A page may take a moment to send anything at all.
-		waited := time.Since(began)
-		return waited > spec.Grace() && v.Phone.Network.Busy(tab) == "" || waited > spec.React && !sending(), nil
-	})
+	settled, err := v.Phone.Settle(ctx, tab, phone.Budget{Limit: spec.Load, Calm: spec.Idle(), Look: look, Every: spec.Quiet})
+	if err == nil && !settled.InTime {
+		err = fmt.Errorf("gave up after %s", spec.Load)
+	}
 	if err != nil {
 		return fmt.Errorf("after its last step, %s: %w", v.Phone.Network.Busy(tab), err)
 	}

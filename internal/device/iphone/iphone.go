@@ -81,7 +81,10 @@ func (p *iphone) Find(ctx context.Context) (*device.Run, error) {
 		return nil, err
 	}
 	found := &pluggedIn{daemon: p.daemon, udid: phone.UDID}
-	found.run = device.Run{Boot: found, Connector: found, Model: cmp.Or(phone.Model, "iPhone"), System: "iOS " + cmp.Or(phone.Version, "of an unknown version")}
+	found.run = device.Run{
+		Boot: found, Connector: found,
+		Model: cmp.Or(phone.Model, "iPhone"), System: "iOS " + cmp.Or(phone.Version, "of an unknown version"),
+	}
 	found.run.Life, found.end = context.WithCancelCause(context.Background())
 	p.last.Store(found)
 	return &found.run, nil

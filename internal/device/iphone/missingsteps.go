@@ -16,7 +16,8 @@ import (
 func noDaemon(daemon usbmux.Daemon, cause error) error {
 	missing := &device.MissingStep{Step: device.StepUsbmuxd, Seen: fmt.Sprintf("usbmuxd does not answer at %s", daemon), Cause: cause}
 	if daemon.String() == usbmux.SystemSocket {
-		missing.Cure = "It runs only while a phone is plugged in, so connect the iPhone with a data cable. If it is connected, install usbmuxd and plug it in again"
+		missing.Cure = "It runs only while a phone is plugged in, so connect the iPhone with a data cable. If it is connected, " +
+			"install usbmuxd and plug it in again"
 		missing.Command = "sudo apt-get install usbmuxd"
 	} else {
 		missing.Cure = "Start usbmuxd there and connect the iPhone with a data cable, or use the system's usbmuxd"
@@ -57,7 +58,8 @@ func severalPhones(devices []usbmux.Device) error {
 func inspectorOff(did string) error {
 	return &device.MissingStep{
 		Step: device.StepInspector, Seen: "the iPhone " + did + ", as it does while Web Inspector is off",
-		Cure: "Turn on Settings > Apps > Safari > Advanced > Web Inspector (before iOS 18, Settings > Safari). If it is on, the phone may still be starting",
+		Cure: "Turn on Settings > Apps > Safari > Advanced > Web Inspector (before iOS 18, Settings > Safari). If it is on, " +
+			"the phone may still be starting",
 	}
 }
 
@@ -68,7 +70,9 @@ func explain(err error, udid string) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, lockdown.Locked):
-		return &device.MissingStep{Step: device.StepUnlock, Seen: "the iPhone is locked", Cure: "Unlock it with its passcode. " + device.KeepAwake}
+		return &device.MissingStep{
+			Step: device.StepUnlock, Seen: "the iPhone is locked", Cure: "Unlock it with its passcode. " + device.KeepAwake,
+		}
 	case errors.Is(err, lockdown.NoSuchService):
 		// Appium holds that this service is gone from iOS 18, though go-ios and pymobiledevice3 still use it there.
 		return &device.MissingStep{

@@ -22,7 +22,8 @@ func simChecks(ctx context.Context, settings device.Settings, _ device.Status) [
 	missing := sim.Missing()
 	if len(missing) == 0 {
 		built, _ := relayBuild(ctx, settings, relay.Build, "gcc", "libc6-dev")
-		return []Check{passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed"), built, fonts(), sandbox(), engine(ctx, settings)}
+		installed := passed("packages", "WebKitGTK, Mesa, Xvfb and a C compiler are installed")
+		return []Check{installed, built, fonts(), sandbox(), engine(ctx, settings)}
 	}
 	var lacks []string
 	for _, p := range missing {
@@ -40,7 +41,8 @@ func fonts() Check {
 	for _, p := range missing {
 		lacks = append(lacks, p.Provides)
 	}
-	return failed("fonts", "pages may not look as on an iPhone, with nothing for "+strings.Join(lacks, "; "), sim.InstallCommand(missing)).advisory()
+	return failed("fonts", "pages may not look as on an iPhone, with nothing for "+strings.Join(lacks, "; "),
+		sim.InstallCommand(missing)).advisory()
 }
 
 func sandbox() Check {

@@ -81,7 +81,8 @@ func (f *frontend) tap(ctx context.Context, p tapParams) (any, error) {
 		switch {
 		case err != nil:
 		case before.KeyboardUp() && p.Y >= before.Band().Height:
-			err = fmt.Errorf("the keyboard is in the way: it covers %g, %g, and only %g px of the page show", p.X, p.Y, before.Band().Height)
+			err = fmt.Errorf("the keyboard is in the way: it covers %g, %g, and only %g px of the page show",
+				p.X, p.Y, before.Band().Height)
 		case p.Twice:
 			_, err = hands.Finger.DoubleTap(ctx, f.tab, phone.At(p.Point))
 		case p.HoldMs > longerThanATap:

@@ -54,7 +54,7 @@ func (p *person) checkScreen(ctx context.Context, reloadFirst bool, outcome *che
 			return err
 		}
 	}
-	return p.session.ByHand(ctx, tools.Action{Tool: "keyboard_check", Args: args{"all": true}, Do: func(ctx context.Context, turn tools.Turn) (tools.Result, error) {
+	do := func(ctx context.Context, turn tools.Turn) (tools.Result, error) {
 		tab, err := turn.Phone.Browser.Ready(ctx, phone.Visit{Hands: turn.Hands})
 		if err != nil {
 			return tools.Result{}, err
@@ -77,5 +77,6 @@ func (p *person) checkScreen(ctx context.Context, reloadFirst bool, outcome *che
 			result.Text += "\n" + cause.Rule + ", " + cause.Name + ": " + cause.Message
 		}
 		return result, nil
-	}}, p.progress)
+	}
+	return p.session.ByHand(ctx, tools.Action{Tool: "keyboard_check", Args: args{"all": true}, Do: do}, p.progress)
 }

@@ -99,7 +99,9 @@ func (f *feed) tell(ph *phone.Phone) {
 		case journal.Lost:
 			told.Lines = append(told.Lines, record.ShownLine{ID: event.Added(), Level: "error", Text: what.Cause.Error()})
 		case journal.Dialog:
-			line := record.ShownLine{ID: event.Added(), Level: "log", Text: witness.Mask(fmt.Sprintf("%s(%.300q)", what.Type, what.Message))}
+			line := record.ShownLine{
+				ID: event.Added(), Level: "log", Text: witness.Mask(fmt.Sprintf("%s(%.300q)", what.Type, what.Message)),
+			}
 			line.Detail = map[bool]string{true: "a dialog, which was accepted", false: "a dialog, which was dismissed"}[what.Accepted]
 			told.Lines = append(told.Lines, line)
 		}

@@ -144,9 +144,8 @@ func (p *person) call(ctx context.Context, tool string, arguments args) error {
 }
 
 func (p *person) byHand(ctx context.Context, tool string, arguments args, do func(context.Context, tools.Turn) error) error {
-	return p.session.ByHand(ctx, tools.Action{Tool: tool, Args: arguments, Do: func(ctx context.Context, turn tools.Turn) (tools.Result, error) {
-		return tools.Result{}, do(ctx, turn)
-	}}, p.progress)
+	action := func(ctx context.Context, turn tools.Turn) (tools.Result, error) { return tools.Result{}, do(ctx, turn) }
+	return p.session.ByHand(ctx, tools.Action{Tool: tool, Args: arguments, Do: action}, p.progress)
 }
 
 // start leaves a phone with Safari on its screen, and any page as it was.
@@ -154,9 +153,10 @@ func (p *person) start(ctx context.Context) error {
 	if spec := p.keeper.Spec; !spec.StartsOnDemand && spec.Need(device.Lifecycle) == nil {
 		return p.call(ctx, "vm_start", nil)
 	}
-	return p.session.ByHand(ctx, tools.Action{Tool: "safari_ready", Starts: true, Do: func(ctx context.Context, turn tools.Turn) (tools.Result, error) {
+	open := func(ctx context.Context, turn tools.Turn) (tools.Result, error) {
 		turn.Told.Step = &record.Step{}
 		_, err := turn.Phone.Browser.Ready(ctx, phone.Visit{Hands: turn.Hands})
 		return tools.Result{}, err
-	}}, p.progress)
+	}
+	return p.session.ByHand(ctx, tools.Action{Tool: "safari_ready", Starts: true, Do: open}, p.progress)
 }

@@ -41,7 +41,8 @@ function offer(functions) {
  * @param {string} entry its name
  * @param {Record<string, Command>} functions
  * @param {object} shared what the bundles that are loaded later import from this one
- * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void, forget: () => void}} natives as bundle.Natives declares it
+ * @param {{keys: object, verify: () => unknown, whenKept: (action: () => void) => void, forget: () => void}} natives
+ *   as bundle.Natives declares it
  */
 export function install(entry, functions, shared, { keys, verify, whenKept, forget }) {
   for (const start of [wrapTimers, followPickers, followDownloads, followCommits, followSecrets]) whenKept(start);

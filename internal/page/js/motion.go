@@ -4,5 +4,5 @@ package js
 var (
 	AskEventOrder     = declare("input/order.js", "askEventOrder")
 	ListensToViewport = declare("input/order.js", "listensToViewport")
-	AwaitScrollEnd    = declare("input/rest.js", "awaitScrollEnd")
+	AwaitRest         = declare("input/rest.js", "awaitRest")
 )

@@ -124,7 +124,8 @@ func (c *Courier) carry(ctx context.Context, request page.Held) error {
 	}
 	if request.IsTop && request.Method == http.MethodGet && address.Origin(request.PageURL) != address.Origin(request.URL) {
 		// The tab shows the cookies for an address only once it is there.
-		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte("<!doctype html><script>location.reload()</script>"))
+		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}},
+			[]byte("<!doctype html><script>location.reload()</script>"))
 		return nil
 	}
 	return c.follow(ctx, request)
@@ -248,7 +249,7 @@ func (c *Courier) keep(ctx context.Context, from *url.URL, lines []string) {
 		cookie := page.Cookie{
 			Name: given.Name, Value: given.Value, Domain: from.Hostname(), Path: cmp.Or(given.Path, path.Dir(from.Path)),
 			HTTPOnly: given.HttpOnly, Secure: given.Secure,
-			SameSite: cmp.Or(map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict"}[given.SameSite], "None"),
+			SameSite: cmp.Or(sameSiteNames[given.SameSite], "None"),
 		}
 		if given.Domain != "" {
 			cookie.Domain = "." + strings.ToLower(strings.TrimPrefix(given.Domain, "."))
@@ -272,3 +273,5 @@ func (c *Courier) keep(ctx context.Context, from *url.URL, lines []string) {
 		}
 	}
 }
+
+var sameSiteNames = map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict"}

@@ -129,7 +129,8 @@ func (s Store) Restore(ctx context.Context, state storagestate.State) (refused [
 			}
 			found[place.String()] = there
 		}
-		if !slices.ContainsFunc(there, func(kept storagestate.Cookie) bool { return kept.Name == cookie.Name && kept.Value == cookie.Value }) {
+		isSame := func(kept storagestate.Cookie) bool { return kept.Name == cookie.Name && kept.Value == cookie.Value }
+		if !slices.ContainsFunc(there, isSame) {
 			refused = append(refused, cookie.Name)
 		}
 	}

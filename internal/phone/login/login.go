@@ -204,6 +204,7 @@ func saved(c page.Cookie) storagestate.Cookie {
 		c.Expires = -1
 	}
 	return storagestate.Cookie{
-		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite,
+		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly,
+		Secure: c.Secure, SameSite: c.SameSite,
 	}
 }

@@ -126,7 +126,9 @@ func (c *Control) courierOf(tab *page.Tab) *login.Courier {
 		}
 	}
 	if c.couriers[tab] == nil {
-		c.couriers[tab] = login.NewCourier(tab, login.Headers{Values: c.headers.values, Origins: []string{c.headers.origin}, Insecure: c.insecure, Allowed: c.allowed})
+		c.couriers[tab] = login.NewCourier(tab, login.Headers{
+			Values: c.headers.values, Origins: []string{c.headers.origin}, Insecure: c.insecure, Allowed: c.allowed,
+		})
 	}
 	return c.couriers[tab]
 }

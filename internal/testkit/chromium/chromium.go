@@ -107,7 +107,8 @@ func (b *Browser) Call(method string, params map[string]any, result any) {
 // Open loads an address in a window of that width.
 func (b *Browser) Open(address string, width int) {
 	b.T.Helper()
-	b.Call("Emulation.setDeviceMetricsOverride", map[string]any{"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false}, nil)
+	metrics := map[string]any{"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false}
+	b.Call("Emulation.setDeviceMetricsOverride", metrics, nil)
 	b.Call("Page.navigate", map[string]any{"url": "about:blank"}, nil)
 	b.Call("Page.navigate", map[string]any{"url": b.served(address)}, nil)
 	b.Value(`new Promise((done) => document.readyState === 'complete' ? done() : addEventListener('pageshow', done))`)
@@ -122,7 +123,8 @@ func (b *Browser) Value(expression string) string {
 	}
 	b.Call("Runtime.evaluate", map[string]any{
 		"awaitPromise": true, "returnByValue": true,
-		"expression": `(async ($, $$) => { await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))); return ` + expression + ` })(
+		"expression": `(async ($, $$) => { await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+			return ` + expression + ` })(
 			(s) => document.querySelector(s), (s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility()))`,
 	}, &answer)
 	if answer.ExceptionDetails != nil {
@@ -143,7 +145,8 @@ func (b *Browser) Expect(expression, want string) {
 func (b *Browser) Click(selector string) {
 	b.T.Helper()
 	var at struct{ X, Y float64 }
-	place := b.Value("((e) => { e.scrollIntoView({block: 'center'}); const r = e.getBoundingClientRect(); return {x: r.x + 8, y: r.y + 8} })($$(`" + selector + "`)[0])")
+	place := b.Value("((e) => { e.scrollIntoView({block: 'center'}); const r = e.getBoundingClientRect(); " +
+		"return {x: r.x + 8, y: r.y + 8} })($$(`" + selector + "`)[0])")
 	must(b.T, json.Unmarshal([]byte(place), &at))
 	b.Mouse("mousePressed", at.X, at.Y)
 	b.Mouse("mouseReleased", at.X, at.Y)
@@ -152,7 +155,8 @@ func (b *Browser) Click(selector string) {
 // Choose picks an option of a select, by its name.
 func (b *Browser) Choose(name, label string) {
 	b.T.Helper()
-	b.Value("((s) => { [...s.options].find((o) => o.text === `" + label + "`).selected = true; s.dispatchEvent(new Event('change', {bubbles: true})) })($('select[name=" + name + "]'))")
+	b.Value("((s) => { [...s.options].find((o) => o.text === `" + label + "`).selected = true; " +
+		"s.dispatchEvent(new Event('change', {bubbles: true})) })($('select[name=" + name + "]'))")
 }
 
 // Await waits until an expression is true. If it never is, the failure has the page's text.

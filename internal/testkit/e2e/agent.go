@@ -87,9 +87,13 @@ func (a *Agent) Try(tool string, arguments Args) Answer {
 	}
 	got := Answer{T: a.T, Text: mcp.GetTextFromContent(result.Content[0]), IsError: result.IsError}
 	for _, block := range result.Content[1:] {
-		if picture, ok := mcp.AsImageContent(block); !ok {
+		picture, ok := mcp.AsImageContent(block)
+		if !ok {
 			got.Notice = mcp.GetTextFromContent(block)
-		} else if got.PNG, err = base64.StdEncoding.DecodeString(picture.Data); err != nil {
+			continue
+		}
+		got.PNG, err = base64.StdEncoding.DecodeString(picture.Data)
+		if err != nil {
 			a.T.Fatal(err)
 		}
 	}

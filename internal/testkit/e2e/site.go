@@ -73,4 +73,5 @@ func ClosedPort() string {
 }
 
 // TurnsGreen is a red page that a tap on #go turns green.
-const TurnsGreen = `<body style="margin: 0; background: red"><p id=go style="height: 100px; margin: 0" onclick="document.body.style.background = 'lime'">`
+const TurnsGreen = `<body style="margin: 0; background: red">` +
+	`<p id=go style="height: 100px; margin: 0" onclick="document.body.style.background = 'lime'">`

@@ -70,7 +70,8 @@ func (v Viewer) Says(selector string, phrases ...string) {
 // Shows waits for a colour, such as 0,255,0, at a point of the phone's screen.
 func (v Viewer) Shows(x, y int, colour string) {
 	v.t.Helper()
-	v.Await(fmt.Sprintf("[%s].every((want, i) => Math.abs(want - $('#patches').getContext('2d').getImageData(%d, %d, 1, 1).data[i]) < 12)", colour, x, y))
+	v.Await(fmt.Sprintf("[%s].every((want, i) => Math.abs(want - $('#patches').getContext('2d').getImageData(%d, %d, 1, 1).data[i]) < 12)",
+		colour, x, y))
 }
 
 // Over is where a point of the phone's screen is in the window.
@@ -78,7 +79,8 @@ func (v Viewer) Over(x, y float64) (float64, float64) {
 	v.t.Helper()
 	v.Await("$('#veil').hidden && $('#patches').height !== 150")
 	at := Decode[[2]float64](Answer{T: v.t, Text: v.Value(fmt.Sprintf(
-		"((c, r) => [r.x + %g * r.width / c.width, r.y + %g * r.height / c.height])($('#patches'), $('#patches').getBoundingClientRect())", x, y))})
+		"((c, r) => [r.x + %g * r.width / c.width, r.y + %g * r.height / c.height])($('#patches'), $('#patches').getBoundingClientRect())",
+		x, y))})
 	return at[0], at[1]
 }
 

@@ -84,7 +84,8 @@ func (p *Phone) pair(offer plists.Dict) (plists.Dict, lockdown.Refusal) {
 	case p.habits.Trust == Denied:
 		return nil, lockdown.TrustDenied
 	}
-	p.trusts, p.hostCertificates = offer.Text("HostID"), slices.Concat(offer.Data("HostCertificate"), []byte("\n"), offer.Data("RootCertificate"))
+	p.trusts, p.hostCertificates = offer.Text("HostID"), slices.Concat(offer.Data("HostCertificate"), []byte("\n"),
+		offer.Data("RootCertificate"))
 	return plists.Dict{"EscrowBag": []byte("bag")}, ""
 }
 

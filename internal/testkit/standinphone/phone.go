@@ -65,7 +65,9 @@ func New(udid, productType, version string) *Phone {
 			"DeviceName": "Stand-in " + udid[len(udid)-4:], "DeviceClass": "iPhone", "ProductType": productType, "ProductVersion": version,
 			"UniqueDeviceID": udid, "WiFiAddress": "02:00:00:00:00:01", "DevicePublicKey": devicePublicKey(),
 		},
-		safari: safari{frontends: map[*frontend]bool{}, holders: map[uint32]*holder{}, closedAt: map[uint32]time.Time{}, asked: map[uint32][]string{}},
+		safari: safari{
+			frontends: map[*frontend]bool{}, holders: map[uint32]*holder{}, closedAt: map[uint32]time.Time{}, asked: map[uint32][]string{},
+		},
 	}
 }
 

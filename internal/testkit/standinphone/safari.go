@@ -62,13 +62,6 @@ func (p *Phone) Abandoned() int {
 	return p.safari.abandoned
 }
 
-// Crashes counts the tabs that a command has ended.
-func (p *Phone) Crashes() int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return len(p.safari.crashed)
-}
-
 // Wake tells the phone that its owner has brought the tab of an address to the front. A new tab is there by itself.
 func (p *Phone) Wake(url string) {
 	p.mu.Lock()
@@ -153,7 +146,9 @@ func (s *safari) command(f *frontend, page uint32, data []byte, habits Habits) {
 
 func (h *holder) deliver(messages ...[]byte) {
 	for _, message := range messages {
-		h.tell("_rpc_applicationSentData:", plists.Dict{"WIRApplicationIdentifierKey": safariApp, "WIRDestinationKey": h.sender, "WIRMessageDataKey": message})
+		h.tell("_rpc_applicationSentData:", plists.Dict{
+			"WIRApplicationIdentifierKey": safariApp, "WIRDestinationKey": h.sender, "WIRMessageDataKey": message,
+		})
 	}
 }
 

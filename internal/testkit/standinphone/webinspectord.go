@@ -104,9 +104,10 @@ func (p *Phone) take(f *frontend, selector string, argument plists.Dict) {
 	case selector == "_rpc_getConnectedApplications:":
 		f.tellApplications()
 	case selector == "_rpc_forwardGetListing:" && app == otherApp:
-		f.tell("_rpc_applicationSentListing:", plists.Dict{"WIRApplicationIdentifierKey": app, "WIRListingKey": plists.Dict{"1": plists.Dict{
+		listing := plists.Dict{"1": plists.Dict{
 			"WIRPageIdentifierKey": 1, "WIRTypeKey": "WIRTypeWebPage", "WIRTitleKey": OtherAppTitle, "WIRURLKey": "https://notes.example/",
-		}}})
+		}}
+		f.tell("_rpc_applicationSentListing:", plists.Dict{"WIRApplicationIdentifierKey": app, "WIRListingKey": listing})
 	case app != safariApp:
 	case selector == "_rpc_forwardGetListing:":
 		p.safari.tellListing(f)

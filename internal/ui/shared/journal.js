@@ -3,7 +3,10 @@
 import { make } from './dom.js';
 
 /** @typedef {'running' | 'done' | 'problems' | 'failed'} Outcome */
-/** @typedef {{id: number, within?: number, client: string, tool: string, args: string, outcome: Outcome, result: string, ms: number}} Call */
+/**
+ * @typedef {{id: number, within?: number, client: string, tool: string, args: string, outcome: Outcome, result: string,
+ *   ms: number}} Call
+ */
 /** @typedef {{id: number, request?: boolean, level: string, text: string, detail: string, count?: number}} Line */
 /** @typedef {{x: number, y: number}} Point In fractions of the screen. */
 /** @typedef {{from: Point, to: Point, ms: number}} Touch */
@@ -29,7 +32,9 @@ function folded(value, margin) {
   const lineLength = 56;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const [open, close] = Array.isArray(value) ? '[]' : '{}';
-  const items = Object.entries(value).map(([name, item]) => (open === '{' ? `${JSON.stringify(name)}: ` : '') + folded(item, `${margin}  `));
+  const items = Object.entries(value).map(
+    ([name, item]) => (open === '{' ? `${JSON.stringify(name)}: ` : '') + folded(item, `${margin}  `),
+  );
   const line = open + items.join(', ') + close;
   return margin.length + line.length <= lineLength ? line : `${open}\n${margin}  ${items.join(`,\n${margin}  `)}\n${margin}${close}`;
 }
@@ -44,7 +49,8 @@ export function indented(text) {
 function gist(args) {
   const value = parsed(args) ?? {};
   if (typeof value !== 'object') return args;
-  return Object.entries(value).map(([name, given]) => (typeof given === 'string' ? given : `${name} ${JSON.stringify(given)}`)).join(' · ');
+  const parts = Object.entries(value).map(([name, given]) => (typeof given === 'string' ? given : `${name} ${JSON.stringify(given)}`));
+  return parts.join(' · ');
 }
 
 /** @param {number} ms */

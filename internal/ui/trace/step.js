@@ -61,7 +61,8 @@ export function describeStep(step, pictures) {
     ...log('Requests', lines.filter((line) => line.request)));
   facts.tabIndex = 0; // it scrolls
   return [
-    make('div', 'heading', make('h2', '', step.tool), make('span', `tag ${step.outcome}`, step.outcome), clientTag(step.client), make('span', 'quiet', about)),
+    make('div', 'heading', make('h2', '', step.tool), make('span', `tag ${step.outcome}`, step.outcome),
+      clientTag(step.client), make('span', 'quiet', about)),
     make('div', 'screens', figure('Before', pictures[(step.before ?? 0) - 1], step.touches ?? []),
       step.found ? figure('Found', pictures[step.found - 1], []) : figure('After', pictures[(step.after ?? 0) - 1], [])),
     facts,

@@ -11,6 +11,8 @@ import { isAnythingAnimating } from './busy.js';
 import { captionOf, isOnShow, textFieldsUnder } from './fields.js';
 import { isScrollLocked, isScroller } from './pinning.js';
 
+const asksForLogin = '[autocomplete~=username], [type=password]:not([autocomplete=new-password])';
+
 /** @param {Element} element */
 function saysLoading(element) {
   const marked = element.matches('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate');
@@ -29,7 +31,7 @@ export async function readDrawing({ frameMs }) {
     frames: elements.filter(isFrameElement).length,
     working: isStarting() || isAnythingAnimating(),
     saysLoading: elements.some(saysLoading),
-    signIn: fields.some((field) => field.matches('[autocomplete~=username], [type=password]:not([autocomplete=new-password])') && (isSecret(field) || fields.length === 1)),
+    signIn: fields.some((field) => field.matches(asksForLogin) && (isSecret(field) || fields.length === 1)),
   };
 }
 
@@ -55,7 +57,9 @@ async function scrollAndDraw(scroller, top, frameMs) {
 export async function scrollThrough({ frameMs, ms }) {
   const { origins, reached, seen } = (tour ??= { origins: new Map(), reached: new Map(), seen: new Map() });
   const page = document.scrollingElement ?? document.documentElement;
-  const scrollers = allElements().filter((box) => box.clientHeight > 100 && box.localName !== 'textarea' && isScroller(box) && isOnShow(box));
+  const scrollers = allElements().filter(
+    (box) => box.clientHeight > 100 && box.localName !== 'textarea' && isScroller(box) && isOnShow(box),
+  );
   for (const scroller of [page, ...scrollers]) if (!origins.has(scroller)) origins.set(scroller, scroller.scrollTop);
   const end = performance.now() + ms;
   let moved = false;
@@ -65,7 +69,8 @@ export async function scrollThrough({ frameMs, ms }) {
     let top = reached.get(scroller) ?? 0;
     if (top < last - 2 && scroller !== page) scroller.scrollIntoView({ block: 'nearest', behavior: 'instant' });
     for (; top < last - 2 && performance.now() < end; moved = true) {
-      reached.set(scroller, (top = Math.min(top + step, last)));
+      top = Math.min(top + step, last);
+      reached.set(scroller, top);
       await scrollAndDraw(scroller, top, frameMs);
       for (const field of textFieldsUnder()) if (!seen.has(field)) seen.set(field, { scroller: selectorOf(scroller), top });
     }

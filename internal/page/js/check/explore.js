@@ -10,6 +10,7 @@ import { nameOf } from './identity.js';
 
 const declaresOpening = `[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [aria-controls], [popovertarget], [commandfor],
   [data-toggle], [data-bs-toggle], [role=tab], summary`;
+const buttons = 'button, a, input, [role=button], [role=link], [role^=menuitem], [onclick]';
 const switches = '[type=checkbox], [type=radio], [aria-pressed], [aria-checked], [role=switch], [role=option]';
 // These bring up one of the phone's own pickers, or hold a value and nothing else.
 const picks = `input:not([type=button], [type=submit], [type=image], [type=checkbox], [type=radio]), select, option,
@@ -24,7 +25,7 @@ function leadsAway(element) {
 /** @param {Element} element */
 function isTappable(element) {
   if (element instanceof HTMLLabelElement && element.control) return element.control.matches(switches) && !isOnShow(element.control);
-  if (element.matches(`button, a, input, [role=button], [role=link], [role^=menuitem], [onclick], ${declaresOpening}, ${switches}`)) return true;
+  if (element.matches(`${buttons}, ${declaresOpening}, ${switches}`)) return true;
   if (/** @type {HTMLElement} */ (element).onclick) return element.children.length < 4;
   const parent = parentOf(element);
   return getComputedStyle(element).cursor === 'pointer' && parent !== null && getComputedStyle(parent).cursor !== 'pointer';
@@ -75,11 +76,12 @@ function describe(control, hiding) {
   const parts = [...(host ? [host] : []), control, ...allElements(control).slice(0, 8)];
   const label = captionOf(control) || (roleOf(control) === 'button' ? '' : (control.textContent ?? '').trim().slice(0, 60));
   const icon = label ? '' : attributesOf(parts.slice(1), ['class', 'd', 'href', 'src']);
+  const leadsTo = attributesOf([control], ['data-target', 'data-bs-target', 'href']);
   return {
     selector: selectorOf(control),
     name: nameOf(control),
     label,
-    likeness: [control.localName, label || nameOf(control), icon, attributesOf([control], ['data-target', 'data-bs-target', 'href'])].join(' '),
+    likeness: [control.localName, label || nameOf(control), icon, leadsTo].join(' '),
     words: attributesOf(parts, ['title', 'alt', 'id', 'name', 'href', 'onclick', 'data-action', 'data-testid', 'data-icon']),
     looks: attributesOf(parts, ['class']),
     promise: promiseOf(control, hiding),

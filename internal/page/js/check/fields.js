@@ -84,12 +84,14 @@ export function clipperOf(element, part, overflows) {
   return null;
 }
 
+const unannounced = '[tabindex^="-"], [aria-hidden=true]';
+
 /**
  * Whether the page keeps the field from the eye, or from the Tab key and screen readers.
  * @param {Element} field
  */
 function isKeptAway(field) {
-  return isFadedOut(field) || field.matches('[tabindex^="-"], [aria-hidden=true]');
+  return isFadedOut(field) || field.matches(unannounced);
 }
 
 /**
@@ -106,7 +108,7 @@ function isHelper(field) {
   const isFarOut = left >= 4 * window.screen.width && (isKeptAway(field) || left >= document.documentElement.scrollWidth);
   const isBuried = isFadedOut(field) && nearest(field, (box) => Number(getComputedStyle(box).zIndex) < 0);
   if (isFarOut || isBuried || nearest(field, isCutAway)) return true;
-  return isKeptAway(field) && (getComputedStyle(field).pointerEvents === 'none' || (isFadedOut(field) && field.matches('[tabindex^="-"], [aria-hidden=true]')));
+  return getComputedStyle(field).pointerEvents === 'none' ? isKeptAway(field) : isFadedOut(field) && field.matches(unannounced);
 }
 
 /**
@@ -203,7 +205,8 @@ export async function awaitFields({ selector, busyMs, quietMs }) {
 
 /** @param {Element} field */
 export function formOf(field) {
-  return /** @type {HTMLInputElement} */ (field).form ?? /** @type {HTMLFormElement | null} */ (nearest(field, (box) => box.localName === 'form'));
+  const owner = /** @type {HTMLInputElement} */ (field).form;
+  return owner ?? /** @type {HTMLFormElement | null} */ (nearest(field, (box) => box.localName === 'form'));
 }
 
 /**
@@ -231,12 +234,14 @@ function hasMakeshiftButton(field) {
   if (!form) return false;
   /** @param {Element} box */
   const actsAsButton = (box) => {
-    if (isButton(box) || box.matches('[onclick], a[href="#"], a[href^="javascript:"]') || /** @type {HTMLElement} */ (box).onclick) return true;
+    const isScripted = box.matches('[onclick], a[href="#"], a[href^="javascript:"]') || /** @type {HTMLElement} */ (box).onclick;
+    if (isButton(box) || isScripted) return true;
     const { cursor, backgroundColor, borderTopWidth } = getComputedStyle(box);
     return (box.localName === 'a' || cursor === 'pointer') && (!isClear(backgroundColor) || parseFloat(borderTopWidth) > 0);
   };
   const around = [dialogAround(field) ?? form, form.nextElementSibling].flatMap((part) => (part ? [part, ...allElements(part)] : []));
-  return around.some((box) => !box.matches('input, label, select') && !box.contains(field) && (formOf(box) ?? form) === form && isRendered(box) && actsAsButton(box));
+  const others = around.filter((box) => !box.matches('input, label, select') && !box.contains(field));
+  return others.some((box) => (formOf(box) ?? form) === form && isRendered(box) && actsAsButton(box));
 }
 
 /**
@@ -247,6 +252,7 @@ export function subjectOf(field) {
   /** @param {string} name */
   const attribute = (name) => field.getAttribute(name) ?? '';
   const style = getComputedStyle(field);
+  const signs = /±|\+\s*\/?\s*[-−]|^[-−]$/;
   const switches = allElements(formOf(field) ?? parentOf(parentOf(field) ?? field) ?? field).filter(
     (control) => isButton(control) || control.matches('select, [type=checkbox], [type=radio], [role=switch]'),
   );
@@ -267,6 +273,6 @@ export function subjectOf(field) {
     proxy: isFadedOut(field) || (isClear(style.color) && isClear(style.caretColor)),
     inForm: formOf(field) !== null,
     hasSubmit: buttonsAround(field).length > 0 || hasMakeshiftButton(field),
-    hasSignSwitch: switches.map(captionOf).some((caption) => /±|\+\s*\/?\s*[-−]|^[-−]$/.test(caption) || speaksOf('negative', caption)),
+    hasSignSwitch: switches.map(captionOf).some((caption) => signs.test(caption) || speaksOf('negative', caption)),
   };
 }

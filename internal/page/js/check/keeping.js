@@ -18,7 +18,8 @@ function hasValue(field) {
 function isBlank(editor) {
   const others = ':not(p, div, span, br)';
   const words = [...editor.childNodes].map((line) => wordsOf(line)).join('');
-  return !words.replace(/[\u200b\ufeff]/g, '') && !editor.querySelector(others) && editor.querySelectorAll('br').length <= 1 && editor.children.length <= 1;
+  const isOneLine = editor.querySelectorAll('br').length <= 1 && editor.children.length <= 1;
+  return isOneLine && !words.replace(/[\u200b\ufeff]/g, '') && !editor.querySelector(others);
 }
 
 /**

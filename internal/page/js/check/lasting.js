@@ -8,8 +8,9 @@ import { underWay } from './state.js';
 // These say how an element looks and not what it is, so any other element may get them.
 const utilityClass = new RegExp(
   '^(fixed|absolute|relative|sticky|static|flex|grid|block|inline|hidden|border|rounded|shadow|outline|container|group|peer|transform|' +
-    'transition|grow|shrink|truncate|isolate|[mp][trblxyse]?|[whzd]|(min|max)-[wh]|top|bottom|left|right|inset|bg|text|font|items|justify|' +
-    'align|gap|space|overflow|translate|ring|ease|animate|size|leading|position|select|pointer|cursor|resize|appearance)(-|$)',
+    'transition|grow|shrink|truncate|isolate|[mp][trblxyse]?|[whzd]|(min|max)-[wh]|top|bottom|left|right|inset|' +
+    'bg|text|font|items|justify|align|gap|space|overflow|translate|ring|ease|animate|size|leading|position|' +
+    'select|pointer|cursor|resize|appearance)(-|$)',
 );
 const stateAttribute = new RegExp(
   '^data-(v-|ios-safari|state|side|align|open|closed|focus|hover|press|active|select|highlight|enter|exit|starting|ending|rac$|' +

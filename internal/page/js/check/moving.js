@@ -19,7 +19,8 @@ export function gripPoint({ down, through }) {
   const points = [];
   for (let y = height - 6; y > height / 3; y -= 16) points.push({ x: 4, y }, { x: width / 2, y });
   /** @param {Element} box */
-  const isControl = (box) => isTextField(box) || isFrameElement(box) || box.matches('a, button, input, select, label, [role=slider], [draggable=true]');
+  const isControl = (box) =>
+    isTextField(box) || isFrameElement(box) || box.matches('a, button, input, select, label, [role=slider], [draggable=true]');
   const free = points.filter(({ x, y }) => !nearest(hitTest(x, y), isControl));
   const grip = free.find(({ x, y }) => !nearest(hitTest(x, y), isScroller)) ?? free[0];
   if (!grip || !through) return grip ?? null;

@@ -128,7 +128,8 @@ function hangsOnControl(surface) {
 }
 
 // What is printed on a key is the same in every language.
-const keyCap = /^(esc|tab|ctrl|strg|alt|shift|enter|home|end|pg ?(up|dn)|\^[a-z]|ctrl[+-][a-z]|[←↑→↓⇥⌘⌃⌥⏎↵⌫]|[|~/{}()[\]<>;])$/i;
+const keyCap =
+  /^(esc|tab|ctrl|strg|alt|shift|enter|home|end|pg ?(up|dn)|\^[a-z]|ctrl[+-][a-z]|[←↑→↓⇥⌘⌃⌥⏎↵⌫]|[|~/{}()[\]<>;])$/i;
 
 /**
  * Whether a bar is there to be used while typing: a row of extra keys, or an editor's toolbar.

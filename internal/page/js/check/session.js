@@ -186,7 +186,8 @@ function releaseField({ takeBack, hide, selector }) {
   if (hide) /** @type {HTMLElement | null} */ (activeElement())?.blur();
   // A mask shows its pattern in an empty field for as long as that has the focus.
   const textLeft = written && textIn(field).trim() !== check.text.trim();
-  return { textLeft, events: check.events, names: Object.fromEntries(check.names), changed: check.changed || textLeft || field !== check.field };
+  const changed = check.changed || textLeft || field !== check.field;
+  return { textLeft, events: check.events, names: Object.fromEntries(check.names), changed };
 }
 
 /**

@@ -18,7 +18,8 @@ let tallest = { width: 0, height: 0 };
  */
 function shortening(layout) {
   if (layout.width !== tallest.width || layout.height >= tallest.height) tallest = layout;
-  const isResized = tallest !== layout && window.parent === window && document.querySelector('meta[name=viewport i][content*=resizes-content i]');
+  const isResized =
+    tallest !== layout && window.parent === window && document.querySelector('meta[name=viewport i][content*=resizes-content i]');
   return isResized ? tallest.height - layout.height : 0;
 }
 

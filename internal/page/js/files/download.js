@@ -19,8 +19,11 @@ async function contentOf(key, url, most) {
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const reader = response.body?.getReader();
   const parts = [];
-  for (let size = 0, part; (part = (await reader?.read())?.value); parts.push(part)) {
-    if ((size += part.length) <= most) continue;
+  let size = 0;
+  for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+    parts.push(read.value);
+    size += read.value.length;
+    if (size <= most) continue;
     await reader?.cancel();
     throw new Error(`it is larger than ${most >> 20} MiB`);
   }

@@ -111,7 +111,8 @@ export function locate(selector, first) {
   const locator = locatorOf(last);
   const mostNamed = 8;
   const matches = fellowMatches(selector, first);
-  return { rank: locator ? rankOf(first, locator) : 0, ids: matches.map(idOf), names: matches.slice(0, mostNamed).map((match) => tellApart(match, matches)) };
+  const names = matches.slice(0, mostNamed).map((match) => tellApart(match, matches));
+  return { rank: locator ? rankOf(first, locator) : 0, ids: matches.map(idOf), names };
 }
 
 /**

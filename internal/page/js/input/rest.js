@@ -1,18 +1,17 @@
-// A flick goes on after the finger has lifted, and a pull springs back.
+// The end of a gesture: a flick goes on after the finger has lifted, a pull springs back, and a zoom takes some frames.
 
-import { nextFrame } from '../runtime/waiting.js';
-
-const stillFrames = 6;
+import { viewport } from '../dom/geometry.js';
+import { settle } from '../runtime/settle.js';
 
 /**
- * Waits until nothing in this frame has scrolled for some frames, for `ms` at most.
- * @param {{ms: number}} args
+ * Gives the viewport once it holds still, or after `ms`. With `scrollers`, nothing else in this frame may scroll either.
+ * @param {{quietMs: number, ms: number, scrollers: boolean}} args
  */
-export async function awaitScrollEnd({ ms }) {
-  const end = performance.now() + ms;
-  let frames = 0;
-  const restart = () => (frames = 0);
-  addEventListener('scroll', restart, { capture: true, passive: true });
-  while (frames < stillFrames && performance.now() < end && (await nextFrame(ms))) frames++;
-  removeEventListener('scroll', restart, { capture: true });
+export async function awaitRest({ quietMs, ms, scrollers }) {
+  let scrolls = 0;
+  const count = () => scrolls++;
+  addEventListener('scroll', count, { capture: true, passive: true });
+  await settle({ read: () => scrollers && scrolls, frames: 6, quietMs, ms });
+  removeEventListener('scroll', count, { capture: true });
+  return viewport();
 }

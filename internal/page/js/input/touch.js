@@ -34,7 +34,9 @@ function isHovering(events) {
  * @param {Element} hit
  */
 function isClickDue(events, hit) {
-  const [start, end] = ['touchstart', 'touchend'].map((type) => /** @type {TouchEvent | undefined} */ (events.find((event) => event.type === type)));
+  const [start, end] = ['touchstart', 'touchend'].map(
+    (type) => /** @type {TouchEvent | undefined} */ (events.find((event) => event.type === type)),
+  );
   if (!start || !end || start.defaultPrevented || end.defaultPrevented || events.some((event) => event.type === 'mouseup')) return false;
   const [from, to] = [start.changedTouches[0], end.changedTouches[0]];
   const isTap = end.timeStamp - start.timeStamp < 500 && Math.hypot(to.screenX - from.screenX, to.screenY - from.screenY) < 10;

@@ -192,7 +192,8 @@ export class Outliner {
     const looksClickable = (style.cursor === 'pointer' && !here.pointer && !here.silent) || hasClickHandler(element);
     const acts = actionRoles.has(role) || (looksClickable && !element.matches('label, body, html'));
     if (!role && !acts && hidesContent(element, box)) role = 'closed-shadow-root';
-    const isOrnament = (role === 'image' && here.silent) || (/^(image|group)$/.test(role) && element.getAttribute('aria-hidden') === 'true');
+    const isOrnament =
+      (role === 'image' && here.silent) || (/^(image|group)$/.test(role) && element.getAttribute('aria-hidden') === 'true');
     if (!acts && (!role || isOrnament)) return null;
     role ||= 'clickable';
     const value = controlValue(element, role);

@@ -109,7 +109,9 @@ export class Region {
    */
   missed(element) {
     if (!this.near) return false;
-    return nearest(element, (box) => this.skipped.has(box) || this.partial.get(/** @type {Element} */ (parentOf(box)))?.has(box) === false) !== null;
+    /** @param {Element} box */
+    const isLeftOut = (box) => this.partial.get(/** @type {Element} */ (parentOf(box)))?.has(box) === false;
+    return nearest(element, (box) => this.skipped.has(box) || isLeftOut(box)) !== null;
   }
 }
 
