@@ -42,6 +42,7 @@ func (c *Client) setListing(peer uint32, pages []Page, reason error) {
 }
 
 // Pages is what Safari last listed, oldest page first. Safari reports a change about 0.2 s after it.
+// See WebKit's RemoteInspectorCocoa.mm.
 func (c *Client) Pages() []Page {
 	pages, _ := c.currentPages()
 	return pages

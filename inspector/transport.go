@@ -12,6 +12,7 @@ type Transport interface {
 	// RequestPages asks every process for its listing.
 	RequestPages(ctx context.Context) error
 	// Attach asks for a page. Safari does not acknowledge it, and ignores it while the page is held.
+	// See receivedSetupMessage in WebKit's RemoteInspectorCocoa.mm.
 	Attach(ctx context.Context, page Page, sender string) error
 	// Send passes one whole JSON message to an attached page.
 	Send(ctx context.Context, page Page, sender string, message []byte) error

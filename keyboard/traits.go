@@ -60,7 +60,7 @@ type Traits struct {
 // AddressBarTraits is the keyboard of Safari's address bar.
 func AddressBarTraits() Traits { return Traits{Kind: Search, Return: "go", Capitals: CapitalizeNone} }
 
-// Traits applies WebKit's rules for iOS to the field.
+// Traits applies WebKit's rules for iOS to the field. See _updateTextInputTraits in WKContentViewInteraction.mm.
 func (f Attributes) Traits() Traits {
 	t := Traits{Kind: f.kind(), Capitals: CapitalizeNone}
 	if t.Kind == None || t.Kind.IsPad() {

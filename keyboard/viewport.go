@@ -26,7 +26,7 @@ type Viewport struct {
 	Inner  Size           `json:"inner"` // innerWidth and innerHeight
 	Scroll Point          `json:"scroll"`
 	// ShortenedBy is how much the keyboard has taken from Layout, as it does from iOS 27.3 on a page that has
-	// interactive-widget=resizes-content.
+	// interactive-widget=resizes-content. See WebKit's pull requests 70058 and 71390.
 	ShortenedBy float64 `json:"shortenedBy,omitempty"`
 }
 
@@ -34,7 +34,7 @@ type Viewport struct {
 const LeastHeight = 120
 
 // Band is the visible part of the page in client coordinates. On iOS client rectangles already include the pan,
-// so it starts at 0 whatever offsetTop is.
+// so it starts at 0 whatever offsetTop is. See documentToClientOffset in WebKit's FrameView.cpp.
 func (v Viewport) Band() Rect { return Rect{Width: v.Visual.Width, Height: v.Visual.Height} }
 
 // KeyboardHeight is how much of the page the keyboard hides, in CSS pixels at the present zoom; 0 when it is down.

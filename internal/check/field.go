@@ -215,6 +215,7 @@ func (f *fieldCheck) closeModal(ctx context.Context, closer string) error {
 }
 
 // zoomBack undoes the field's zoom, which iOS keeps, and which would colour the next field's check.
+// See _elementDidBlur in WebKit's WKContentViewInteraction.mm.
 func (f *fieldCheck) zoomBack(ctx context.Context) error {
 	before, _ := f.timeline.Last(rules.BeforeTap)
 	scale := before.Viewport.Visual.Scale

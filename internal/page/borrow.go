@@ -77,7 +77,7 @@ func (s Sharing) Forward(ctx context.Context, target string, command inspector.C
 }
 
 // WithContexts calls use with the execution context of each frame of a process, while no event is given to listeners.
-// WebKit announces a context once, so a frontend that comes later must be told by us.
+// WebKit announces a context once, so a frontend that comes later must be told by us. See WebKit's PageRuntimeAgent.cpp.
 func (s Sharing) WithContexts(target string, use func(byFrame map[string]int)) {
 	s.tab.mu.Lock()
 	defer s.tab.mu.Unlock()

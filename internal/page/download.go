@@ -20,7 +20,7 @@ import (
 // maxFetchedBytes bounds a download that goes through the page's memory.
 const maxFetchedBytes = 50 << 20
 
-// What WebKit shows in a tab, and the kinds of text that it does not.
+// What WebKit shows in a tab, and the kinds of text that it does not. See WebKit's MIMETypeRegistry.cpp.
 var (
 	shownTypes   = regexp.MustCompile(`^$|^(text|image|video|audio|multipart)/|[/+](xml|json|pdf|javascript)$`)
 	unshownTexts = regexp.MustCompile(`^text/(x-)?(csv|v?calendar|vcard|rtf)$`)

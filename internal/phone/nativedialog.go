@@ -14,7 +14,7 @@ import (
 const (
 	// maxNativeDialogs stops at a page that opens one dialog after another.
 	maxNativeDialogs = 10
-	// alertWidth is that of the system's alerts, in points.
+	// alertWidth is that of the system's alerts, in points. It has not been confirmed on iOS.
 	alertWidth = 270
 )
 

@@ -142,5 +142,5 @@ func IsBlack(screen *image.RGBA) bool {
 	return true
 }
 
-// isSystemBlue is the colour of iOS's own buttons.
+// isSystemBlue is the colour of iOS's own buttons. Its bounds have not been confirmed on iOS.
 func isSystemBlue(c color.RGBA) bool { return c.R < 30 && c.G > 105 && c.G < 140 && c.B > 240 }

@@ -14,6 +14,7 @@ import (
 )
 
 // How long a finger rests, unless it is told. iOS takes half a second for a long press, and to lift what can be dragged.
+// That time has not been confirmed.
 const longPress, restBeforeDrag = 800 * time.Millisecond, 600 * time.Millisecond
 
 var directions = map[string]keyboard.Point{"left": {X: -1}, "right": {X: 1}, "up": {Y: -1}, "down": {Y: 1}}

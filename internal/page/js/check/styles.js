@@ -49,6 +49,7 @@ export function fontOnIOS(field) {
   for (const step of undo) step?.();
   read();
   // Browsers differ in the size of a control that the page leaves alone: 13.33px or 13px here, 11px on iOS.
+  // See WebKit's html.css.
   const control = field.matches('input, textarea, select');
   const unset = () => !declarationsFor(field, styleRulesAround(field, 'font')).some(setsFont);
   return { fontSize, defaultFont: control && fontSize < 16 && [11, 13].includes(Math.floor(fontSize)) && unset() };

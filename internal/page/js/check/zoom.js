@@ -3,7 +3,7 @@ import { viewportMeta } from './styles.js';
 
 /**
  * Undoes a field's zoom, which would otherwise last until the page is loaded again. Safari holds the scale within the
- * limits of the last viewport tag, so one is added for a moment.
+ * limits of the last viewport tag, so one is added for a moment. See WebKit's ViewportConfiguration.cpp.
  * @param {{scale: number, ms: number}} args
  * @returns {Promise<boolean>} whether the page is at that scale again
  */

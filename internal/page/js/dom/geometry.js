@@ -14,6 +14,7 @@ let tallest = { width: 0, height: 0 };
 
 /**
  * From iOS 27.3 a page can have the keyboard shorten its layout too, and the two viewports then do not differ.
+ * See WebKit's pull requests 70058 and 71390.
  * @param {{width: number, height: number}} layout
  */
 function shortening(layout) {

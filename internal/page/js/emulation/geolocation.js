@@ -12,7 +12,7 @@ export function setGeolocation(place) {
   if (!place || !window.Geolocation) return;
   /** @param {PositionCallback} callback */
   const tell = (callback) => callback(positionAt(place));
-  // Safari refuses a page that is not secure, whatever its user would allow.
+  // Safari refuses a page that is not secure, whatever its user would allow. See WebKit's Geolocation.cpp.
   if (!isSecureContext) return;
   wrap(Geolocation.prototype, 'getCurrentPosition', (_, __, [callback]) => void setTimeout(tell, 0, callback));
   wrap(Geolocation.prototype, 'watchPosition', (_, __, [callback]) => {

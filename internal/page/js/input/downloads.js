@@ -16,7 +16,7 @@ let downloadCount = 0;
 
 /** @param {HTMLAnchorElement} link */
 function tellOf({ href, download, origin, protocol }) {
-  // Safari follows a link to another origin as if it had no download attribute.
+  // Safari follows a link to another origin as if it had no download attribute. See WebKit's HTMLAnchorElement.cpp.
   if (origin !== window.origin && protocol !== 'data:') return;
   const key = `${documentToken} ${++downloadCount}`;
   const blob = protocol === 'data:' ? new Blob([href], { type: 'text/uri-list' }) : blobsByAddress.get(href);

@@ -49,7 +49,7 @@ export function inertPoint() {
   const { width, height } = band();
   /** @param {Element | null} hit */
   const isLive = (hit) => nearest(hit, (box) => box.matches(reacts) || getComputedStyle(box).cursor === 'pointer') !== null;
-  // iOS moves a tap on nothing to a control that is this near.
+  // iOS moves a tap on nothing to a control that is this near. See qualifyingNodeAtViewportLocation in WebKit's FrameIOS.mm.
   const reach = 16 / (window.visualViewport?.scale ?? 1);
   const around = [-reach, -reach / 2, 0, reach / 2, reach];
   for (let y = 12; y < height; y += 24) {

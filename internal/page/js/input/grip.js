@@ -10,7 +10,10 @@ import { Refusal } from '../runtime/refusal.js';
 // A page cannot measure a slider's thumb. They are all about this wide.
 const thumbSize = 18;
 
-/** On iOS a slider moves only by its thumb. @param {HTMLInputElement} slider */
+/**
+ * On iOS a slider moves only by its thumb. See WebKit's test fast/forms/ios/drag-range-thumb.html.
+ * @param {HTMLInputElement} slider
+ */
 function thumbOf(slider) {
   const [least, most] = [Number(slider.min), slider.max === '' ? 100 : Number(slider.max)];
   const part = (slider.valueAsNumber - least) / (most - least) || 0;

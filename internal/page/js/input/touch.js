@@ -18,7 +18,7 @@ let stopWatchingTouch = () => {};
 
 /**
  * Whether the mouse has moved after the finger lifted, and not been pressed. iOS leaves a tap at that while it watches for
- * something clickable to appear, and for good if something does.
+ * something clickable to appear, and for good if something does. See WebKit's ContentChangeObserver.cpp.
  * @param {Event[]} events
  */
 function isHovering(events) {

@@ -45,6 +45,7 @@ replace(window, 'prompt', function prompt(message, suggestion) {
 
 /**
  * Safari blocks a window that no touch asked for, and tells the page only by a null. With noopener it always gives that.
+ * See WebKit's UserGestureIndicator.h.
  * @param {Function} open
  * @param {unknown} owner
  * @param {unknown[]} args

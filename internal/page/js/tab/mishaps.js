@@ -146,6 +146,7 @@ function notePress(event) {
 /**
  * On iOS a tapped button takes no focus, so the focus leaves for nowhere. A page that asks where it went, and then hides
  * the button, loses the click. One that hides it without asking does so in every browser, unless its style sheet did it.
+ * See isMouseFocusable in WebKit's HTMLFormControlElement.cpp.
  * @param {FocusEvent} event
  */
 function watchForLostClick(event) {
