@@ -78,6 +78,20 @@ func TestKeyboardCheckTypesTheValueAndCanLeaveTheKeyboardUp(t *testing.T) {
 	a.JS(`town.value`).Is(`"Tromsø"`)
 }
 
+func TestKeyboardCheckFindsByDefaultWhatOnlyWritingShows(t *testing.T) {
+	openRulePage(t, "field-hidden.editor.broken").Call("keyboard_check", nil).Has(`"verdict":"problems"`, `"rule":"field-hidden"`)
+}
+
+func TestKeyboardCheckOfAllFieldsObeysOrRefusesEachArgument(t *testing.T) {
+	a := SharedPhone(t).Show(SoundFields + `<input id="town"><input id="street">`)
+	a.Fails("keyboard_check", Args{"all": true, "close_modal": true}, "does not go with all")
+	a.Fails("keyboard_check", Args{"all": true, "index": 1}, "leave out index")
+	a.Call("keyboard_check", Args{"all": true, "value": "o", "keep_value": true, "hide": false, "events": true, "picture": "none"}).
+		Has(`"selector":"#street","verdict":"ok","events":[`)
+	a.JS(`[town.value, street.value]`).Is(`["o","o"]`)
+	a.Call("keyboard_state", nil).Has(`"keyboardVisible":true`)
+}
+
 func TestKeyboardCheckOpensADialogFirst(t *testing.T) {
 	a := openRulePage(t, "focus-no-keyboard.broken")
 	a.Fails("keyboard_check", nil, "no text field", "open")

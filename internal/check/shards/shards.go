@@ -44,7 +44,7 @@ type Label struct {
 func RunID(all []screens.Screen, method check.Method) string {
 	method.Value = ""
 	sum := sha256.New()
-	_ = json.NewEncoder(sum).Encode(method) // it crosses to the daemon as JSON too
+	_ = json.NewEncoder(sum).Encode(method) // of plain fields
 	for _, screen := range all {
 		fmt.Fprintln(sum, screen.Name, check.Page{URL: screen.Address}.ParsedURL().Path)
 	}

@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// The page has no script, so nothing can have made room for the keyboard a second time.
+func TestADialogThatGrowsIsNotBlamedOnAScript(t *testing.T) {
+	pages := savedPages(t)
+	at := slices.IndexFunc(pages, func(page saved) bool { return strings.Contains(page.Page, "field-hidden.centred.broken") })
+	var messages string
+	for _, timeline := range pages[at].Timelines {
+		for _, found := range timeline.Findings() {
+			messages += found.Message
+		}
+	}
+	if !strings.Contains(messages, "Its dialog is centred and has grown") || strings.Contains(messages, "twice") {
+		t.Error(messages)
+	}
+}
