@@ -78,6 +78,7 @@ func explore(ctx context.Context, fields *round) error {
 	}
 	limit := seconds(cmp.Or(fields.job.ExploreFor, DefaultExploreFor))
 	fields.until = time.Now().Add(limit)
+	fields.result.Explored = true
 	e := explorer{round: fields, known: map[string]bool{}}
 	err := e.goTo(ctx, nil)
 	if err == nil {
@@ -103,7 +104,7 @@ func (e *explorer) noteUntried(ctx context.Context, limit time.Duration) {
 	}
 	e.result.Unchecked = append(e.result.Unchecked, Omission{"body", why})
 	for _, left := range e.leads {
-		e.passOver(left.Selector, "it was not reached")
+		e.passOver(left.Selector, left.Name+": it was not reached")
 	}
 }
 

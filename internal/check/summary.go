@@ -26,6 +26,7 @@ type Page struct {
 	// Unchecked should have been checked and could not be. Skipped are hidden, or take no keyboard by design.
 	Unchecked []Omission `json:"unchecked,omitempty"`
 	Skipped   []Omission `json:"skipped,omitempty"`
+	Explored  bool       `json:"explored,omitempty"`
 	// Tapped are the controls that the check tapped, and Held what the page tried to send once it had been touched.
 	Tapped []Control      `json:"tapped,omitempty"`
 	Held   []contain.Held `json:"held,omitempty"`

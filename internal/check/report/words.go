@@ -82,6 +82,9 @@ func wayToHidden(run check.Run) string {
 	if run.Coverage.FieldsHidden == 0 {
 		return ""
 	}
+	if slices.ContainsFunc(run.Pages, func(p check.Page) bool { return p.Explored }) {
+		return "Exploring did not reach what is hidden: it may need a login, or steps in a --config file."
+	}
 	return "Reach hidden fields with --explore, --open SELECTOR, or steps in a --config file."
 }
 
