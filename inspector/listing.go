@@ -41,6 +41,9 @@ func (c *Client) setListing(peer uint32, pages []Page, reason error) {
 	c.changed = make(chan struct{})
 }
 
+// Key names the page for as long as the link lasts.
+func (p Page) Key() string { return fmt.Sprintf("%d-%d", p.Peer, p.ID) }
+
 // Pages is what Safari last listed, oldest page first. Safari reports a change about 0.2 s after it.
 // See WebKit's RemoteInspectorCocoa.mm.
 func (c *Client) Pages() []Page {

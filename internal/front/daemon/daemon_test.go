@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/base/unixsock"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
@@ -73,7 +74,7 @@ func (p *puppet) Call(ctx context.Context, call tools.Request, progress func(str
 		defer p.hanging.Add(-1)
 		progress("hanging")
 		for !p.left("released") {
-			if err := pause(ctx); err != nil {
+			if err := deadline.Pause(ctx, lookAgain); err != nil {
 				return tools.Result{}, err
 			}
 		}
@@ -173,7 +174,7 @@ func (b bench) await(what string, happened func() bool) {
 	ctx, cancel := context.WithTimeout(b.Context(), 30*time.Second)
 	defer cancel()
 	for !happened() {
-		if pause(ctx) != nil {
+		if deadline.Pause(ctx, lookAgain) != nil {
 			b.Fatalf("waited in vain until %s", what)
 		}
 	}

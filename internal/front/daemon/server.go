@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/iossafari/ios-safari/internal/base/deadline"
 	"github.com/iossafari/ios-safari/internal/base/unixsock"
 	"github.com/iossafari/ios-safari/internal/base/version"
 	"github.com/iossafari/ios-safari/internal/device"
@@ -109,21 +110,14 @@ func claim(ctx context.Context, lock *flock.Flock, dir string) (won bool, err er
 		if conn, err := unixsock.Dial(socketPath(dir)); err == nil {
 			return false, conn.Close()
 		}
-		if err := pause(ctx); err != nil {
+		if err := deadline.Pause(ctx, lookAgain); err != nil {
 			return false, err
 		}
 	}
 }
 
-// pause is the time between two looks at another process's lock.
-func pause(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(10 * time.Millisecond):
-		return nil
-	}
-}
+// lookAgain is the time between two looks at another process's lock.
+const lookAgain = 10 * time.Millisecond
 
 func (s *server) run(signals context.Context, listener *net.UnixListener) error {
 	var cancelCalls context.CancelCauseFunc
@@ -187,7 +181,7 @@ func (s *server) accept(listener *net.UnixListener) {
 		if conn, err := listener.Accept(); err == nil {
 			go s.converse(newLine(conn))
 		} else {
-			_ = pause(s.ended) // descriptors have run out, or the daemon is exiting
+			_ = deadline.Pause(s.ended, lookAgain) // descriptors have run out, or the daemon is exiting
 		}
 	}
 }

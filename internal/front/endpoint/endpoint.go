@@ -112,15 +112,13 @@ type listedTab struct {
 	Address string `json:"webSocketDebuggerUrl"`
 }
 
-func idOf(tab inspector.Page) string { return fmt.Sprintf("%d-%d", tab.Peer, tab.ID) }
-
 // listed is in the order in which the tools count tabs.
 func listed(pages []inspector.Page, r *http.Request) []listedTab {
 	tabs := []listedTab{}
 	for _, tab := range pages {
 		if tab.Type == inspector.WebPage {
-			address := fmt.Sprintf("ws://%s/devtools/page/%s?token=%s", r.Host, idOf(tab), url.QueryEscape(loopback.TokenOf(r)))
-			tabs = append(tabs, listedTab{idOf(tab), "page", tab.Title, tab.URL, address})
+			address := fmt.Sprintf("ws://%s/devtools/page/%s?token=%s", r.Host, tab.Key(), url.QueryEscape(loopback.TokenOf(r)))
+			tabs = append(tabs, listedTab{tab.Key(), "page", tab.Title, tab.URL, address})
 		}
 	}
 	return tabs

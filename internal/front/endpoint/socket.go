@@ -76,12 +76,12 @@ func (s *Server) findTab(ctx context.Context, id string) (*phone.Phone, *page.Ta
 	if err != nil {
 		return nil, nil, err
 	}
-	index := slices.IndexFunc(pages, func(tab inspector.Page) bool { return tab.Type == inspector.WebPage && idOf(tab) == id })
+	index := slices.IndexFunc(pages, func(tab inspector.Page) bool { return tab.Type == inspector.WebPage && tab.Key() == id })
 	if index < 0 {
 		return nil, nil, errNoSuchTab
 	}
 	tab, err := ph.Tabs.At(ctx, index)
-	if err == nil && idOf(tab.Listed()) != id {
+	if err == nil && tab.Listed().Key() != id {
 		err = errNoSuchTab // the tabs have changed meanwhile
 	}
 	return ph, tab, err

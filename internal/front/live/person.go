@@ -120,7 +120,7 @@ func (p *person) onTab(ctx context.Context, in input) error {
 		return device.ErrNotRunning
 	}
 	listed, _ := ph.Tabs.Glance()
-	index := slices.IndexFunc(listed, func(entry inspector.Page) bool { return tabID(entry) == in.ID })
+	index := slices.IndexFunc(listed, func(entry inspector.Page) bool { return entry.Key() == in.ID })
 	if index < 0 {
 		return nil
 	}

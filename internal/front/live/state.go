@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/iossafari/ios-safari/inspector"
 	"github.com/iossafari/ios-safari/internal/device"
 	"github.com/iossafari/ios-safari/internal/page"
 	"github.com/iossafari/ios-safari/internal/phone"
@@ -126,7 +125,7 @@ func (f *feed) state(ctx context.Context, ph *phone.Phone, phase Phase, detail s
 	}
 	listed, front := ph.Tabs.Glance()
 	for _, entry := range listed {
-		shown := tab{tabID(entry), entry.Title, entry.URL, front != nil && entry.Same(front.Listed())}
+		shown := tab{entry.Key(), entry.Title, entry.URL, front != nil && entry.Same(front.Listed())}
 		if shown.Front {
 			here := cmp.Or(f.here.Load(), &whereabouts{})
 			if here.load == loadOf(front) {
@@ -143,12 +142,10 @@ func (f *feed) state(ctx context.Context, ph *phone.Phone, phase Phase, detail s
 	return state
 }
 
-func tabID(entry inspector.Page) string { return fmt.Sprint(entry.Peer, "-", entry.ID) }
-
 // whereabouts is a page's own word for its address. Safari's listing need not follow the routes of an app.
 type whereabouts struct{ load, url string }
 
-func loadOf(front *page.Tab) string { return fmt.Sprint(tabID(front.Listed()), " ", front.LoadMark()) }
+func loadOf(front *page.Tab) string { return fmt.Sprint(front.Listed().Key(), " ", front.LoadMark()) }
 
 func pageKey(front *page.Tab, url string) string { return loadOf(front) + " " + url }
 

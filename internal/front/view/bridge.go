@@ -54,7 +54,7 @@ func (b bridge) run(ctx context.Context) {
 	for phase, detail := live.Stopped, ""; ctx.Err() == nil; {
 		stream, err := b.Client.Watch()
 		if err == nil {
-			phase, detail = fateAfter(b.carry(ctx, stream, wish, inputs))
+			phase, detail = phaseAfter(b.carry(ctx, stream, wish, inputs))
 			told, wish = live.State{}, nil
 		} else if !errors.Is(err, daemon.ErrNoDaemon) {
 			phase, detail = live.Lost, err.Error()
@@ -79,7 +79,7 @@ func (b bridge) run(ctx context.Context) {
 	}
 }
 
-func fateAfter(ending error) (live.Phase, string) {
+func phaseAfter(ending error) (live.Phase, string) {
 	if errors.Is(ending, daemon.ErrExited) {
 		return live.Stopped, ending.Error()
 	}

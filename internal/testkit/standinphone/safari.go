@@ -62,6 +62,13 @@ func (p *Phone) Abandoned() int {
 	return p.safari.abandoned
 }
 
+// Crashes counts the tabs that a command has ended.
+func (p *Phone) Crashes() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.safari.crashed)
+}
+
 // Wake tells the phone that its owner has brought the tab of an address to the front. A new tab is there by itself.
 func (p *Phone) Wake(url string) {
 	p.mu.Lock()
