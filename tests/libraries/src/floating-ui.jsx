@@ -29,5 +29,6 @@ function combobox(id, strategy, middleware) {
 
 combobox('absolute', 'absolute', [flip(), fit]);
 combobox('fixed', 'fixed', [flip(), fit]);
-combobox('unsized', 'absolute', [flip()]);
+// iOS centres the field, so a fraction of a pixel would decide where flip() puts this one.
+combobox('unsized', 'absolute', []);
 root.insertAdjacentHTML('beforeend', '<div class="article" style="height: 800px"></div>');
