@@ -1,6 +1,7 @@
 // A page hears of the mouse only after a tap. The simulator marks those events with the Meta key. All others are hidden:
 // the moves that put :hover back after a touch, WebKitGTK's own after a scroll, and the button that stands in for a finger.
 import { adjust, afterTask, listen, native, wrap } from "../base/natives.js";
+import { creditWatch } from "./causes.js";
 import { cross, hide, listenInEveryRoot } from "./crossing.js";
 import { isMouseSuppressed, touchedElement } from "./pointer.js";
 import { commitsTap } from "./potential.js";
@@ -37,6 +38,7 @@ listenInEveryRoot("mouseout mouseleave mouseover mouseenter", (/** @type {MouseE
   if (!event.isTrusted) return;
   const next = /out|leave/.test(event.type) ? /** @type {Element | null} */ (event.relatedTarget) : touchedElement(event);
   if (!isTaps(event) || !commitsTap(next ?? undefined) || isMouseSuppressed()) return hide(event);
+  creditWatch();
   if (!move) {
     const from = event.type === "mouseout" ? touchedElement(event) : event.relatedTarget;
     move = { isRight: (from ?? undefined) === told };

@@ -5,6 +5,7 @@ import { cross, hide, listenInEveryRoot } from "./crossing.js";
 
 const NativePointerEvent = PointerEvent;
 const typeOf = native(PointerEvent.prototype, "pointerType");
+const hasCapture = native(Element.prototype, "hasPointerCapture");
 const buttonOf = native(MouseEvent.prototype, "button");
 const buttonsOf = native(MouseEvent.prototype, "buttons");
 
@@ -15,7 +16,7 @@ export const FINGER_WIDTH = 40;
 
 /**
  * The fingers of the present touch, or of the last one, by pointerId. `over` is unset once the page has lost a finger.
- * @type {Map<number, {down: PointerEvent, last: PointerEvent, over?: Element, lifted?: boolean, cancelled?: boolean}>}
+ * @type {Map<number, {down: PointerEvent, last: PointerEvent, over?: Element, captor?: Element, lifted?: boolean, cancelled?: boolean}>}
  */
 export const fingers = new Map();
 
@@ -78,12 +79,20 @@ listen("pointermove pointerup", (/** @type {PointerEvent} */ event) => {
   if (!event.isTrusted) return;
   const finger = isFinger(event) ? fingers.get(event.pointerId) : undefined;
   if (!finger) return hide(event);
+  // A busy WebKitGTK 2.54 has sent a move of a captured finger to the element under it.
+  const isAstray = finger.captor?.isConnected && finger.captor !== touchedElement(event) && hasCapture(finger.captor, event.pointerId);
+  if (isAstray && event.type === "pointermove") return hide(event);
   // WebKitGTK reports a move of each finger whenever one of them does anything.
   const rests = event.type === "pointermove" && event.screenX === finger.last.screenX && event.screenY === finger.last.screenY;
   finger.last = event;
   finger.lifted = event.type === "pointerup";
   if (finger.cancelled || rests) hide(event);
   else if (typeOf(event) === "touch") finger.over = touchedElement(event);
+});
+
+listen("gotpointercapture", (/** @type {PointerEvent} */ event) => {
+  const finger = event.isTrusted ? fingers.get(event.pointerId) : undefined;
+  if (finger) finger.captor = touchedElement(event);
 });
 
 // A finger that began in another frame, or whose pointerup was lost, must not outlast its touch.

@@ -6,6 +6,7 @@ import { hooks, tell } from "../base/natives.js";
 import { startClock, stopClock } from "../base/pacing.js";
 import { elementsIn, matches } from "../base/tree.js";
 import { view } from "../view/state.js";
+import { stopFollowingChanges } from "./causes.js";
 import { aim, elementAt, responderOf } from "./responding.js";
 
 // WebKitGTK moves :hover before a script can look, which may put something else at a place. So wherever a node is wanted
@@ -37,6 +38,7 @@ export function commitsTap(element) {
 
 function endTouch() {
   potential = null;
+  stopFollowingChanges();
   startClock();
   for (const element of elementsIn(document)) {
     if (matches(element, "iframe, frame, object, embed")) post(windowIn(element), "endTouch", null);

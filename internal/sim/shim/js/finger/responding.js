@@ -1,6 +1,7 @@
 // Which node a tap is for: see nodeWillRespondToMouseEvents and qualifyingNodeAtViewportLocation in WebCore/page/LocalFrame.cpp.
 import { abs, addListener, max, min, native, wrap } from "../base/natives.js";
 import { bodyElement, layoutBox, matches, rootElement, shadowOf, upFrom } from "../base/tree.js";
+import { noteListener } from "./causes.js";
 
 // The categories MouseClickRelated and MouseMoveRelated of WebCore/dom/EventNames.json. Touch and pointer listeners do not count.
 const CLICKS = ["click", "mousedown", "mouseup"];
@@ -37,6 +38,7 @@ wrap(EventTarget.prototype, "addEventListener", (self, args, original) => {
   original(...args);
   if (!counts(target, args) || args[2]?.signal?.aborted) return;
   const added = listenerOf(args);
+  noteListener(target);
   forget(target, added);
   listeners.get(target)?.push(added);
   if (args[2]?.once) addListener(target, added.type, () => forget(target, added), { once: true, capture: added.capture });

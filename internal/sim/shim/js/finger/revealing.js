@@ -3,6 +3,7 @@
 import { afterTask, apply, native, startTimer, styleOf, wrap } from "../base/natives.js";
 import { afterFrame, clock, letTimersRun } from "../base/pacing.js";
 import { elementsIn, isTransparent, layoutBox, matches, rootElement, upFrom } from "../base/tree.js";
+import { creditTask, isTapsDoing } from "./causes.js";
 import { takesClicks } from "./responding.js";
 
 const WATCH_MS = 32;
@@ -46,14 +47,29 @@ export function clickablesShown(except) {
  * @type {Map<number, {due: number, over: Promise<unknown>, end: () => void}>}
  */
 const timers = new Map();
-let answering = 0;
+/** Set during a task whose timers are observed. @type {object | null} */
+let answering = null;
 /** While one of those timers runs, how much of the watch would be left on an idle machine. */
 let watchLeft = -1;
 
 /** Has the watch wait for the timers that the page sets in this task. */
 export function observeTimers() {
-  answering++;
-  afterTask(() => answering--);
+  const task = {};
+  answering = task;
+  afterTask(() => answering === task && stopObservingTimers());
+  creditTask();
+}
+
+/** On a busy machine the next event can come before the task that would say this. */
+export function stopObservingTimers() {
+  answering = null;
+}
+
+/** Has it wait only for those that are due within the watch. */
+export function observeShortTimers() {
+  watchLeft = WATCH_MS;
+  afterTask(() => (watchLeft = -1));
+  creditTask();
 }
 
 export function forgetTimers() {
@@ -62,15 +78,16 @@ export function forgetTimers() {
 
 wrap(window, "setTimeout", (_self, args, original) => {
   const [handler, delay, ...rest] = args;
-  if (typeof handler !== "function" || (answering === 0 && watchLeft < 0)) return original(...args);
+  if (typeof handler !== "function" || (!answering && watchLeft < 0)) return original(...args);
   const ms = Number(delay) || 0;
-  const isNested = watchLeft >= 0;
+  const isNested = !answering;
   if (ms > (isNested ? watchLeft : LONGEST_TIMER_MS)) return original(...args);
   const left = (isNested ? watchLeft : WATCH_MS) - Math.max(ms, 1);
   let end = () => {};
   const over = new Promise((resolve) => (end = () => resolve(undefined)));
   const run = () => {
     watchLeft = left;
+    creditTask();
     try {
       apply(handler, window, rest);
     } finally {
@@ -90,6 +107,11 @@ for (const name of ["clearTimeout", "clearInterval"]) {
   });
 }
 
+/** @param {Set<Element>} before */
+function revealedSince(before) {
+  return [...clickablesShown(before)].filter(isTapsDoing);
+}
+
 /** @typedef {CSSTransition & {effect: KeyframeEffect}} Transition */
 
 /** Those that are running. Ask before any slow work, during which one may end. @returns {Transition[]} */
@@ -105,7 +127,7 @@ export function revealedAtOnce(before, running) {
   const fading = running
     .filter(({ transitionProperty }) => ["opacity", "visibility", "left", "max-height", "height"].includes(transitionProperty))
     .map(({ effect }) => effect.target);
-  return [...clickablesShown(before)].filter((element) => ![...upFrom(element)].some((box) => fading.includes(box)));
+  return revealedSince(before).filter((element) => ![...upFrom(element)].some((box) => fading.includes(box)));
 }
 
 /** @param {Transition} transition */
@@ -130,5 +152,5 @@ export async function revealedSoon(before, running) {
   for (const { over } of timers.values()) await over;
   // A transition's last style comes with a frame. A framework draws what a timer has changed in the next task.
   await new Promise((end) => (watched.length ? afterFrame : afterTask)(() => end(undefined)));
-  return [...clickablesShown(before)];
+  return revealedSince(before);
 }

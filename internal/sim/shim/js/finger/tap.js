@@ -2,11 +2,14 @@
 // is to go, and then whether it is to click: see handleSyntheticClick in WebKit/WebProcess/WebPage/ios/WebPageIOS.mm.
 import { afterTask, listen, native, tell } from "../base/natives.js";
 import { matches, upFrom } from "../base/tree.js";
+import { creditTask, creditWatch, followChanges } from "./causes.js";
 import { moveFollowers } from "./mouse.js";
 import { touchedElement } from "./pointer.js";
 import { identifyTap } from "./potential.js";
 import { takesClicks } from "./responding.js";
-import { clickablesShown, forgetTimers, observeTimers, revealedAtOnce, revealedSoon, transitions } from "./revealing.js";
+import {
+  clickablesShown, forgetTimers, observeShortTimers, observeTimers, revealedAtOnce, revealedSoon, stopObservingTimers, transitions,
+} from "./revealing.js";
 
 const placeOf = { x: native(MouseEvent.prototype, "clientX"), y: native(MouseEvent.prototype, "clientY") };
 
@@ -27,6 +30,7 @@ listen("pointerdown touchstart", (/** @type {Event} */ event) => {
   if (!event.isTrusted) return;
   if (!starting) {
     forgetTimers();
+    followChanges();
     touch = { atStart: clickablesShown() };
   }
   starting = event.type === "pointerdown";
@@ -39,11 +43,16 @@ listen("touchmove", (/** @type {Event} */ event) => {
 
 listen("pointerup", (/** @type {PointerEvent} */ event) => {
   const target = touchedElement(event);
-  if (event.isTrusted && touch && target) identifyTap(target, { x: placeOf.x(event), y: placeOf.y(event) });
+  if (!event.isTrusted || !touch || !target) return;
+  stopObservingTimers();
+  creditTask();
+  identifyTap(target, { x: placeOf.x(event), y: placeOf.y(event) });
 });
 
 listen("touchend", (/** @type {Event} */ event) => {
-  if (event.isTrusted && touch) touch.atEnd = clickablesShown();
+  if (!event.isTrusted || !touch) return;
+  touch.atEnd = clickablesShown();
+  observeShortTimers();
 });
 
 /** @param {Element[]} revealed */
@@ -57,6 +66,7 @@ function conclude(revealed) {
 function watch(target, before) {
   const responder = [...upFrom(target)].find(takesClicks);
   tell({ kind: "watching" });
+  creditWatch();
   observeTimers();
   afterTask(async () => {
     const running = transitions();
