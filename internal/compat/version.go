@@ -15,6 +15,9 @@ type Version int
 const (
 	// Oldest is the Safari of the device ios. The table has only what came after it.
 	Oldest Version = 16_05
+	// LateGestures is the first Safari after WebKit's pull requests 68146, for the clipboard, and 54143, for windows. That
+	// they ship in it is inferred from their dates.
+	LateGestures Version = 27_00
 	// Never is the version of what no released Safari has in a tab on an iPhone.
 	Never Version = math.MaxInt32
 )

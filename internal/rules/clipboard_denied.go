@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/iossafari/ios-safari/internal/compat"
+
 // A tap leads to a write to the clipboard, but only after a request or a long timer, and Safari refuses it.
 //
 // Level: error; note from Safari 27, which is expected to allow a late write.
@@ -15,13 +17,9 @@ var _ = define(Rule{
 	Judge: clipboardDenied,
 })
 
-// lateGestures is the first Safari after WebKit's pull requests 68146, for the clipboard, and 54143, for windows. That
-// they ship in it is inferred from their dates.
-const lateGestures = 27_00
-
-// unlessMended is the level of a fault that Safari is expected to have mended by lateGestures.
+// unlessMended is the level of a fault that Safari is expected to have mended by compat.LateGestures.
 func (v View) unlessMended() Level {
-	if v.Document.safari() >= lateGestures {
+	if v.Document.safari() >= compat.LateGestures {
 		return Note
 	}
 	return Error

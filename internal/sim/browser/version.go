@@ -88,11 +88,14 @@ type lacks struct {
 	// Stayed are the switches that are gone and have no substitute, so that their features are still there.
 	Stayed []string `json:"stayed"`
 	Failed []string `json:"failed"` // as in Config
+	// LateGestures is set if it lacks the gestures that outlast a request.
+	LateGestures bool `json:"lateGestures"`
 }
 
 // lacksOf takes the switches that were to be turned off, and that this WebKit does not have.
 func lacksOf(safari compat.Version, gone []string) lacks {
 	l := lacks{APIs: safari.Lacking(compat.API), Events: safari.Lacking(compat.Event), Properties: safari.Later(compat.Property)}
+	l.LateGestures = safari < compat.LateGestures
 	l.CSS.Unsupported = shim.Features{
 		Properties: l.Properties, Functions: safari.Later(compat.Function), Selectors: safari.Later(compat.Selector),
 	}

@@ -1,8 +1,9 @@
 /**
  * Deletes from a frame or a worker what the chosen Safari lacks.
- * @param {{apis: string[]} & Record<"events" | "properties" | "stayed" | "failed", string[] | null>} lacks a browser.lacks
+ * @param {{apis: string[], lateGestures: boolean} & Record<"events" | "properties" | "stayed" | "failed", string[] | null>} lacks
+ *   a browser.lacks
  */
-function takeAway({ apis, events, properties, stayed, failed }) {
+function takeAway({ apis, events, properties, stayed, failed, lateGestures }) {
   /** @type {[any, string][]} */
   const doomed = [];
   for (const path of apis) {
@@ -22,6 +23,7 @@ function takeAway({ apis, events, properties, stayed, failed }) {
     for (const name of properties ?? []) {
       doomed.push([style, name], [style, name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase())]);
     }
+    if (lateGestures) keepGesturesShort();
     if (stayed && window === top) report("stayed", stayed.join(", "));
     if (failed && window === top) report("failed", failed.join(", "));
   }
