@@ -107,6 +107,13 @@ var taps = []Fact{{
 	Read: "seen.join()",
 	Want: `"click,timer,click,timer"`,
 }, {
+	Says:   "The activation that a tap gives is still there in a timer that its click sets",
+	Source: "Source/WebCore/page/LocalDOMWindow.cpp",
+	Page:   `<button id=a class=box onclick="setTimeout(() => seen.push(navigator.userActivation.isActive), 100)"></button>`,
+	Do:     []Step{Tap("#a")},
+	Read:   "until(() => seen, [true])",
+	Want:   `[true]`,
+}, {
 	Says:   "Buttons, links and checkboxes take no focus from a tap, even through a label",
 	Source: focusing,
 	Page: `<p><button id=a>Button</button><p><a id=b href="javascript:void 0">Link</a><p><input id=c type=checkbox>

@@ -13,6 +13,8 @@ const allFrames, topFrame, atStart, userLevel = 0, 1, 0, 0
 type content struct {
 	manager gtk.Value
 	styles  [2]style // by the frames that they are for
+	// awaiting has an answer for each frame that waits to hear that its touch is over.
+	awaiting []func()
 }
 
 type style struct {
@@ -30,7 +32,27 @@ func (e engine) newContent(receive func(message string)) *content {
 		receive(gtk.Call("jsc_value_to_string", gtk.Call("webkit_javascript_result_get_js_value", result)).TakeText())
 		return 0
 	})
-	return &content{manager: manager}
+	c := &content{manager: manager}
+	gtk.Call("webkit_user_content_manager_register_script_message_handler_with_reply", manager, shim.TouchHandler, shim.Handler)
+	manager.On("script-message-with-reply-received", func(message, reply, _ gtk.Value) gtk.Value {
+		gtk.Call("g_object_ref", message)
+		gtk.Call("webkit_script_message_reply_ref", reply)
+		c.awaiting = append(c.awaiting, func() {
+			gtk.Call("webkit_script_message_reply_return_value", reply, message)
+			gtk.Call("webkit_script_message_reply_unref", reply)
+			gtk.Call("g_object_unref", message)
+		})
+		return gtk.Handled
+	})
+	return c
+}
+
+// endTouch tells those frames. Running a script would use up the user activation that the tap has given them.
+func (c *content) endTouch() {
+	for _, answer := range c.awaiting {
+		answer()
+	}
+	c.awaiting = nil
 }
 
 func (c *content) setStyles(forAllFrames, forTopFrame string) {

@@ -118,7 +118,7 @@ func (b *Browser) lift(at keyboard.Point, now time.Duration) {
 
 func (t *tab) endTouch() {
 	t.inTurn(input{send: func(done func()) {
-		t.run(shim.EndTouch)
+		t.content.endTouch()
 		done()
 	}})
 }

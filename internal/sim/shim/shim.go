@@ -20,6 +20,9 @@ var modules embed.FS
 // Handler is the name under which Bridge posts a Message, and that of the script world in which it is to run.
 const Handler = "simulator"
 
+// TouchHandler is the name under which Bridge asks for a reply once nothing more follows the present touch.
+const TouchHandler = "touchOver"
+
 // Bridge is the source to run at the start of each document, in that world.
 //
 //go:embed js/bridge.js
@@ -37,9 +40,6 @@ const (
 	MenuClosed    = hooks + ".menuClosed()"
 	ShowBars      = hooks + ".showBars()"
 )
-
-// EndTouch is the script that tells every frame that nothing more follows the last touch.
-const EndTouch = "globalThis." + hooks + "?.endTouch()"
 
 // Turn is the script that tells the main frame how the phone is held. It answers with a View.
 func Turn(landscape bool) string { return fmt.Sprintf("globalThis.%s?.turn(%t)", hooks, landscape) }

@@ -4,4 +4,8 @@ performance.addEventListener("simulator-message", (event) => {
   event.preventDefault();
   window.webkit?.messageHandlers.simulator.postMessage(/** @type {CustomEvent<string>} */ (event).detail);
 });
+performance.addEventListener("simulator-await-touch", async () => {
+  await window.webkit?.messageHandlers.touchOver.postMessage("");
+  performance.dispatchEvent(new Event("simulator-touch-over"));
+});
 performance.dispatchEvent(new Event("simulator-ready"));

@@ -39,7 +39,7 @@ type Features = Record<"properties" | "functions" | "values" | "atRules" | "sele
 declare const $lacks: { unsupported: Features; removed: Features };
 
 interface Window {
-  webkit?: { messageHandlers: { simulator: { postMessage(message: string): void } } };
+  webkit?: { messageHandlers: Record<"simulator" | "touchOver", { postMessage(message: string): Promise<unknown> }> };
   __simulator?: { interacting(): boolean };
 }
 

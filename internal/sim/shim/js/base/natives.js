@@ -33,6 +33,12 @@ export function tell(message) {
   if (dispatch(carrier, event)) untold.push(message);
 }
 
+/** Calls back once the simulator has sent all that follows the present touch. @param {() => void} callback */
+export function afterTouch(callback) {
+  addListener(carrier, "simulator-touch-over", callback, { once: true });
+  dispatch(carrier, new NativeEvent("simulator-await-touch"));
+}
+
 /** A page may have given every object a toJSON. @param {any} value @returns {unknown} */
 function withoutPrototypes(value) {
   if (typeof value !== "object" || !value) return value;

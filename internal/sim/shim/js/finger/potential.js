@@ -1,10 +1,8 @@
 // iOS picks the node that a tap is for as the finger lifts, before the page hears of that. The mouse follows only if the
 // same node still responds there: see potentialTapAtPosition and commitPotentialTap in WebPageIOS.mm. So what a page
 // puts under the finger at pointerup or touchend gets no click.
-import { post, topics, windowIn } from "../base/frames.js";
-import { hooks, tell } from "../base/natives.js";
+import { afterTouch, tell } from "../base/natives.js";
 import { startClock, stopClock } from "../base/pacing.js";
-import { elementsIn, matches } from "../base/tree.js";
 import { view } from "../view/state.js";
 import { stopFollowingChanges } from "./causes.js";
 import { aim, elementAt, responderOf } from "./responding.js";
@@ -18,6 +16,7 @@ let potential = null;
 export function identifyTap(touched, lifted) {
   const by = aim(touched, lifted, view.scale);
   tell(by ? { kind: "aimed", by } : { kind: "unanswered" });
+  afterTouch(endTouch);
   if (!by) return;
   const at = { x: lifted.x + by.x, y: lifted.y + by.y };
   potential = { at, responders: [touched, elementAt(at)].map(responderOf) };
@@ -40,10 +39,4 @@ function endTouch() {
   potential = null;
   stopFollowingChanges();
   startClock();
-  for (const element of elementsIn(document)) {
-    if (matches(element, "iframe, frame, object, embed")) post(windowIn(element), "endTouch", null);
-  }
 }
-
-topics.endTouch = endTouch;
-Object.assign(hooks, { endTouch });

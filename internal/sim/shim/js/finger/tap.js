@@ -2,7 +2,7 @@
 // is to go, and then whether it is to click: see handleSyntheticClick in WebKit/WebProcess/WebPage/ios/WebPageIOS.mm.
 import { afterTask, listen, native, tell } from "../base/natives.js";
 import { matches, upFrom } from "../base/tree.js";
-import { creditTask, creditWatch, followChanges } from "./causes.js";
+import { creditTask, creditWatch, followChanges, stopFollowingChanges } from "./causes.js";
 import { moveFollowers } from "./mouse.js";
 import { touchedElement } from "./pointer.js";
 import { identifyTap } from "./potential.js";
@@ -38,7 +38,9 @@ listen("pointerdown touchstart", (/** @type {Event} */ event) => {
 });
 
 listen("touchmove", (/** @type {Event} */ event) => {
-  if (event.isTrusted) touch = null;
+  if (!event.isTrusted) return;
+  touch = null;
+  stopFollowingChanges();
 });
 
 listen("pointerup", (/** @type {PointerEvent} */ event) => {
