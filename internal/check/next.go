@@ -62,7 +62,8 @@ func (r *round) pressNext(ctx context.Context, w way, checked []checkedField, at
 			return listed && (now.element.Same(focus.Element) || now.Selector == focus.Selector)
 		})
 		if !focus.KeyboardUp {
-			return at, nil // it was a select or a date, which has a picker
+			r.stale = true // it was a select or a date, whose picker is open
+			return at, nil
 		}
 		if reached <= at {
 			break

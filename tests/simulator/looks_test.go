@@ -27,3 +27,28 @@ func TestFontsAndControlsAreLikeAnIPhones(t *testing.T) {
 		Is(`["rgb(0, 122, 255)","0.4"]`)
 	a.JS(`document.createElement("video").canPlayType('video/mp4; codecs="avc1.42E01E, mp4a.40.2"')`).Is(`"probably"`)
 }
+
+func TestADateIsPickedByTouch(t *testing.T) {
+	OnlyOnSim(t) // where the picker's cells are known
+	a := SharedPhone(t).Show(`<style>input { font-size: 16px }</style><input id=who><script>seen = []</script>
+		<input id=day type=date value=2024-02-10 oninput="seen.push(value)">`)
+	// The calendar is nine rows of 40 points and seven columns of 44, in the middle of the page.
+	tapCell := func(row, column float64) {
+		a.Call("tap", Args{"x": (187.5 + (column-3)*44) / 375, "y": (44 + 635/2.0 + (row-4)*40) / 812})
+	}
+	a.Tap("#day")
+	tapCell(0, 6)
+	tapCell(3, 2)
+	a.Comes("[seen, document.activeElement.id]", `[["2024-03-05"],"day"]`)
+	tapCell(8, 6)
+	a.Comes("[day.value, document.activeElement.localName]", `["2024-03-05","body"]`)
+}
+
+func TestALinkedSheetCanStopTextFromBeingEnlarged(t *testing.T) {
+	const page = `<meta name="viewport" content="width=980"><link rel="stylesheet" href="/reset.css">
+		<p><span id=grown>Some words</span><p class=reset><span id=kept>Some words</span>`
+	a := SharedPhone(t).Open(Serve(t, withSheets(page, map[string]string{"/reset.css": `.reset { -webkit-text-size-adjust: 100% }`})))
+	// 16 px becomes 23.
+	a.Comes("Math.abs(16 * grown.offsetWidth / kept.offsetWidth - 23) < 1.5", "true")
+	a.JS("document.getAnimations().length").Is("0")
+}

@@ -82,6 +82,8 @@ func startEngine(cfg Config) (engine, error) {
 	wanted := wantedSwitches(safari)
 	// An iPhone plays a video without playsinline only on the whole screen, and so never by itself.
 	wanted["InlineMediaPlaybackRequiresPlaysInlineAttribute"] = true
+	// Its date fields show one text, in ::-webkit-date-and-time-value, and have no digits to edit.
+	wanted["DateTimeInputsEditableComponents"] = false
 	maps.Copy(wanted, choosePainting(e.settings))
 	gone := goneSwitches(wanted, switchFeatures(e.settings, wanted))
 	e.lacks = lacksOf(safari, gone)

@@ -1,13 +1,16 @@
 package browser
 
 import (
+	"time"
+
 	"github.com/iossafari/ios-safari/internal/sim/chrome"
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/picker"
 	"github.com/iossafari/ios-safari/internal/sim/shim"
 	"github.com/iossafari/ios-safari/keyboard"
 )
 
-// A sheet is a question that a page has put to the user: a dialog, or the options of a select.
+// A sheet is a question that a page has put to the user: a dialog, the options of a select, or a date.
 type sheet struct {
 	chrome.Sheet
 	keyboard keyboard.State
@@ -59,6 +62,31 @@ func (t *tab) onDialog(dialog, _, _ gtk.Value) gtk.Value {
 		gtk.Call("webkit_script_dialog_unref", dialog)
 	}
 	return t.openSheet(s)
+}
+
+// openPicker leaves the picker open after each choice, until Done or a tap outside it.
+func (t *tab) openPicker(field picker.Field) {
+	if t.sheet != nil {
+		return // the focus and the click of one tap both ask
+	}
+	p := picker.Open(field, time.Now())
+	s := &sheet{Sheet: chrome.Sheet{Menu: true, Rows: p.Rows()}}
+	s.answer = func(choice int, _ string) {
+		before := p.Value
+		if choice >= 0 {
+			p.Press(choice)
+		}
+		if p.Value != before {
+			t.run(shim.Pick(p.Value))
+		}
+		if choice < 0 || p.IsDone {
+			t.run(shim.MenuClosed)
+			return
+		}
+		s.Rows = p.Rows()
+		t.sheet = s
+	}
+	t.openSheet(s)
 }
 
 func (t *tab) onOptionMenu(menu, _, _ gtk.Value) gtk.Value {

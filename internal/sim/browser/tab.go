@@ -237,8 +237,12 @@ func (t *tab) receive(text string) {
 		}
 	case shim.MenuWanted:
 		gtk.PressKey(t.view, gtk.Keysym(' '))
+	case shim.Picker:
+		t.openPicker(m.Picker)
 	case shim.MenuLeft:
-		if t.sheet != nil && t.sheet.Menu {
+		if t.sheet != nil && t.sheet.Rows != nil {
+			t.sheet = nil // and what has the focus now keeps it
+		} else if t.sheet != nil && t.sheet.Menu {
 			t.closeSheet()
 		}
 	case shim.Touched, shim.Probed, shim.Prevented, shim.Aimed, shim.Unanswered, shim.Watching, shim.Watched:

@@ -33,6 +33,9 @@ type finger struct {
 	last     keyboard.Point
 	since    time.Duration
 	dragging bool
+	// beside is set if it came down on the blank strip below the document. It then drags the page, which hears nothing.
+	beside  bool
+	dragged keyboard.Point // so far, in CSS pixels
 }
 
 // A tap is kept until the next, with which it may make a pair.
@@ -49,7 +52,10 @@ func (b *Browser) touch(contact gtk.Contact) {
 		*f = finger{number: f.number + numbersPerTouch, start: at, since: contact.Time}
 		if b.shown.OpenPage().Contains(at) && at.X >= edge {
 			f.tab, f.scale = b.front(), b.front().state.Scale
-			f.tab.probeTouch(f.number+2, b.spot(at))
+			f.beside = b.spot(at).Y >= f.tab.state.Size.Height
+			if !f.beside {
+				f.tab.probeTouch(f.number+2, b.spot(at))
+			}
 		}
 	}
 	f.dragging = f.dragging || distance(at, f.start) > slop
@@ -65,6 +71,8 @@ func (b *Browser) touch(contact gtk.Contact) {
 			}
 		}
 	case phase == gtk.Update && (isStill || !f.dragging):
+	case f.beside:
+		b.dragPage(phase, at)
 	case f.tab != nil:
 		b.touchPage(phase, at, contact.Time)
 		if phase == gtk.End {
@@ -98,6 +106,20 @@ func (b *Browser) touchPage(phase gtk.Phase, at keyboard.Point, now time.Duratio
 		t.sendTouch(phase, number, spot)
 		t.afterTouch(done)
 	}})
+}
+
+// dragPage moves the page with a finger that is beside it.
+func (b *Browser) dragPage(phase gtk.Phase, at keyboard.Point) {
+	f := &b.finger
+	if !f.dragging {
+		return
+	}
+	way := keyboard.Point{X: math.Round((f.start.X - at.X) / f.scale), Y: math.Round((f.start.Y - at.Y) / f.scale)}
+	f.tab.run(shim.DragPage(way.X-f.dragged.X, way.Y-f.dragged.Y))
+	f.dragged = way
+	if phase == gtk.End {
+		f.tab.run(shim.LetGo)
+	}
 }
 
 // lift does what follows the end of one finger's touch on a page.

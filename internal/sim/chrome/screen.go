@@ -19,6 +19,7 @@ const (
 	rule  gtk.Color = 0xc6c6c8ff
 	faint gtk.Color = 0x8a8a8eff
 	blue  gtk.Color = 0x007affff
+	shade gtk.Color = 0x00000055
 )
 
 const barHeight = 44

@@ -2,16 +2,18 @@ package chrome
 
 import (
 	"github.com/iossafari/ios-safari/internal/sim/gtk"
+	"github.com/iossafari/ios-safari/internal/sim/picker"
 )
 
-// Sheet is a card over the middle of the page: a dialog with a row of buttons, or a menu with a column of them.
+// Sheet is a card over the middle of the page: a dialog with a row of buttons, a menu with a column of them, or a picker.
 type Sheet struct {
 	Message  string
 	HasInput bool
 	Input    string
 	Choices  []string
 	Menu     bool
-	first    int // the first choice that a long menu shows
+	Rows     [][]picker.Cell // of a picker
+	first    int             // the first choice that a long menu shows
 }
 
 const (
@@ -38,6 +40,9 @@ func (s Screen) card() rect {
 }
 
 func (s Screen) sheetControls() []Control {
+	if s.Sheet.Rows != nil {
+		return s.pickerControls()
+	}
 	card, choices := s.card(), s.Sheet.Choices
 	var controls []Control
 	for i := s.Sheet.first; i < min(len(choices), s.Sheet.first+s.menuRows()); i++ {
@@ -55,8 +60,12 @@ func (s Screen) sheetControls() []Control {
 }
 
 func (s Screen) drawSheet(c gtk.Canvas) {
+	if s.Sheet.Rows != nil {
+		s.drawPicker(c)
+		return
+	}
 	card := s.card()
-	c.Fill(s.Page, 0, 0x00000055)
+	c.Fill(s.Page, 0, shade)
 	c.Fill(card, 14, paper)
 	ink := black
 	if !s.Sheet.Menu {

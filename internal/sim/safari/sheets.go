@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/iossafari/ios-safari/internal/sim/shim"
 )
 
 // No script can read a style sheet from another origin, so the simulator rewrites those through the inspector. A page
@@ -216,6 +218,7 @@ func (r *sheetRewriter) rewriteSheets(job *sheetJob, wanted []string) error {
 		Headers []struct{ StyleSheetID, SourceURL string }
 	}
 	err := call("CSS.getAllStyleSheets", dictionary{}, &all)
+	changed := false
 	for _, sheet := range all.Headers {
 		if !slices.Contains(wanted, sheet.SourceURL) {
 			continue
@@ -224,7 +227,11 @@ func (r *sheetRewriter) rewriteSheets(job *sheetJob, wanted []string) error {
 		err = errors.Join(err, call("CSS.getStyleSheetText", dictionary{"styleSheetId": sheet.StyleSheetID}, &source))
 		if css := r.rewrite(source.Text); css != source.Text {
 			err = errors.Join(err, call("CSS.setStyleSheetText", dictionary{"styleSheetId": sheet.StyleSheetID, "text": css}, nil))
+			changed = true
 		}
+	}
+	if changed {
+		err = errors.Join(err, call("Runtime.evaluate", dictionary{"expression": shim.SheetsRewritten}, nil))
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"hash/crc32"
 
 	"github.com/iossafari/ios-safari/internal/base/bundle"
+	"github.com/iossafari/ios-safari/internal/sim/picker"
 	"github.com/iossafari/ios-safari/internal/sim/view"
 	"github.com/iossafari/ios-safari/keyboard"
 )
@@ -41,8 +42,20 @@ const (
 	ShowBars      = hooks + ".showBars()"
 )
 
+// DragPage is the script for a move, in CSS pixels, of a finger that the page does not hear of. LetGo is for its lift.
+func DragPage(x, y float64) string { return fmt.Sprintf("%s.dragPage(%g, %g)", hooks, x, y) }
+
+// LetGo ends what DragPage began.
+const LetGo = hooks + ".letGo()"
+
 // Turn is the script that tells the main frame how the phone is held. It answers with a View.
 func Turn(landscape bool) string { return fmt.Sprintf("globalThis.%s?.turn(%t)", hooks, landscape) }
+
+// SheetsRewritten is the script that tells the main frame that the simulator has done what each Sheet asked.
+const SheetsRewritten = "globalThis." + hooks + "?.sheetsRewritten()"
+
+// Pick is the script that gives the focused date field a value.
+func Pick(value string) string { return fmt.Sprintf("%s.pick(%q)", hooks, value) }
 
 // BeginPinch is the script for two fingers that come down around a point, counted from the page's corner.
 func BeginPinch(x, y float64) string { return fmt.Sprintf("%s.beginPinch(%g, %g)", hooks, x, y) }
@@ -57,6 +70,7 @@ type Message struct {
 	Kind    string
 	Field   keyboard.Attributes
 	Before  string // the end of the text before the caret
+	Picker  picker.Field
 	View    view.State
 	Address string
 	By      keyboard.Point // how far a tap is moved to reach the node that responds
@@ -73,7 +87,8 @@ const (
 	View       = "view"        // the page is to be shown as View says
 	Sheet      = "sheet"       // the scripts cannot rewrite the style sheet at Address
 	MenuWanted = "menu-wanted" // a select has got the focus during a touch elsewhere
-	MenuLeft   = "menu-left"   // the select whose menu is open has lost the focus
+	Picker     = "picker"      // a date field has got the focus during a touch
+	MenuLeft   = "menu-left"   // the field whose menu or picker is open has lost the focus
 	Prevented  = "prevented"   // the page has cancelled the touch or changed what is under it, so no click follows
 	Touched    = "touched"     // a step of a touch has come
 	Probed     = "probed"      // a hidden touch has come; see Native

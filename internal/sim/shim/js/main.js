@@ -19,6 +19,8 @@ import "./css/sheets.js";
 import "./css/api.js";
 import "./keyboard/focus.js";
 import "./keyboard/menu.js";
+import "./keyboard/picker.js";
+import "./looks/enlarging.js";
 import "./finger/carry.js";
 import "./finger/drag.js";
 import "./finger/pinch.js";

@@ -4,6 +4,9 @@ import { LACKING, mayHoldRemoved, withoutRemoved, withoutUnsupported } from "./l
 
 const OURS = "--ios-safari-";
 
+/** The custom property that stands in for -webkit-text-size-adjust. */
+export const SIZE_ADJUST = `${OURS}-webkit-text-size-adjust`;
+
 /** The units that differ from those of WebKit's view when that is as wide as the layout. */
 const TALL_UNITS = "[sl]?v(?:h|b|min|max)";
 const ALL_UNITS = "[sld]?v(?:h|b|min|max|w|i)";
@@ -30,7 +33,8 @@ function patterns(units) {
       "i",
     ),
     token: new RegExp(
-      String.raw`${INERT}|(@(?:media|supports|container|import)\b[^{;]*)|(env\(\s*)(?=safe-area-inset-)|(^|[\s,(:*/])([+-]?\d*\.?\d+)(${units})(?![\w-])`,
+      String.raw`${INERT}|(@(?:media|supports|container|import)\b[^{;]*)|(env\(\s*)(?=safe-area-inset-)|(^|[\s,(:*/])([+-]?\d*\.?\d+)(${units})(?![\w-])` +
+        String.raw`|(?<![\w-])(-webkit-text-size-adjust)(?=\s*:)`,
       "gi",
     ),
   };
@@ -72,7 +76,8 @@ export function scaleMedia(query, times) {
 /** A value, a declaration, a rule or a whole sheet. @param {string} css */
 export function rewrite(css) {
   if (!mayNeedRewriting(css)) return css;
-  return withoutRemoved(css).replace(token, (whole, prelude, inset, before, number, unit) => {
+  return withoutRemoved(css).replace(token, (whole, prelude, inset, before, number, unit, sizeAdjust) => {
+    if (sizeAdjust) return SIZE_ADJUST;
     if (prelude) return /^@(supports|import)/i.test(prelude) ? rewriteSupports(rewriteMedia(prelude)) : rewriteMedia(prelude);
     if (inset) return `var(${OURS}`;
     return unit ? `${before}calc(${number} * var(${OURS}${unit.toLowerCase()}, 1${unit}))` : whole;

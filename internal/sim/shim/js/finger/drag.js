@@ -1,6 +1,6 @@
 // A drag scrolls what is under the finger. What one scroller cannot take goes to the next, and at last to the top page.
 import { frameElementOf, post, topics } from "../base/frames.js";
-import { abs, addListener, afterTask, isTop, listen, native, parentWindow, round, styleOf, tell, wrap } from "../base/natives.js";
+import { abs, addListener, afterTask, hooks, isTop, listen, native, parentWindow, round, styleOf, tell, wrap } from "../base/natives.js";
 import { isLocked, rootElement, upFrom, viewportOverflowSource } from "../base/tree.js";
 import { layoutStart } from "../view/state.js";
 import { catchPage, scrollTopPage, springBack } from "./elastic.js";
@@ -67,6 +67,15 @@ function letGo() {
 
 topics.drag = ({ x, y, byFinger }, source) => scrollFrom(frameElementOf(source), { x, y }, byFinger);
 topics.letGo = letGo;
+
+/** A finger that came down past the page's end is on the scroll view alone. @param {number} x @param {number} y */
+function dragPage(x, y) {
+  catchPage();
+  stopGliding();
+  scrollTopPage({ x, y }, true);
+}
+
+Object.assign(hooks, { dragPage, letGo });
 
 /** The screen is the one thing that does not move under the finger. @param {TouchEvent} event @returns {Sample} */
 function sampleOf({ changedTouches, timeStamp }) {

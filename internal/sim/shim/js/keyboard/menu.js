@@ -3,6 +3,7 @@ import { post, topics } from "../base/frames.js";
 import { hooks, listen, tell } from "../base/natives.js";
 import { focusedElement } from "./field.js";
 import { interacting } from "./interaction.js";
+import { isDateField } from "./picker.js";
 
 /** Set while the focus is taken from a select whose menu has closed already. */
 let closing = false;
@@ -11,7 +12,7 @@ function menuClosed() {
   const element = focusedElement();
   if (element?.contentWindow) return post(element.contentWindow, "menuClosed", null);
   closing = true;
-  if (element?.localName === "select") element.blur();
+  if (element?.localName === "select" || isDateField(element)) element.blur();
   closing = false;
 }
 
@@ -19,7 +20,8 @@ topics.menuClosed = menuClosed;
 Object.assign(hooks, { menuClosed });
 
 listen("focusout", (/** @type {Event} */ event) => {
-  if (!closing && event.isTrusted && event.composedPath()[0] instanceof HTMLSelectElement) tell({ kind: "menu-left" });
+  const [left] = event.composedPath();
+  if (!closing && event.isTrusted && (left instanceof HTMLSelectElement || isDateField(left))) tell({ kind: "menu-left" });
 });
 
 /** @type {unknown} */
