@@ -46,7 +46,31 @@ func (d dragger) dragAbout(ctx context.Context) error {
 	return nil
 }
 
-// testPan learns whether the page follows a finger, if the findings depend on that. It comes last, since the drag may
+// dragPastEnd does what a user does who scrolls a modal to its end and goes on: the page behind it follows to its own
+// end, and then further. A script goes the long way, and a finger the rest.
+func (d dragger) dragPastEnd(ctx context.Context) error {
+	if !d.thorough || !d.touches() || d.timeline.PanLocked || !d.timeline.CanGoOn() || !d.timeline.InvitesDragPastEnd() {
+		return nil
+	}
+	var from float64
+	if err := d.Tab.Main().Call(ctx, js.MovePage, page.Args{}, &from); err != nil {
+		return err
+	}
+	dragged, err := d.drag(ctx, -dragLength, true)
+	if dragged {
+		d.touchedOutside = true
+		_, err = d.look(ctx, rules.AfterDrag)
+	}
+	if dragged && err == nil && len(d.news()) > 0 {
+		err = d.photographNews(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return d.Tab.Main().Call(ctx, js.MovePage, page.Args{"top": from}, nil)
+}
+
+// testPan learns whether the page follows a finger, if the findings depend on that. It comes late, since the drag may
 // close a sheet.
 func (d dragger) testPan(ctx context.Context) error {
 	from := d.now().Viewport

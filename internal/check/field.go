@@ -75,7 +75,8 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 	document := c.Tab.LoadMark()
 	err := f.approach(ctx)
 	steps := []func(context.Context) error{
-		f.tap, f.awaitKeyboard, f.editor.typeText, f.photographKeyboard, f.editor.write, finger.dragAbout, finger.testPan, f.finish,
+		f.tap, f.awaitKeyboard, f.editor.typeText, f.photographKeyboard, f.editor.write,
+		finger.dragAbout, finger.testPan, finger.dragPastEnd, f.finish,
 	}
 	if f.timeline.Subject.IsSelect() {
 		steps = []func(context.Context) error{f.finish} // a tap would open its menu, and show nothing more

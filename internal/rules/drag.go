@@ -42,6 +42,25 @@ func (t Timeline) WorthDragging(down float64) bool {
 	return room >= 2*noticeable && len(placedSurfaces(v.Before, v.Scene)) > 0
 }
 
+// InvitesDragPastEnd reports whether, after the last step, the user must scroll a modal to an end that is behind the
+// keyboard. The drag then goes on to the page.
+func (t Timeline) InvitesDragPastEnd() bool {
+	v := t.view(len(t.Steps) - 1)
+	_, found := v.unfittedModal()
+	return found && v.Before.Field.Travel.Up+v.Before.Field.Travel.Down > noticeable
+}
+
+// unfittedModal finds the field's modal, if that fills the layout viewport though the keyboard is up.
+func (s Scene) unfittedModal() (Surface, bool) {
+	for _, surface := range s.Surfaces {
+		r, layout := s.laidOut(surface.Rect), s.Viewport.Layout
+		if surface.Modal && surface.Floats && r.Height >= layout.Height-slack && r.Width >= layout.Width*0.9 {
+			return surface, true
+		}
+	}
+	return Surface{}, false
+}
+
 // A loss is what it costs the user that a surface did not follow a drag.
 type loss int
 

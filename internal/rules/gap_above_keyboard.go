@@ -25,7 +25,7 @@ func gapAboveKeyboard(v View) []Finding {
 		if d, ok := v.drift(floatsAboveKeyboard); ok {
 			return v.drifted(Warning, d, d.Box, "it floats above the keyboard")
 		}
-		return nil
+		return blankStrip(v)
 	}
 	if v.Focus != FocusHeld || v.above(v.Field.Caret) > 0.5 {
 		return nil // a field that has left the screen is pushed-off-top's, and has the same cause
@@ -53,6 +53,17 @@ func gapAboveKeyboard(v View) []Finding {
 		}
 	}
 	return nil
+}
+
+func blankStrip(v View) []Finding {
+	modal, found := v.unfittedModal()
+	gap := v.Viewport.Band().Bottom() - modal.Rect.Bottom()
+	if !found || v.Focus != FocusHeld || gap <= noticeable {
+		return nil
+	}
+	words := "While the keyboard is up, give the modal the top and height of visualViewport, on its resize and scroll events."
+	return v.only(Warning, modal.Box, fix{words, v.followPatches(modal.Box)},
+		"A drag past the end of this modal moves the whole page on, and shows a blank strip of %.0f px above the keyboard.", gap)
 }
 
 // isPopover tells a panel that keeps to its opener, and reached the bottom of the screen only by chance, from a sheet.

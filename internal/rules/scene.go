@@ -94,6 +94,7 @@ type Surface struct {
 	HoldsField    bool    `json:"holdsField,omitzero"`
 	Floats        bool    `json:"floats,omitzero"`       // it is out of the flow, so that top and bottom move it
 	Exposed       bool    `json:"exposed,omitzero"`      // a touch would reach it: it is not behind a modal
+	Modal         bool    `json:"modal,omitzero"`        // the field that it holds is in a modal dialog
 	TaskControls  bool    `json:"taskControls,omitzero"` // it has controls such as save, close or formatting
 	TypingTools   bool    `json:"typingTools,omitzero"`  // it is a row of extra keys, or an editor's toolbar
 	Anchored      bool    `json:"anchored,omitzero"`     // it hangs on the control that opened it

@@ -107,6 +107,7 @@ var (
 	DrawLines      = declare("check/writing.js", "drawLines")
 	AddLines       = declare("check/writing.js", "addLines")
 	GripPoint      = declare("check/moving.js", "gripPoint")
+	MovePage       = declare("check/moving.js", "movePage")
 	BeforeNext     = declare("check/moving.js", "beforeNext")
 	AfterNext      = declare("check/moving.js", "afterNext")
 	ListControls   = declare("check/explore.js", "listControls")

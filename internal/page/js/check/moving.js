@@ -32,6 +32,16 @@ export function gripPoint({ down, through }) {
   return grip;
 }
 
+/**
+ * Scrolls the page, and tells where it was.
+ * @param {{top?: number}} to by default its end
+ */
+export function movePage({ top = document.documentElement.scrollHeight }) {
+  const from = window.scrollY;
+  window.scrollTo({ top, behavior: 'instant' });
+  return from;
+}
+
 /** @param {{lifeMs: number}} args */
 export function beforeNext({ lifeMs }) {
   underWay.check = startChecking(activeElement() ?? document.documentElement, lifeMs);

@@ -2,7 +2,7 @@
 
 import { band, centerOf, hitTest, intersection, largeHeight, rectOf, viewport } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';
-import { activeElement, allElements, isWithin, parentOf, shadowOf } from '../dom/tree.js';
+import { activeElement, allElements, isWithin, nearest, parentOf, shadowOf } from '../dom/tree.js';
 import { isFadedOut, isRendered } from '../dom/visibility.js';
 import { sceneBox } from './box.js';
 import { caretLine, coverOver, drawnFrame } from './caret.js';
@@ -106,6 +106,7 @@ function describeSurface(surface, field) {
     ...sceneBox(surface),
     holdsField,
     floats: /fixed|absolute|sticky/.test(getComputedStyle(surface).position),
+    modal: holdsField && nearest(field, (box) => box.matches('dialog:modal, [aria-modal=true]')) !== null,
     anchored: holdsField && hangsOnControl(surface),
     typingTools: !holdsField && hasTypingTools(surface, field),
     exposed: isExposed(surface),
