@@ -1,4 +1,4 @@
-// A context's cookies. Safari's inspector sets any cookie, but shows only those that go with an open page.
+// A context's cookies. The phone sets any cookie, but Safari's inspector shows only those that go with an open page.
 
 const fs = require('node:fs/promises');
 const os = require('node:os');
@@ -67,14 +67,19 @@ class Cookies {
 
   /** @param {any} page */
   async giveTo(page) {
-    for (const { name, value, domain, path, expires, httpOnly, secure, sameSite } of this.#waiting.splice(0)) {
+    const cookies = [];
+    // Of two with one name, the later stands.
+    const latest = new Map(this.#waiting.splice(0).map((cookie) => [keyOf(cookie), cookie]));
+    for (const { name, value, domain, path, expires, httpOnly, secure, sameSite } of latest.values()) {
       const session = expires === -1;
       if (!session && expires * 1000 <= Date.now()) {
         await page.deleteCookies([{ cookieName: name, url: `${secure ? 'https' : 'http'}://${domain.replace(/^\./, '')}${path}` }]);
       } else {
-        await page.setCookies([{ name, value, domain, path, httpOnly, secure, sameSite, session, expires: session ? 0 : expires * 1000 }]);
+        cookies.push({ name, value, domain, path, httpOnly, secure, sameSite, session, expires: session ? 0 : expires * 1000 });
       }
     }
+    // The tab in which the phone sets another site's cookies is no popup.
+    if (cookies.length) await this.#context.whileToolsRun(() => page.ask('setCookies', { cookies }));
   }
 
   /** @param {any} page */

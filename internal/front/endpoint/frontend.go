@@ -223,6 +223,11 @@ func (f *frontend) receiveFor(ctx context.Context, target string, p *process, da
 		f.out.sendFrom(target, *refusal)
 		return
 	}
+	if c.Method == "Page.setCookie" {
+		safely := inspector.Command{Method: "Phone.setCookies", Params: inspector.Params{"cookies": []any{c.Params["cookie"]}}}
+		f.acting.Go(func() { f.out.sendFrom(target, f.act(ctx, id, safely)) })
+		return
+	}
 	c, err := f.translate(ctx, target, p, c)
 	if err == nil && c.Method == "" {
 		f.out.sendFrom(target, success(id))

@@ -19,7 +19,7 @@ import (
 func (f *frontend) act(ctx context.Context, id int64, c inspector.Command) message {
 	handlers := map[string]func(context.Context, json.RawMessage) (any, error){
 		"Phone.tap": with(f.tap), "Phone.drag": with(f.drag), "Phone.type": with(f.typeIn), "Phone.show": with(f.show),
-		"Phone.uncover": with(f.uncover), "Phone.snapshot": with(f.snapshot),
+		"Phone.uncover": with(f.uncover), "Phone.snapshot": with(f.snapshot), "Phone.setCookies": with(f.setCookies),
 	}
 	handle := handlers[c.Method]
 	if handle == nil {

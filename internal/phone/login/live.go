@@ -72,6 +72,15 @@ func (s Store) SetCookie(ctx context.Context, visit phone.Visit, cookie page.Coo
 	return kept, err
 }
 
+// SetElsewhere stores cookies of any sites, from one tab that it opens and closes.
+func (s Store) SetElsewhere(ctx context.Context, visit phone.Visit, cookies []page.Cookie) error {
+	var all []storagestate.Cookie
+	for _, cookie := range cookies {
+		all = append(all, saved(cookie))
+	}
+	return s.inSpareTab(ctx, visit, func(spare Store) error { return spare.setCookies(ctx, all, nil) })
+}
+
 func (s Store) inSpareTab(ctx context.Context, visit phone.Visit, work func(Store) error) error {
 	here, err := s.Tab.Whereabouts(ctx)
 	if err != nil {
