@@ -17,19 +17,24 @@ import (
 
 // The bounds of exploring one page, besides its time.
 const (
-	mostDepth = 4 // a drawer, a screen from it, a tab of that, and a dialog
-	mostAlike = 3 // as each row of a table has the same buttons
+	mostDepth = 4  // a drawer, a screen from it, a tab of that, and a dialog
+	mostAlike = 3  // as each row of a table has the same buttons
+	leastRows = 12 // of one shape on a screen make a list of data, and no menu
+	mostDull  = 4  // rows of such a list in turn may show nothing new
 )
 
 // control is something to tap that may reveal fields.
 type control struct {
 	Selector, Name, Label string
 	Likeness              string // the same for controls that look and read alike
+	Shape                 string // the same for the rows of one list, whatever they read
+	Button                bool
 	Words, Looks          string // from its attributes and class names, and those of its icons
 	Promise               int    // how likely it is to lead to a field: see promiseOf in explore.js
 	Covered               bool
 
-	key string // tells it from its like on any screen
+	key   string // tells it from its like on any screen
+	isRow bool   // of a long list
 }
 
 // danger says why a control must not be tapped, or nothing. The seal holds what writes, but a GET can sign out or delete.
@@ -69,6 +74,8 @@ type explorer struct {
 	*round
 	leads   []lead
 	known   map[string]bool // the keys of the controls that have been leads
+	shapes  map[string]bool // of the controls that have been listed
+	dull    map[string]int  // by shape, how many rows in turn have shown no new field and no new kind of control
 	showing []control       // on the screen as it was last listed
 }
 
@@ -79,7 +86,7 @@ func explore(ctx context.Context, fields *round) error {
 	limit := seconds(cmp.Or(fields.job.ExploreFor, DefaultExploreFor))
 	fields.until = time.Now().Add(limit)
 	fields.result.Explored = true
-	e := explorer{round: fields, known: map[string]bool{}}
+	e := explorer{round: fields, known: map[string]bool{}, shapes: map[string]bool{}, dull: map[string]int{}}
 	err := e.goTo(ctx, nil)
 	if err == nil {
 		err = e.survey(ctx, screen{})
@@ -108,23 +115,34 @@ func (e *explorer) noteUntried(ctx context.Context, limit time.Duration) {
 	}
 }
 
-// listControls notes those of the screen, and gives each its key.
+// listControls notes those of the screen.
 func (e *explorer) listControls(ctx context.Context) error {
 	e.showing = nil
 	err := e.checker.Tab.Main().Call(ctx, js.ListControls, nil, &e.showing)
-	alike := map[string]int{}
-	for i := range e.showing {
-		c := &e.showing[i]
+	sortOut(e.showing)
+	return err
+}
+
+// sortOut gives each control of a screen its key, and marks the rows of long lists. A button is never one, nor is a
+// control that promises to open something.
+func sortOut(controls []control) {
+	alike, shaped := map[string]int{}, map[string]int{}
+	for _, c := range controls {
+		shaped[c.Shape]++
+	}
+	for i := range controls {
+		c := &controls[i]
 		alike[c.Likeness]++
 		c.key = fmt.Sprint(min(alike[c.Likeness], mostAlike+1), " ", c.Likeness)
+		c.isRow = shaped[c.Shape] >= leastRows && !c.Button && c.Promise <= 1
 	}
-	return err
 }
 
 // survey makes leads of the controls that no earlier screen had.
 func (e *explorer) survey(ctx context.Context, here screen) error {
 	err := e.listControls(ctx)
 	for _, c := range e.showing {
+		e.shapes[c.Shape] = true
 		if e.known[c.key] || c.Covered {
 			continue
 		}
@@ -174,7 +192,9 @@ func (e *explorer) takeBestLead() lead {
 
 // tryLead fails only for what ends the exploring. What goes wrong with one control is the reason to pass it over.
 func (e *explorer) tryLead(ctx context.Context, l lead) error {
+	before := len(e.taken) + len(e.shapes)
 	err := e.follow(ctx, l)
+	e.noteRow(l, len(e.taken)+len(e.shapes) > before)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -185,6 +205,23 @@ func (e *explorer) tryLead(ctx context.Context, l lead) error {
 		e.passOver(l.Selector, l.Name+": "+err.Error())
 	}
 	return nil
+}
+
+// noteRow gives up on the lists whose rows show nothing new, such as a wiki's index. They could take all the time.
+func (e *explorer) noteRow(tapped lead, showedNew bool) {
+	switch {
+	case tapped.isRow && showedNew:
+		e.dull[tapped.Shape] = 0
+	case tapped.isRow:
+		e.dull[tapped.Shape]++
+	}
+	e.leads = slices.DeleteFunc(e.leads, func(l lead) bool {
+		isDull := l.isRow && e.dull[l.Shape] >= mostDull
+		if isDull {
+			e.passOver(l.Selector, fmt.Sprintf("%s: %d rows of its list showed nothing new", l.Name, mostDull))
+		}
+		return isDull
+	})
 }
 
 // follow taps a lead's control, and checks and surveys what that reveals.

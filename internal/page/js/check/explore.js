@@ -5,7 +5,7 @@ import { band, hitTest, rectOf, topModal } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';
 import { allElements, isWithin, nearest, parentOf } from '../dom/tree.js';
 import { isFadedOut } from '../dom/visibility.js';
-import { captionOf, isOnShow, textFieldsUnder } from './fields.js';
+import { captionOf, isButton, isOnShow, textFieldsUnder } from './fields.js';
 import { nameOf } from './identity.js';
 
 const declaresOpening = `[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], [aria-controls], [popovertarget], [commandfor],
@@ -70,6 +70,12 @@ function attributesOf(elements, names) {
   return elements.flatMap((element) => names.flatMap((name) => element.getAttribute(name)?.slice(0, 80) ?? [])).join(' ');
 }
 
+/** What a template would write the same for each row: the tags, first classes and ids, without numbers. @param {Element} control */
+function shapeOf(control) {
+  const parts = [control, parentOf(control) ?? control];
+  return parts.map((part) => `${part.localName}.${part.classList[0]}#${attributesOf([part], ['id'])}`.replace(/\d+/g, '')).join(' ');
+}
+
 /** @param {Element} control @param {Set<Element>} hiding */
 function describe(control, hiding) {
   const host = /** @type {ShadowRoot} */ (control.getRootNode()).host;
@@ -82,6 +88,8 @@ function describe(control, hiding) {
     name: nameOf(control),
     label,
     likeness: [control.localName, label || nameOf(control), icon, leadsTo].join(' '),
+    shape: shapeOf(control),
+    button: isButton(control),
     words: attributesOf(parts, ['title', 'alt', 'id', 'name', 'href', 'onclick', 'data-action', 'data-testid', 'data-icon']),
     looks: attributesOf(parts, ['class']),
     promise: promiseOf(control, hiding),
