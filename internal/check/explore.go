@@ -28,6 +28,7 @@ type control struct {
 	Selector, Name, Label string
 	Likeness              string // the same for controls that look and read alike
 	Shape                 string // the same for the rows of one list, whatever they read
+	Unlisted              int    // above 0, how many more of its shape the page has left out
 	Button                bool
 	Words, Looks          string // from its attributes and class names, and those of its icons
 	Promise               int    // how likely it is to lead to a field: see promiseOf in explore.js
@@ -73,7 +74,7 @@ type screen struct{ short, taken way }
 type explorer struct {
 	*round
 	leads   []lead
-	known   map[string]bool // the keys of the controls that have been leads
+	known   map[string]bool // the keys of the controls that have been leads, and the shapes of lists that were cut
 	shapes  map[string]bool // of the controls that have been listed
 	dull    map[string]int  // by shape, how many rows in turn have shown no new field and no new kind of control
 	showing []control       // on the screen as it was last listed
@@ -143,6 +144,10 @@ func (e *explorer) survey(ctx context.Context, here screen) error {
 	err := e.listControls(ctx)
 	for _, c := range e.showing {
 		e.shapes[c.Shape] = true
+		if c.Unlisted > 0 && !e.known[c.Shape] {
+			e.known[c.Shape] = true
+			e.passOver(c.Selector, fmt.Sprintf("%s: its list is too long, so the last %d were left out", c.Name, c.Unlisted))
+		}
 		if e.known[c.key] || c.Covered {
 			continue
 		}

@@ -97,6 +97,11 @@ function describe(control, hiding) {
   };
 }
 
+/** Describing thousands of rows would keep the page from answering. @param {Element} control */
+function mostLike(control) {
+  return isButton(control) ? 500 : 50;
+}
+
 export function listControls() {
   const modal = topModal();
   /** @type {Record<'hiding' | 'showing', Set<Element>>} */
@@ -111,8 +116,20 @@ export function listControls() {
     if (!isOnShow(control) || isFadedOut(control) || (modal && !isWithin(control, modal))) return false;
     return !nearest(control, (box) => leadsAway(box) || box.matches(`${picks}, :disabled, [aria-disabled=true], [inert]`));
   };
-  const usable = allElements().filter(isTappable).filter(isUsable);
+  /** How many controls have each shape. @type {Map<string, number>} */
+  const counts = new Map();
+  const usable = allElements().filter(isTappable).filter((control) => {
+    const shape = shapeOf(control);
+    const count = counts.get(shape) ?? 0;
+    const hasRoom = count < mostLike(control);
+    if (hasRoom && !isUsable(control)) return false;
+    counts.set(shape, count + 1);
+    return hasRoom;
+  });
   // A custom button counts by the real one inside it.
   const hosts = new Set(usable.map((control) => /** @type {ShadowRoot} */ (control.getRootNode()).host));
-  return usable.filter((control) => !hosts.has(control)).map((control) => describe(control, boxes.hiding));
+  return usable.filter((control) => !hosts.has(control)).map((control) => ({
+    ...describe(control, boxes.hiding),
+    unlisted: (counts.get(shapeOf(control)) ?? 0) - mostLike(control),
+  }));
 }
