@@ -28,6 +28,8 @@ type Run struct {
 	PassedOver []Omission `json:"passed_over,omitempty"`
 
 	ids map[string]int // how many findings have asked for each id
+	// hidden says of each field, by its page's address and its selector, whether no screen has shown it.
+	hidden map[[2]string]bool
 }
 
 // Coverage counts what a run saw, and what it did not.
@@ -37,7 +39,7 @@ type Coverage struct {
 	FieldsChecked   int `json:"fields_checked"`
 	FieldsSkipped   int `json:"fields_skipped"`
 	FieldsUnchecked int `json:"fields_unchecked"`
-	// FieldsHidden are those of the skipped that a tap may reveal.
+	// FieldsHidden are those of the skipped that a tap may reveal, and that no screen of their page has shown.
 	FieldsHidden int `json:"fields_hidden"`
 }
 
@@ -47,6 +49,7 @@ func (r *Run) Add(p Page) {
 	r.fileUnderCauses(&p)
 	r.Pages = append(r.Pages, p)
 	r.Coverage.add(p)
+	r.countHidden(p)
 	r.raise(p.Verdict)
 }
 
@@ -71,7 +74,6 @@ func (c *Coverage) add(p Page) {
 	c.FieldsChecked += len(p.Fields)
 	c.FieldsSkipped += len(p.Skipped)
 	c.FieldsUnchecked += len(p.Unchecked)
-	c.FieldsHidden += p.Hidden()
 }
 
 // ExitStatus is 2 if the run is unfinished or a page did not load whole, else 1 if a finding that is not in the
@@ -89,4 +91,24 @@ func (r Run) ExitStatus(failOn rules.Level) int {
 		return 2
 	}
 	return 0
+}
+
+func (r *Run) countHidden(p Page) {
+	if r.hidden == nil {
+		r.hidden = map[[2]string]bool{}
+	}
+	for _, field := range p.Fields {
+		key := [2]string{p.Address(), field.Field.Selector}
+		if r.hidden[key] {
+			r.Coverage.FieldsHidden--
+		}
+		r.hidden[key] = false
+	}
+	for _, skipped := range p.Skipped {
+		key := [2]string{p.Address(), skipped.Element}
+		if _, known := r.hidden[key]; !known && skipped.Reason == hidden {
+			r.hidden[key] = true
+			r.Coverage.FieldsHidden++
+		}
+	}
 }

@@ -184,16 +184,6 @@ func (p Page) Identify(selector string) Identity {
 // hidden is the page scripts' reason for skipping a field that does not show.
 const hidden = "hidden (the open option taps what reveals it)"
 
-// Hidden counts the skipped fields that a tap may reveal.
-func (p Page) Hidden() (n int) {
-	for _, skipped := range p.Skipped {
-		if skipped.Reason == hidden {
-			n++
-		}
-	}
-	return n
-}
-
 // Whole reports whether everything on the page was seen as its users see it.
 func (p Page) Whole() bool { return !p.isBroken() && len(p.Unchecked) == 0 }
 

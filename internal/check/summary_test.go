@@ -73,3 +73,20 @@ func TestOneFaultInTwoFilesIsTwoCauses(t *testing.T) {
 		t.Errorf("the causes are %+v", run.Causes)
 	}
 }
+
+func TestAFieldThatAnotherScreenOfItsPageShowsIsNotHidden(t *testing.T) {
+	screen := func(url, shown string, others ...string) Page {
+		p := Page{URL: url, Fields: []Result{{Field: Field{Selector: shown}}}}
+		for _, selector := range others {
+			p.Skipped = append(p.Skipped, Omission{selector, hidden})
+		}
+		return p
+	}
+	var run Run
+	run.Add(screen("/a", "#nick", "#theme", "#chat"))
+	run.Add(screen("/a", "#theme", "#nick", "#chat"))
+	run.Add(screen("/b", "#name", "#nick"))
+	if run.Coverage.FieldsHidden != 2 {
+		t.Errorf("%d are hidden, want #chat of /a and #nick of /b", run.Coverage.FieldsHidden)
+	}
+}

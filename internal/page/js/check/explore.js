@@ -97,7 +97,7 @@ function describe(control, hiding) {
   };
 }
 
-/** Describing thousands of rows would keep the page from answering. @param {Element} control */
+/** Describing thousands of rows would take the page too long. @param {Element} control */
 function mostLike(control) {
   return isButton(control) ? 500 : 50;
 }
