@@ -11,7 +11,7 @@ import (
 )
 
 // row is a control whose middle is 44 + 30 points down the screen, and 60 more for each before it.
-const row = `style="display: block; box-sizing: border-box; width: 100%; height: 60px; margin: 0; font-size: 16px"`
+const row = `style="display: block; box-sizing: border-box; width: 100vw; height: 60px; margin: 0; font-size: 16px"`
 
 func tapRow(v Viewer, nth int) { v.Tap(180, float64(74+60*nth)) }
 

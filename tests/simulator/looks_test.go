@@ -42,6 +42,12 @@ func TestADateIsPickedByTouch(t *testing.T) {
 	a.Comes("[seen, document.activeElement.id]", `[["2024-03-05"],"day"]`)
 	tapCell(8, 6)
 	a.Comes("[day.value, document.activeElement.localName]", `["2024-03-05","body"]`)
+
+	// Next opens it too, and it must not take the tap that follows.
+	a.Call("keyboard_show", Args{"selector": "#who"})
+	a.Call("press", Args{"key": "next"})
+	a.Comes("document.activeElement.id", `"day"`)
+	a.Call("keyboard_show", Args{"selector": "#who"})
 }
 
 func TestALinkedSheetCanStopTextFromBeingEnlarged(t *testing.T) {

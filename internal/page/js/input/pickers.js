@@ -1,6 +1,7 @@
 // Following which picker the touches have opened, and answering a menu.
 
 import { idOf } from '../dom/ids.js';
+import { isTextField } from '../dom/fields.js';
 import { closePicker, forgetPickerOf, isInOpenMenu, openPicker, setPicker } from '../dom/picker.js';
 import { selectorOf } from '../dom/selector.js';
 import { currentWatch } from '../outline/watch.js';
@@ -28,7 +29,8 @@ function opened(control) {
 let isHandlingTouch = false;
 
 /**
- * iOS opens a picker for a press on its control, and for any focus that the control gets while a touch is handled.
+ * iOS opens a picker for a press on its control, and for any focus that the control gets while a touch is handled
+ * or from a field, as by Next.
  * See _elementDidFocus in WebKit's WKContentViewInteraction.mm.
  * @param {Event} event
  */
@@ -40,7 +42,9 @@ function onTouchOrFocus(event) {
     isHandlingTouch = true;
     later(() => (isHandlingTouch = false), 0);
   }
-  const opens = event.type === 'mousedown' || (event.type === 'focusin' && isHandlingTouch);
+  const left = /** @type {FocusEvent} */ (event).relatedTarget;
+  const isFromField = left instanceof Element && isTextField(left);
+  const opens = event.type === 'mousedown' || (event.type === 'focusin' && (isHandlingTouch || isFromField));
   if (opens && target.matches(opensOnFocus)) opened(/** @type {Picker['control']} */ (target));
 }
 
