@@ -3,7 +3,8 @@ package rules
 import "slices"
 
 // A composer or sheet that touched the bottom of the screen ends more than 24 px above the keyboard, at once or after a
-// drag. Or it keeps `env(safe-area-inset-bottom)`, which is predicted from its styles.
+// drag. A drag past the end of a scrolling modal shows a blank strip there. Or a sheet keeps
+// `env(safe-area-inset-bottom)`, which is predicted from its styles.
 //
 // Level: warning; note for safe-area padding.
 //
