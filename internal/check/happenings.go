@@ -22,8 +22,8 @@ func (c Checker) documentMark() journal.Mark {
 func inUse(ph *phone.Phone, tab *page.Tab, since journal.Mark) rules.Step {
 	activity := ph.Journal.Since(since, phone.IDOf(tab))
 	scene := MishapsOf(activity.Events)
-	scene.Add("errors", thrownIn(activity)...)
 	requests, _ := ph.Journal.Requests(phone.IDOf(tab), false)
+	scene.Add("errors", thrownIn(activity, requests)...)
 	for _, request := range requests {
 		if request.Added() > since && strings.HasPrefix(request.URL, "http:") {
 			for _, cookie := range journal.SetCookies(request.Detail.ResponseHeaders.Get("Set-Cookie")) {
@@ -42,12 +42,36 @@ func MishapsOf(events []journal.Event) (scene rules.Scene) {
 	return scene
 }
 
-func thrownIn(activity journal.Activity) (thrown []any) {
+func thrownIn(activity journal.Activity, requests []journal.Request) (thrown []any) {
 	for _, message := range activity.Errors {
+		caught := message.Source == "console-api"
 		at := rules.Place{URL: message.URL, Line: message.Line, Column: message.Column}
-		thrown = append(thrown, rules.Thrown{Text: message.Text, Caught: message.Source == "console-api", At: at})
+		// The message's own place is then only that of the logging.
+		if caught || message.Thrown.Line > 0 {
+			at = rules.Place(message.Thrown)
+			at.URL = wholeAddress(at.URL, requests)
+		}
+		thrown = append(thrown, rules.Thrown{Text: message.Text, Caught: caught, At: at})
 	}
 	return thrown
+}
+
+// wholeAddress gives the one address among the requests that fits one with its middle cut out, or "".
+func wholeAddress(cut string, requests []journal.Request) (whole string) {
+	start, end, isCut := strings.Cut(cut, "…")
+	if !isCut {
+		return cut
+	}
+	for _, request := range requests {
+		if request.URL == whole || !strings.HasPrefix(request.URL, start) || !strings.HasSuffix(request.URL, end) {
+			continue
+		}
+		if whole != "" {
+			return ""
+		}
+		whole = request.URL
+	}
+	return whole
 }
 
 func withoutValue(cookie http.Cookie) string {

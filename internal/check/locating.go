@@ -31,7 +31,7 @@ func (c Checker) locate(ctx context.Context, known places, timeline rules.Timeli
 	if c.Tab.Main().Call(ctx, js.FindOrigins, page.Args{"elements": elements}, &origins) != nil || len(origins) != len(findings) {
 		return
 	}
-	finder := c.finder(ctx)
+	finder := source.Finder{Fetch: c.Tab.Main().Fetcher(ctx)}
 	for i, f := range findings {
 		place := known[[2]string{f.Rule, f.Element}]
 		if origins[i] != nil {
@@ -42,18 +42,6 @@ func (c Checker) locate(ctx context.Context, known places, timeline rules.Timeli
 		}
 		known[[2]string{f.Rule, f.Element}] = place
 	}
-}
-
-func (c Checker) finder(ctx context.Context) source.Finder {
-	fetched := map[string]string{}
-	return source.Finder{Fetch: func(url string) string {
-		text, known := fetched[url]
-		if !known {
-			_ = c.Tab.Main().Call(ctx, js.FetchText, page.Args{"url": url}, &text) // it is then empty
-			fetched[url] = text
-		}
-		return text
-	}}
 }
 
 // mark gives findings their places.

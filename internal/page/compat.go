@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/iossafari/ios-safari/inspector"
+	"github.com/iossafari/ios-safari/internal/base/srcmap"
 	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/internal/compat/usage"
 	"github.com/iossafari/ios-safari/internal/page/js"
@@ -164,10 +165,24 @@ func (f *Frame) sources(ctx context.Context, loaded resourceTree) (sources []usa
 			} else if err != nil {
 				return nil, err
 			}
+			source.Map = sync.OnceValue(func() *srcmap.Map { return srcmap.Of(piece.URL, source.Text, f.Fetcher(ctx)) })
 		}
 		sources = append(sources, source)
 	}
 	return sources, nil
+}
+
+// Fetcher has the frame fetch files, each once. One that cannot be had is empty.
+func (f *Frame) Fetcher(ctx context.Context) func(url string) string {
+	fetched := map[string]string{}
+	return func(url string) string {
+		text, known := fetched[url]
+		if !known {
+			_ = f.Call(ctx, js.FetchText, Args{"url": url}, &text) // it is then empty
+			fetched[url] = text
+		}
+		return text
+	}
 }
 
 // lazySelector asks the page only when it is called, since most code has no finding. An element that has gone has none.

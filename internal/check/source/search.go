@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/iossafari/ios-safari/internal/rules"
 )
 
 // tagIn gives the line of the one start tag in some markup that can have made the element, or 0.
@@ -54,13 +56,15 @@ var (
 	// scoping is what Vue and Svelte add to a selector, and moduleClass how CSS modules rename a class.
 	scoping     = regexp.MustCompile(`\[data-v-\w+\]|:where\(\.(svelte|s)-[\w-]+\)|\.(svelte|s)-[\w-]{5,}`)
 	moduleClass = regexp.MustCompile(`\._(\w+)_[a-z\d]{5}_\d+`)
-	block       = regexp.MustCompile(`([^{};]+)\{`)
-	beforeRule  = regexp.MustCompile(`^(?s:.*(?:\*/|<style[^>]*>))?\s*`)
-	unspaced    = strings.NewReplacer(" ", "", "\n", "", "\r", "", "\t", "", `"`, "", "'", "")
+	// builtModuleClass is what Turbopack puts before a class of a CSS module.
+	builtModuleClass = regexp.MustCompile(`\.[\w-]+-module__[\w-]{6}__`)
+	block            = regexp.MustCompile(`([^{};]+)\{`)
+	beforeRule       = regexp.MustCompile(`^(?s:.*(?:\*/|<style[^>]*>))?\s*`)
+	unspaced         = strings.NewReplacer(" ", "", "\n", "", "\r", "", "\t", "", `"`, "", "'", "")
 )
 
-// ruleIn gives the line of the one rule in a text that has this selector and sets the property, or 0.
-func ruleIn(text string, style Style) (line int, selector string) {
+// ruleIn gives the place of the one rule in a text that has this selector and sets the property. Its line is 0 if there is none.
+func ruleIn(text string, style Style) (place rules.Place, selector string) {
 	selector = moduleClass.ReplaceAllString(scoping.ReplaceAllString(style.Selector, ""), ".$1")
 	// A shorthand sets it too, as font does font-size.
 	shorthand, _, _ := strings.Cut(style.Property, "-size")
@@ -71,10 +75,11 @@ func ruleIn(text string, style Style) (line int, selector string) {
 		if unspaced.Replace(text[start:at[3]]) != unspaced.Replace(selector) || !sets.MatchString(body) {
 			continue
 		}
-		if line > 0 {
-			return 0, ""
+		if place.Line > 0 {
+			return rules.Place{}, ""
 		}
-		line = 1 + strings.Count(text[:start], "\n")
+		place.Line = 1 + strings.Count(text[:start], "\n")
+		place.Column = start - strings.LastIndexByte(text[:start], '\n')
 	}
-	return line, selector
+	return place, selector
 }

@@ -3,16 +3,13 @@
 package source
 
 import (
-	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"net/url"
 	"path"
 	"regexp"
 	"strings"
 
-	"github.com/go-sourcemap/sourcemap"
-
+	"github.com/iossafari/ios-safari/internal/base/srcmap"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
 
@@ -25,6 +22,7 @@ type Origin struct {
 
 	Drawn      bool          // by a framework, so that it is not in the page's HTML
 	Written    *rules.Line   // where the framework says that it was written
+	Column     int           // in that line, if it says
 	Calls      []rules.Place // in served scripts, that made it or a component around it
 	Components []string      // Vue's files, from the nearest
 	Style      *Style
@@ -45,7 +43,7 @@ type Finder struct {
 // Element gives the line of the markup or the JSX that made an element, or nil.
 func (f Finder) Element(o Origin) *rules.Line {
 	if o.Written != nil {
-		return o.Written
+		return f.confirmed(o)
 	}
 	for _, call := range o.Calls {
 		if line := f.mapped(call); line != nil {
@@ -67,6 +65,27 @@ func (f Finder) Element(o Origin) *rules.Line {
 	return nil
 }
 
+// confirmed gives the line that a framework names, unless the file has no tag there. Some of Vite's plugins count the
+// lines that they have added.
+func (f Finder) confirmed(o Origin) *rules.Line {
+	if o.Column == 0 {
+		return o.Written
+	}
+	text := f.viteFile(o, "/@fs"+o.Written.File)
+	if text == "" {
+		return o.Written
+	}
+	lines := strings.Split(text, "\n")
+	if o.Written.Line < 1 || o.Written.Line > len(lines) {
+		return nil
+	}
+	line := []rune(lines[o.Written.Line-1])
+	if o.Column < 1 || o.Column > len(line) || line[o.Column-1] != '<' {
+		return nil
+	}
+	return o.Written
+}
+
 // Rule gives the line of the rule at fault, or nil. A utility class is edited where the element was written.
 func (f Finder) Rule(o Origin, element *rules.Line) *rules.Line {
 	style := o.Style
@@ -85,19 +104,38 @@ func (f Finder) Rule(o Origin, element *rules.Line) *rules.Line {
 	case style.File != "":
 		found.File, text = style.File, f.viteFile(o, "/@fs"+style.File)
 	case style.URL != "" && o.Vite:
-		found.File = fileOf(style.URL)
+		found.File = srcmap.FileOf(style.URL)
 		text = f.viteFile(o, "/"+found.File)
 	case style.URL != "":
-		found.File, text = fileOf(style.URL), f.Fetch(style.URL)
+		found.File, text = srcmap.FileOf(style.URL), f.Fetch(style.URL)
+		if srcmap.Reference(text) != "" {
+			return f.mappedRule(*style, text)
+		}
 	default:
 		found.InPage = true
 		found.File, text = f.pageFile(o)
 	}
-	found.Line, found.Selector = ruleIn(text, *style)
+	at, selector := ruleIn(text, *style)
+	found.Line, found.Selector = at.Line, selector
 	if found.Line == 0 || isBuilt(found.File) {
 		return nil
 	}
 	return &found
+}
+
+// mappedRule is Rule for a sheet that was built from others, as by Next.js or Sass.
+func (f Finder) mappedRule(style Style, text string) *rules.Line {
+	at, selector := ruleIn(text, style)
+	if at.Line == 0 {
+		return nil
+	}
+	at.URL = style.URL
+	found := f.mapped(at)
+	if found == nil {
+		return nil
+	}
+	found.Selector = builtModuleClass.ReplaceAllString(selector, ".")
+	return found
 }
 
 // Script gives the line that a place in a served script was written at, or nil.
@@ -106,12 +144,12 @@ func (f Finder) Script(at rules.Place) *rules.Line {
 		return nil
 	}
 	text := f.Fetch(at.URL)
-	if mapComment.MatchString(text) {
+	if srcmap.Reference(text) != "" {
 		return f.mapped(at)
 	}
 	// A file with no map was served as it was written, unless it is minified or Vite has added to it.
 	const longestWrittenLine = 400
-	file := fileOf(at.URL)
+	file := srcmap.FileOf(at.URL)
 	isPage := path.Ext(file) == ".html"
 	if text == "" || at.Column > longestWrittenLine || isBuilt(file) || strings.Contains(text, "/@vite/client") {
 		return nil
@@ -122,42 +160,20 @@ func (f Finder) Script(at rules.Place) *rules.Line {
 	return &rules.Line{File: file, Line: at.Line, InPage: isPage}
 }
 
-var (
-	mapComment = regexp.MustCompile(`(?m)^//# sourceMappingURL=(\S+)\s*\z`)
-	// bundlerPrefix is what Turbopack and webpack put before a path of the project.
-	bundlerPrefix = regexp.MustCompile(`^(file://|turbopack:/+(\[project\]/)?|webpack://[^/]*/(\./)?)`)
-)
-
 func (f Finder) mapped(at rules.Place) *rules.Line {
-	match := mapComment.FindStringSubmatch(f.Fetch(at.URL))
-	if match == nil {
+	if minified.MatchString(at.URL) {
 		return nil
 	}
-	var data []byte
-	address := at.URL
-	if _, inline, found := strings.Cut(match[1], ";base64,"); found {
-		data, _ = base64.StdEncoding.DecodeString(inline) // a broken map does not parse
-	} else {
-		address = resolve(at.URL, match[1])
-		data = []byte(f.Fetch(address))
-	}
-	places, err := sourcemap.Parse(address, data)
-	if err != nil {
+	file, line := srcmap.Of(at.URL, f.Fetch(at.URL), f.Fetch).Original(at.Line, at.Column)
+	if file == "" || strings.Contains(file, "node_modules") {
 		return nil
 	}
-	file, _, line, _, ok := places.Source(at.Line, max(at.Column-1, 0))
-	if !ok || strings.Contains(file, "node_modules") {
-		return nil
-	}
-	if strings.HasPrefix(file, "http") {
-		file = fileOf(file)
-	}
-	return &rules.Line{File: bundlerPrefix.ReplaceAllString(file, ""), Line: line}
+	return &rules.Line{File: file, Line: line}
 }
 
 // pageFile is the page's own HTML, if its address says that it is a file and not a template's work.
 func (f Finder) pageFile(o Origin) (file, text string) {
-	file = fileOf(o.Page)
+	file = srcmap.FileOf(o.Page)
 	switch {
 	case o.Vite && path.Ext(file) != ".html":
 		return "index.html", f.viteFile(o, "/index.html")
@@ -174,31 +190,13 @@ func (f Finder) viteFile(o Origin, file string) (text string) {
 	if !o.Vite {
 		return ""
 	}
-	module := f.Fetch(resolve(o.Page, (&url.URL{Path: file, RawQuery: "import&raw"}).String()))
+	module := f.Fetch(srcmap.Resolve(o.Page, (&url.URL{Path: file, RawQuery: "import&raw"}).String()))
 	_ = json.NewDecoder(strings.NewReader(strings.TrimPrefix(module, "export default "))).Decode(&text) // any other answer has none
 	return text
 }
 
-func resolve(base, reference string) string {
-	from, err := url.Parse(base)
-	if err != nil {
-		return ""
-	}
-	to, _ := from.Parse(reference) // one that does not parse gives no address
-	return cmp.Or(to, &url.URL{}).String()
-}
-
-// fileOf is the path of an address from the top of its site, or Vite's absolute path.
-func fileOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	if absolute, outside := strings.CutPrefix(parsed.Path, "/@fs"); outside {
-		return absolute
-	}
-	return strings.TrimPrefix(parsed.Path, "/")
-}
+// minified matches a library's file, whose map leads to the library's own repository.
+var minified = regexp.MustCompile(`node_modules|\.min\.`)
 
 var builtFile = regexp.MustCompile(`node_modules|(^|/)_(next|nuxt|astro)/|\.min\.|[.-]([0-9a-f]{8,}|\w*\d\w{6,})\.\w+$`)
 

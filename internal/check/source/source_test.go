@@ -70,3 +70,24 @@ func TestAScriptsPlaceFollowsItsMap(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestALineThatHoldsNoTagIsLeftOut(t *testing.T) {
+	f := Finder{func(string) string { return raw("export const A = () => (\n  <input />\n);\n") }}
+	for line, want := range map[int]string{2: "/A.jsx:2", 1: "<nil>", 21: "<nil>"} {
+		o := Origin{Page: "http://x/", Vite: true, Written: &rules.Line{File: "/A.jsx", Line: line}, Column: 3}
+		if got := fmt.Sprint(f.Element(o)); got != want {
+			t.Errorf("line %d: got %s", line, got)
+		}
+	}
+}
+
+func TestABuiltSheetsRuleFollowsItsMap(t *testing.T) {
+	built := api.Transform("/* fields */\n\np { color: red }\n\n.city { font-size: 14px }\n", api.TransformOptions{
+		Loader: api.LoaderCSS, Sourcefile: "app/form.css", Sourcemap: api.SourceMapInline, MinifyWhitespace: true,
+	})
+	f := Finder{func(string) string { return string(built.Code) }}
+	style := Style{Selector: ".city", Property: "font-size", URL: "http://x/all.css"}
+	if got := fmt.Sprint(f.Rule(Origin{Style: &style}, nil)); got != "app/form.css:5" {
+		t.Errorf("got %s", got)
+	}
+}

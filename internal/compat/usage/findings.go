@@ -32,6 +32,9 @@ func Findings(surveys ...*Survey) []Finding {
 	for _, survey := range surveys {
 		uses = append(uses, survey.uses...)
 	}
+	for _, u := range uses {
+		u.trace()
+	}
 	slices.SortStableFunc(uses, func(a, b *use) int {
 		return cmp.Or(a.rank()-b.rank(), a.level.Compare(b.level), cmp.Compare(a.source.Name, b.source.Name), a.offset-b.offset)
 	})
@@ -41,7 +44,7 @@ func Findings(surveys ...*Survey) []Finding {
 		if _, known := at[name]; !known {
 			at[name], findings = len(findings), append(findings, u.finding(surveys[0].safari))
 		}
-		if f := &findings[at[name]]; f.Level == u.level && f.Library == u.inLibrary() {
+		if f := &findings[at[name]]; f.Level == u.level && f.Library == u.inLibrary {
 			f.Uses++
 			if len(f.Where) < listedPlaces {
 				f.Where = slices.Compact(append(f.Where, u.source.where(u.offset)))
@@ -60,13 +63,17 @@ func Findings(surveys ...*Survey) []Finding {
 	return findings
 }
 
-func (u *use) inLibrary() bool { return u.source.isLibrary(u.offset) }
+// trace finds where the use was written, and by whom.
+func (u *use) trace() {
+	u.written = u.source.written(u.offset)
+	u.inLibrary = u.source.isLibrary(u.offset) || u.written != nil && libraryName.MatchString(u.written.File)
+}
 
 func (u *use) rank() (rank int) {
 	if u.level == rules.Note {
 		rank = 2
 	}
-	if u.inLibrary() {
+	if u.inLibrary {
 		rank++
 	}
 	return rank
@@ -87,7 +94,11 @@ func (u *use) finding(safari compat.Version) Finding {
 	if u.feature.Since == compat.Never {
 		came = "no Safari has it in a tab on an iPhone"
 	}
-	message := fmt.Sprintf("Safari %s lacks %s; %s. At %s, %s.", safari, name, came, u.source.where(u.offset), u.effect)
+	place := u.source.where(u.offset)
+	if u.written != nil {
+		place = u.written.String()
+	}
+	message := fmt.Sprintf("Safari %s lacks %s; %s. At %s, %s.", safari, name, came, place, u.effect)
 	if u.excuse != "" {
 		message += " " + u.excuse + "."
 	}
@@ -96,8 +107,8 @@ func (u *use) finding(safari compat.Version) Finding {
 	if element == "" {
 		element = u.source.element()
 	}
-	return Finding{Feature: name, Since: u.feature.Since.String(), Library: u.inLibrary(), Finding: rules.Finding{
-		Rule: rule, Level: u.level, Element: element, Message: message, Fix: fix,
+	return Finding{Feature: name, Since: u.feature.Since.String(), Library: u.inLibrary, Finding: rules.Finding{
+		Rule: rule, Level: u.level, Element: element, Message: message, Fix: fix, Source: u.written,
 	}}
 }
 

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/iossafari/ios-safari/internal/base/srcmap"
 	"github.com/iossafari/ios-safari/internal/compat"
 )
 
@@ -26,5 +29,20 @@ func TestTheAppsOwnCodeComesBeforeALibrarys(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestASourceMapNamesTheLineAndTellsALibraryFromTheApp(t *testing.T) {
+	for file, isLibrary := range map[string]bool{"src/group.ts": false, "node_modules/grouper/index.ts": true} {
+		built := api.Transform("type A = 1\n\nconsole.log(1)\nObject.groupBy([], String)\n", api.TransformOptions{
+			Loader: api.LoaderTS, Sourcefile: file, Sourcemap: api.SourceMapExternal, MinifyWhitespace: true,
+		})
+		text := string(built.Code) + "//# sourceMappingURL=app.js.map\n"
+		places := srcmap.Of("http://x/app.js", text, func(string) string { return string(built.Map) })
+		source := Source{Language: Script, Text: text, Name: "http://x/app.js", Whole: true, Map: func() *srcmap.Map { return places }}
+		found := Findings(Read(compat.Oldest, []Source{source}))
+		if len(found) != 1 || found[0].Source == nil || found[0].Source.String() != file+":4" || found[0].Library != isLibrary {
+			t.Errorf("%s: found %+v", file, found)
+		}
 	}
 }

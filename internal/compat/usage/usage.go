@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/iossafari/ios-safari/internal/base/srcmap"
 	"github.com/iossafari/ios-safari/internal/compat"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
@@ -39,7 +40,9 @@ type Source struct {
 	In       *Document // the page that may have the text inline
 	// Element gives a selector for the element that holds or loads it. It may be slow, or nil.
 	Element func() string
-	Unread  string // why there is no Text, if there is none
+	// Map gives the text's source map, or nil. It may be slow, or nil.
+	Map    func() *srcmap.Map
+	Unread string // why there is no Text, if there is none
 
 	headings [][]int // of a bundle's modules, once they have been looked for
 }
@@ -67,9 +70,25 @@ func (s *Source) where(offset int) string {
 		}
 		name, text, offset = s.In.URL, s.In.Text, start+offset
 	}
-	before := text[:offset]
-	line, column := strings.Count(before, "\n"), utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	return fmt.Sprintf("%s:%d:%d", name, line+1, column+1)
+	line, column := lineAndColumn(text[:offset])
+	return fmt.Sprintf("%s:%d:%d", name, line, column)
+}
+
+// lineAndColumn are those of what follows a text, counted from 1.
+func lineAndColumn(before string) (line, column int) {
+	return 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+}
+
+// written gives the line that a byte of the text was made from, if its source map says.
+func (s *Source) written(offset int) *rules.Line {
+	if s.Map == nil || s.Map() == nil {
+		return nil
+	}
+	file, line := s.Map().Original(lineAndColumn(s.Text[:offset]))
+	if file == "" {
+		return nil
+	}
+	return &rules.Line{File: file, Line: line}
 }
 
 // A use is one place that relies on a feature that is lacking.
@@ -82,6 +101,9 @@ type use struct {
 	excuse  string // why it is only a note
 	target  string // for a style rule, a selector for what it could apply to
 	element string
+
+	written   *rules.Line // by the source map
+	inLibrary bool
 }
 
 func (u *use) excused(reason string) {

@@ -29,8 +29,16 @@ type Message struct {
 	Count  int       `json:"count,omitempty"`  // how often it came in a row, if more than once
 	Stack  []string  `json:"stack,omitempty"`
 	Time   time.Time `json:"time,omitzero"`
+	// Thrown is where an Error among the arguments was made. WebKit cuts the middle out of a long address, at a "…".
+	Thrown Place `json:"-"`
 
 	repeated Mark // when it last came
+}
+
+// Place is one in a script. Lines and columns count from 1.
+type Place struct {
+	URL          string
+	Line, Column int
 }
 
 // console is where a tab's console has got to.
@@ -165,6 +173,7 @@ func (m consoleMessage) message() *Message {
 	if m.Level != "error" && m.Type != "trace" {
 		return out
 	}
+	out.Thrown = thrownAt(m.Parameters)
 	for _, frame := range m.StackTrace.CallFrames {
 		// Frames with no address are native code, or scripts that the inspector ran.
 		if frame.URL != "" && frame.URL != "[native code]" && len(out.Stack) < maxStackFrames {

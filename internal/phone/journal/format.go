@@ -108,3 +108,21 @@ func (p *preview) members() (members []string) {
 	}
 	return members
 }
+
+// thrownAt reads the place that JavaScriptCore gives each Error as properties, from the first among the arguments.
+func thrownAt(args []remoteObject) (place Place) {
+	for _, arg := range args {
+		if arg.Subtype != "error" || arg.Preview == nil {
+			continue
+		}
+		properties := map[string]string{}
+		for _, property := range arg.Preview.Properties {
+			properties[property.Name] = property.text()
+		}
+		place.URL = clip(properties["sourceURL"], maxURLBytes)
+		place.Line, _ = strconv.Atoi(properties["line"]) // without one it is 0
+		place.Column, _ = strconv.Atoi(properties["column"])
+		break
+	}
+	return place
+}

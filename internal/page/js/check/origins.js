@@ -3,19 +3,21 @@
 import { elementById } from '../dom/ids.js';
 import { nearest } from '../dom/tree.js';
 import { fiberOf } from './identity.js';
-
-const mostOwners = 8;
+import { madeByReact } from './jsx.js';
 
 /** @param {{elements: {id: number, properties: string[] | null}[]}} args */
 export function findOrigins({ elements }) {
   const isLocal = /(^|\.)localhost$|^127\.|^\[::1]$/.test(location.hostname);
   const vite = document.querySelector('script[src*="/@vite/client"]') !== null;
-  return elements.map(({ id, properties }) => {
+  /** @param {{id: number, properties: string[] | null}} asked */
+  const originOf = async ({ id, properties }) => {
     const element = elementById(id);
     if (!element || !(isLocal || vite)) return null;
     const style = (properties ?? []).map((property) => describeRule(element, property)).find(Boolean);
-    return { page: location.href, vite, tag: element.localName, attributes: attributesOf(element), style, ...madeBy(element) };
-  });
+    const made = await madeBy(element);
+    return { page: location.href, vite, tag: element.localName, attributes: attributesOf(element), style, ...made };
+  };
+  return Promise.all(elements.map(originOf));
 }
 
 /** @param {Element} element */
@@ -25,11 +27,11 @@ function attributesOf(element) {
 }
 
 /** @param {any} element */
-function madeBy(element) {
+async function madeBy(element) {
   const svelte = element.__svelte_meta?.loc;
   // Svelte 4, which also gives `char`, counts its lines from 0.
   if (svelte) return { drawn: true, written: { file: svelte.file, line: svelte.line + ('char' in svelte ? 1 : 0) } };
-  if (fiberOf(element)) return { drawn: true, ...madeByReact(fiberOf(element)) };
+  if (fiberOf(element)) return { drawn: true, ...(await madeByReact(fiberOf(element))) };
   const vue = nearest(element, (box) => Reflect.get(box, '__vueParentComponent'));
   const components = [];
   for (let instance = vue && Reflect.get(vue, '__vueParentComponent'); instance; instance = instance.parent) {
@@ -37,23 +39,6 @@ function madeBy(element) {
     if (instance.type.__file && !instance.type.__file.includes('node_modules')) components.push(instance.type.__file);
   }
   return { drawn: vue !== null, components: components.slice(0, 3) };
-}
-
-/**
- * React 18 has the place of each element's JSX, and 19 the stack that made it. For a library's element, that of the
- * component which the app wrote will do.
- * @param {any} fiber
- */
-function madeByReact(fiber) {
-  const calls = [];
-  for (let owners = 0; fiber && owners < mostOwners; owners++, fiber = fiber._debugOwner) {
-    const { fileName, lineNumber } = fiber._debugSource ?? {};
-    if (fileName && !fileName.includes('node_modules')) return { written: { file: fileName, line: lineNumber } };
-    const caller = `${fiber._debugStack?.stack ?? ''}`.split('\n')[1] ?? '';
-    const [, url, line, column] = /(https?:.*):(\d+):(\d+)$/.exec(caller) ?? [];
-    if (url && !url.includes('node_modules')) calls.push({ url, line: Number(line), column: Number(column) });
-  }
-  return { calls };
 }
 
 /**
