@@ -14,8 +14,10 @@ import (
 	"github.com/iossafari/ios-safari/internal/rules"
 )
 
-// mostCandidates bounds the patches that are tried for one finding.
-const mostCandidates = 6
+const (
+	mostTrials    = 6 // for one finding
+	mostFollowUps = 2 // of those, for a fault that a patch has brought out
+)
 
 // Trials has, for each cause that has been tried in a run, the patch that held, or nothing.
 type Trials map[string]rules.Patch
@@ -43,9 +45,12 @@ func (r *round) tryPatches(ctx context.Context) {
 	p := prover{round: r, tried: map[string]*Page{}}
 	p.outcome.Trials = Trials{}
 	p.until = time.Time{} // that limit was exploring's
-	for i := range p.result.Findings {
-		if found := &p.result.Findings[i]; found.IsProblem() && ctx.Err() == nil {
-			p.mend(ctx, found)
+	for _, first := range []bool{true, false} {
+		for i := range p.result.Findings {
+			found := &p.result.Findings[i]
+			if found.IsProblem() && rules.Named(found.Rule).MovesAll == first && ctx.Err() == nil {
+				p.mend(ctx, found)
+			}
 		}
 	}
 	if !p.job.livesOn() && p.job.Pictures && ctx.Err() == nil {
@@ -64,7 +69,7 @@ func (p *prover) mend(ctx context.Context, found *Finding) {
 	if len(candidates) == 0 {
 		return
 	}
-	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, causeID(*found), found.Message, candidates)))
+	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, causeID(*found), candidates)))
 	patch, known := p.job.Trials[key]
 	if !known {
 		patch = p.firstThatHolds(ctx, found, candidates)
@@ -98,6 +103,11 @@ func (p *prover) candidatesFor(found Finding) []rules.Patch {
 	if found.AboutField() {
 		candidates = p.forEveryField(found)
 	}
+	for i, candidate := range candidates {
+		if ground := p.groundOf(found); len(ground) > 0 {
+			candidates[i] = rules.Join(append(ground, candidate)...)
+		}
+	}
 	held := func(c rules.Patch) bool {
 		return slices.ContainsFunc(p.result.Findings, func(f Finding) bool { return f.Patch != nil && f.Patch.Key() == c.Key() })
 	}
@@ -107,7 +117,19 @@ func (p *prover) candidatesFor(found Finding) []rules.Patch {
 	if p.job.livesOn() {
 		candidates = slices.DeleteFunc(candidates, func(c rules.Patch) bool { return c.Head != "" }) // a tag cannot be taken back
 	}
-	return candidates[:min(len(candidates), mostCandidates)]
+	return candidates
+}
+
+// groundOf gives the patches that must come before one for where things are: nothing stays in its place under a zoom.
+func (p *prover) groundOf(found Finding) (ground []rules.Patch) {
+	shared := func(field string) bool { return slices.Contains(found.Fields, field) }
+	for _, other := range p.result.Findings {
+		comesFirst := rules.Named(other.Rule).MovesAll && rules.Named(found.Rule).Placement
+		if comesFirst && other.Patch != nil && slices.ContainsFunc(other.Fields, shared) {
+			ground = append(ground, *other.Patch)
+		}
+	}
+	return ground
 }
 
 func (p *prover) forEveryField(found Finding) (candidates []rules.Patch) {
@@ -127,15 +149,30 @@ func (p *prover) forEveryField(found Finding) (candidates []rules.Patch) {
 	return candidates
 }
 
+// firstThatHolds tries candidates in turn. One fault may hide another, so a patch that only brings out a new one is tried
+// again together with the patches for that.
 func (p *prover) firstThatHolds(ctx context.Context, found *Finding, candidates []rules.Patch) rules.Patch {
-	for i, patch := range candidates {
-		p.Progress(fmt.Sprintf("%s: trying patch %d of %d for %s", p.job.Name, i+1, len(candidates), found.Rule))
+	followedUp := false
+	for i := 0; i < min(len(candidates), mostTrials); i++ {
+		patch := candidates[i]
+		p.Progress(fmt.Sprintf("%s: trying patch %d for %s", p.job.Name, i+1, found.Rule))
 		after := p.try(ctx, patch, p.fieldsFor(*found), len(found.Fields) == 0)
-		if after != nil && p.holds(*after, *found, patch) {
+		objection, newcomer := p.objection(after, *found, patch)
+		if objection == "" {
 			patch.Proven = true
 			found.Mended = after.pictureFor(*found)
 			return patch
 		}
+		p.Progress(fmt.Sprintf("%s: patch %d for %s did not hold: %s", p.job.Name, i+1, found.Rule, objection))
+		if newcomer == nil || followedUp || !rules.Named(newcomer.Rule).Placement {
+			continue
+		}
+		followedUp = true
+		var both []rules.Patch
+		for _, next := range newcomer.Candidates[:min(len(newcomer.Candidates), mostFollowUps)] {
+			both = append(both, rules.Join(patch, next))
+		}
+		candidates = slices.Concat(candidates[:i+1], both, candidates[i+1:])
 	}
 	return rules.Patch{}
 }
@@ -238,9 +275,6 @@ func (p *prover) repeatScreen(ctx context.Context, original Page, fields []Resul
 	} else {
 		err = p.goTo(ctx, w)
 	}
-	if err == nil && len(p.patch.Attributes) > 0 {
-		err = p.applyPatch(ctx) // the field may have come only with the last tap
-	}
 	if err != nil {
 		return err
 	}
@@ -260,9 +294,13 @@ func (p *pageCheck) applyPatch(ctx context.Context) error {
 	return p.checker.Tab.Main().Call(ctx, js.ApplyPatch, p.patch, nil)
 }
 
-// holds reports whether a finding is gone, nothing new has come, and what the patch changes can still be used.
-func (p *prover) holds(after Page, found Finding, patch rules.Patch) bool {
-	for _, now := range after.Findings {
+// objection says why a trial does not prove its patch, or nothing if the finding is gone, nothing new has come, and what
+// the patch changes can still be used. If the finding is gone and another has come, that is the newcomer.
+func (p *prover) objection(after *Page, found Finding, patch rules.Patch) (why string, newcomer *Finding) {
+	if after == nil {
+		return "the page could not be checked with it", nil
+	}
+	for i, now := range after.Findings {
 		for _, element := range now.Elements() {
 			name := after.Identify(element).Name
 			was := func(f Finding) bool {
@@ -270,10 +308,16 @@ func (p *prover) holds(after Page, found Finding, patch rules.Patch) bool {
 				return f.Rule == now.Rule && slices.ContainsFunc(f.Elements(), named)
 			}
 			wasAsGrave := func(f Finding) bool { return was(f) && f.Level.AtLeast(now.Level) }
-			if was(found) || !slices.ContainsFunc(p.result.Findings, wasAsGrave) && !p.wasMasked(now) {
-				return false
+			if was(found) {
+				return "the finding stays", nil
+			}
+			if newcomer == nil && !slices.ContainsFunc(p.result.Findings, wasAsGrave) && !p.wasMasked(now) {
+				newcomer = &after.Findings[i]
 			}
 		}
+	}
+	if newcomer != nil {
+		return "it brings " + newcomer.Rule + " on " + newcomer.Name, newcomer
 	}
 	for _, field := range after.Fields {
 		at := slices.IndexFunc(p.result.Fields, func(was Result) bool {
@@ -281,10 +325,10 @@ func (p *prover) holds(after Page, found Finding, patch rules.Patch) bool {
 			return same && slices.Contains(found.Fields, was.Field.Selector)
 		})
 		if at >= 0 && !field.Timeline.Keeps(p.result.Fields[at].Timeline, found.Finding, patch) {
-			return false
+			return "it leaves something hidden or cut off", nil
 		}
 	}
-	return true
+	return "", nil
 }
 
 // wasMasked reports whether the page's layout had a finding that the report left to a field's of the same rule.
@@ -312,9 +356,17 @@ func (p *prover) tryTogether(ctx context.Context) {
 	}
 	p.Progress(p.job.Name + ": trying its patches together")
 	after := p.try(ctx, files, p.result.Fields, true)
-	files.Proven = after != nil && !slices.ContainsFunc(p.result.Findings, func(found Finding) bool {
-		return found.Patch != nil && !p.holds(*after, found, *found.Patch)
-	})
+	files.Proven = true
+	for _, found := range p.result.Findings {
+		if found.Patch == nil {
+			continue
+		}
+		if objection, _ := p.objection(after, found, *found.Patch); objection != "" {
+			p.Progress(fmt.Sprintf("%s: among the others, the patch for %s did not hold: %s", p.job.Name, found.Rule, objection))
+			files.Proven = false
+			break
+		}
+	}
 	p.result.PatchesHold = files.Proven
 	p.outcome.Trials[key] = rules.Patch{Proven: files.Proven}
 }

@@ -13,7 +13,7 @@ import "math"
 // Silent for: `maximum-scale=1` or `user-scalable=no`; 16px set on `:focus`, under a `pointer` or `hover` query or under
 // `@supports (-webkit-touch-callout: none)`; 16px shrunk by a transform.
 var _ = define(Rule{
-	ID: "input-zoom", Topic: Keyboard, Rank: 80, Properties: []string{"font-size"},
+	ID: "input-zoom", Topic: Keyboard, Rank: 80, MovesAll: true, Properties: []string{"font-size"},
 	Title: "Safari zooms in on the field",
 	Why:   "Safari zooms until a focused field's text is 16px high, and does not zoom back.",
 	At:    []Moment{BeforeTap, KeyboardUp, Typed},

@@ -51,8 +51,11 @@ func styledUnder(root string, b Box, declarations ...string) []Patch {
 	return []Patch{{CSS: cssRule(root+" "+b.Lasting, declarations...), Script: followScript, Target: b.Lasting}}
 }
 
+// keyboardRoot matches the root while followScript sees the keyboard.
+const keyboardRoot = "html[data-keyboard]"
+
 func withKeyboard(b Box, declarations ...string) []Patch {
-	return styledUnder("html[data-keyboard]", b, declarations...)
+	return styledUnder(keyboardRoot, b, declarations...)
 }
 
 // attributed is the patch that sets attributes of an element.

@@ -25,12 +25,25 @@ func Join(patches ...Patch) Patch {
 		} else {
 			scripts = once(scripts, p.attributeScript())
 		}
-		sheets, scripts = once(sheets, p.CSS), once(scripts, p.Script)
-		heads, targets = once(heads, p.Head), once(targets, p.Target)
+		// A patch may be a join itself, whose rules have blank lines between them.
+		for rule := range strings.SplitSeq(p.CSS, "\n\n") {
+			if rule != "" {
+				sheets = once(sheets, strings.TrimSuffix(rule, "\n")+"\n")
+			}
+		}
+		scripts, heads = once(scripts, p.Script), once(heads, p.Head)
+		if !(Patch{Target: strings.Join(targets, ", ")}).changes(p.Target) {
+			targets = once(targets, p.Target)
+		}
 	}
 	joined.CSS, joined.Script = strings.Join(sheets, "\n"), strings.Join(scripts, "\n")
 	joined.Head, joined.Target = strings.Join(heads, "\n"), strings.Join(targets, ", ")
 	return joined
+}
+
+// changes reports whether a selector is among the patch's targets.
+func (p Patch) changes(selector string) bool {
+	return selector != "" && strings.Contains(", "+p.Target+", ", ", "+selector+", ")
 }
 
 // Files is the patches as one style sheet and one script, with no other part.
@@ -76,7 +89,7 @@ func (p Patch) Key() string {
 func (t Timeline) Keeps(original Timeline, found Finding, patch Patch) bool {
 	was, _ := original.Last(BeforeTap, KeyboardUp, Typed)
 	now, _ := t.Last(BeforeTap, KeyboardUp, Typed)
-	placed := Named(found.Rule).Placement
+	placed := Named(found.Rule).Placement || strings.Contains(patch.CSS, keyboardRoot)
 	if was.Focus == FocusHeld && now.Focus != FocusHeld || len(now.Actions) < len(was.Actions) || len(now.Popups) < len(was.Popups) {
 		return false
 	}
@@ -89,7 +102,7 @@ func (t Timeline) Keeps(original Timeline, found Finding, patch Patch) bool {
 		}
 	}
 	for _, before := range was.boxes() {
-		isTarget := before.Lasting != "" && before.Lasting == patch.Target
+		isTarget := patch.changes(before.Lasting)
 		if !isTarget && (before.Selector != found.Element || before.Lasting == "") {
 			continue
 		}

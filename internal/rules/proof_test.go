@@ -56,3 +56,11 @@ func TestAllCandidatesTogetherParseAndShareOneScript(t *testing.T) {
 		t.Errorf("the script is:\n%s", files.Script)
 	}
 }
+
+func TestAJoinOfJoinsHasEachRuleOnce(t *testing.T) {
+	font, dock := styled(Box{Lasting: "#a"}, "font-size: 16px")[0], withKeyboard(Box{Lasting: "#b"}, "top: 0")[0]
+	both := Join(font, dock)
+	if again := Join(font, both, dock); again.Key() != both.Key() || !again.changes("#a") || !again.changes("#b") || again.changes("#") {
+		t.Errorf("got %+v, want %+v", again, both)
+	}
+}

@@ -27,6 +27,9 @@ type Rule struct {
 	Placement bool
 	// Properties are those of which one, in some rule of a style sheet, is at fault. Each takes a length.
 	Properties []string
+	// MovesAll is set for a fault that moves all that is on the screen. Its patch is tried first, and is part of the
+	// patches for where things are.
+	MovesAll bool
 	// OnKeys is set for a fault that shows only when real keys are touched.
 	OnKeys bool
 }

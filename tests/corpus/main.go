@@ -29,6 +29,7 @@ var (
 	inSlice = flag.Bool("slice", false, "take only the few pages that CI checks")
 	serve   = flag.Bool("serve", false, "check nothing: print the pages' addresses, and serve them until interrupted")
 	update  = flag.Bool("update", false, "write what is found to expected.txt")
+	fixes   = flag.Bool("fixes", false, "also try patches, and say which findings get a proven one")
 	out     = flag.String("out", "", "write reports with pictures into this `folder`")
 	binary  = flag.String("binary", "bin/ios-safari", "the `program` to run")
 	jobs    = flag.String("jobs", "1", "phones at once")
@@ -116,6 +117,9 @@ func compare(ctx context.Context, s site, pages []page, dir string) error {
 					p.title(), strings.Join(p.result, "\n    "), strings.Join(result, "\n    "))
 			}
 			p.result = result
+			if *fixes {
+				printPatches(p.title(), found)
+			}
 		}
 		if *update {
 			if err := accept(pages[from:to]); err != nil {
@@ -130,9 +134,17 @@ func compare(ctx context.Context, s site, pages []page, dir string) error {
 	return nil
 }
 
+func printPatches(title string, found check.Page) {
+	for _, f := range found.Findings {
+		if f.IsProblem() {
+			fmt.Printf("%s: %s on %s has a proven patch: %t\n", title, f.Rule, f.Name, f.Patch != nil)
+		}
+	}
+}
+
 func checkAll(ctx context.Context, s site, pages []page, dir, name string) ([]check.Page, error) {
 	arguments := append([]string{
-		"check", "--json", "--no-fixes", "--device", "sim", "--state", filepath.Join(dir, "state"), "--jobs", *jobs,
+		"check", "--json", fmt.Sprint("--no-fixes=", !*fixes), "--device", "sim", "--state", filepath.Join(dir, "state"), "--jobs", *jobs,
 	}, strings.Fields(pages[0].flags)...)
 	if *out != "" {
 		arguments = append(arguments, "--out", filepath.Join(*out, name))

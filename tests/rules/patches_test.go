@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/testkit/chromium"
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 )
 
@@ -45,7 +46,35 @@ func TestProvenPatchesMendThePageWhenPasted_Slow(t *testing.T) {
 
 	pasted := chat + `<link rel="stylesheet" href="out/patches.css"><script src="out/patches.js"></script>`
 	must(t, os.WriteFile(file, []byte(pasted), 0o644))
-	CheckCLI(t, Fine, file).Has("OK for 2 fields")
+	copied := filepath.Join(folder, "copied.html")
+	must(t, os.WriteFile(copied, []byte(pasteFromReport(t, filepath.Join(out, "report.html"))), 0o644))
+	CheckCLI(t, Fine, file, copied, TwoJobs()).Has("OK for 4 fields")
+}
+
+// pasteFromReport presses each Copy button of a report in Chromium, and gives the chat with all that in its place.
+func pasteFromReport(t *testing.T, report string) string {
+	browser := chromium.Start(t)
+	browser.Open("file://"+report, 1280)
+	copies := Decode[[]struct{ Where, Text string }](Answer{T: t, Text: browser.Value(`[...document.querySelectorAll('[data-copy]')].map((button) => {
+		const copy = { where: button.previousElementSibling.textContent };
+		navigator.clipboard.writeText = async (text) => (copy.text = text);
+		button.click();
+		return copy;
+	})`)})
+	page := chat
+	for _, copied := range copies {
+		switch {
+		case copied.Where == "In a style sheet":
+			page += "<style>" + copied.Text + "</style>"
+		case strings.HasPrefix(copied.Where, "In a script"):
+			page += "<script>" + copied.Text + "</script>"
+		case copied.Where == `Set on input[name="username"]`:
+			page = strings.Replace(page, `name="username"`, `name="username" `+copied.Text, 1)
+		default:
+			t.Fatalf("there is no place for %+v", copied)
+		}
+	}
+	return page
 }
 
 func TestTheToolTriesAPatchAndTakesItOutAgain(t *testing.T) {

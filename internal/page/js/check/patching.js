@@ -13,13 +13,29 @@ export function applyPatch({ css, script, head, attributes, target }) {
   if (css) addStyle(css);
   if (head) document.head.insertAdjacentHTML('beforeend', head);
   if (script) runScript(script);
-  for (const element of attributes && target ? document.querySelectorAll(target) : []) {
-    for (const [name, value] of Object.entries(attributes ?? {})) {
-      const was = element.getAttribute(name);
-      undos.push(() => (was === null ? element.removeAttribute(name) : element.setAttribute(name, was)));
-      element.setAttribute(name, value);
+  if (attributes && target) setAttributes(target, attributes);
+}
+
+/**
+ * As if they were in the page's source, so also on an element that it draws later.
+ * @param {string} target
+ * @param {Record<string, string>} attributes
+ */
+function setAttributes(target, attributes) {
+  const set = () => {
+    for (const element of document.querySelectorAll(target)) {
+      for (const [name, value] of Object.entries(attributes)) {
+        const was = element.getAttribute(name);
+        if (was === value) continue;
+        undos.push(() => (was === null ? element.removeAttribute(name) : element.setAttribute(name, was)));
+        element.setAttribute(name, value);
+      }
     }
-  }
+  };
+  const observer = new MutationObserver(set);
+  observer.observe(document, { childList: true, subtree: true });
+  undos.push(() => observer.disconnect());
+  set();
 }
 
 /**
