@@ -63,7 +63,7 @@ func (v View) coveredTools() []Surface {
 func (v View) coveredActions() []Button {
 	var covered []Button
 	for _, action := range v.Actions {
-		if !action.Pinned || v.below(action.Rect) <= 0.5 || action.InFlow && v.reachable(action.Box, action.Rect) {
+		if !action.Pinned || action.ComesLater || v.below(action.Rect) <= 0.5 || action.InFlow && v.reachable(action.Box, action.Rect) {
 			continue
 		}
 		// One that was not there before came with the focus or the text, and is surely meant to be seen.

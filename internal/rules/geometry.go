@@ -110,6 +110,10 @@ func (v View) strandedBars() []Surface {
 	var bars []Surface
 	for _, bar := range v.Surfaces {
 		before, existed := withID(v.Before.Surfaces, bar.ID)
+		// A modal's own bar may be drawn outside it, and on top.
+		if bar.BehindModal && !before.Exposed {
+			continue
+		}
 		if !existed {
 			// A sticky toolbar is no surface until it sticks, and then it sticks to an edge that the pan has taken away.
 			if bar.TaskControls && bar.Pinned && v.isBar(bar.Rect) && v.above(bar.Rect) > 0.5 && v.laidOut(bar.Rect).Y >= -slack {

@@ -141,6 +141,7 @@ var geometryCases = []struct {
 	{"a header that follows the pan", 580, func(s *stage) { s.pinField(); s.surface(exposed, row(0, 50), row(s.pan, 50)) }, ""},
 	{"a header that hides on scroll", 580, func(s *stage) { s.pinField(); s.surface(exposed, row(0, 50), row(-50, 50)) }, ""},
 	{"a header behind a modal", 580, func(s *stage) { s.pinField(); s.surface(Surface{}, row(0, 50), row(0, 50)) }, ""},
+	{"a bar off the screen behind a modal", 20, func(s *stage) { s.surface(Surface{BehindModal: true}, row(620, 50), row(620, 50)) }, ""},
 	{"a backdrop", 20, func(s *stage) { s.surface(exposed, row(0, pageHeight), row(0, pageHeight)) }, ""},
 	{"a tab bar", 20, func(s *stage) { s.surface(exposed, row(585, 50), row(585, 50)) }, "note bar-covered #bar"},
 

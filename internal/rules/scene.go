@@ -95,6 +95,7 @@ type Surface struct {
 	Floats        bool    `json:"floats,omitzero"`       // it is out of the flow, so that top and bottom move it
 	Exposed       bool    `json:"exposed,omitzero"`      // a touch would reach it: it is not behind a modal
 	Modal         bool    `json:"modal,omitzero"`        // the field that it holds is in a modal dialog
+	BehindModal   bool    `json:"behindModal,omitzero"`  // the field's dialog says that it is out of use
 	TaskControls  bool    `json:"taskControls,omitzero"` // it has controls such as save, close or formatting
 	TypingTools   bool    `json:"typingTools,omitzero"`  // it is a row of extra keys, or an editor's toolbar
 	Anchored      bool    `json:"anchored,omitzero"`     // it hangs on the control that opened it
@@ -108,6 +109,8 @@ type Button struct {
 	Box
 	Name   string `json:"name"`
 	InFlow bool   `json:"inFlow,omitzero"` // it follows the fields as ordinary content, so the user comes to it in turn
+	// ComesLater is set for one at the end of a form that scrolls, with other fields to fill in first.
+	ComesLater bool `json:"comesLater,omitzero"`
 }
 
 func (b Button) words() string {

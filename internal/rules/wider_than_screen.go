@@ -5,7 +5,7 @@ import "slices"
 // An element reaches past the side of the page. The finding names the outermost that sticks out, or the one whose text
 // does.
 //
-// Level: warning; note for 4 px or less.
+// Level: warning; note for 4 px or less, or if no element can be seen to stick out.
 //
 // Fix: `max-width: 100%`, or `overflow-wrap: anywhere` for text.
 //
@@ -23,11 +23,13 @@ func widerThanScreen(v View) (findings []Finding) {
 		culprit
 		By   float64
 		Text bool // it is the element's text that is too wide
+		// Unseen is set when the document is too wide and no element is, so that no picture can bear the finding out.
+		Unseen bool
 	}
 	for _, wide := range reading[[]wideBox](v, "widerThanScreen") {
 		level := Warning
-		if wide.By <= 4 {
-			level = Note // so little is not felt as a page that slides
+		if wide.By <= 4 || wide.Unseen {
+			level = Note // a few pixels are not felt as a page that slides
 		}
 		scrolls := styled(wide.Box, "display: block", "max-width: 100%", "min-width: 0", "overflow-x: auto")
 		what, remedy := "It reaches", fix{

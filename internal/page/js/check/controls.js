@@ -83,7 +83,29 @@ function mayHoldAction(bar, field) {
  * @param {Element} field
  */
 export function describeAction(button, field) {
-  return { ...sceneBox(button), name: captionOf(button), inFlow: followsInFlow(button, field) };
+  const holder = holderOf(button);
+  const comesLater = holder !== null && holder === holderOf(field) && mayScroll(holder) && hasFieldsBetween(field, button, holder);
+  return { ...sceneBox(button), name: captionOf(button), inFlow: followsInFlow(button, field), comesLater };
+}
+
+/** @param {Element} element */
+function holderOf(element) {
+  return nearest(element, (box) => mayScroll(box) || /fixed|sticky/.test(getComputedStyle(box).position));
+}
+
+/**
+ * With more fields to fill in first, the button is not wanted yet.
+ * @param {Element} field
+ * @param {Element} button
+ * @param {Element | null} holder
+ */
+function hasFieldsBetween(field, button, holder) {
+  const [from, to] = [rectOf(field), rectOf(button)];
+  // A web component's fields are slotted into its scroller, and are not under it.
+  const root = /** @type {Document | ShadowRoot | undefined} */ (holder?.getRootNode());
+  return textFieldsUnder(root instanceof ShadowRoot ? root.host : (holder ?? document)).some(
+    (other) => isRendered(other) && rectOf(other).y >= from.y + from.height && rectOf(other).y < to.y,
+  );
 }
 
 /**
@@ -92,17 +114,11 @@ export function describeAction(button, field) {
  * @param {Element} field
  */
 function followsInFlow(button, field) {
-  /** @param {Element} element */
-  const holderOf = (element) => nearest(element, (box) => mayScroll(box) || /fixed|sticky/.test(getComputedStyle(box).position));
   const holder = holderOf(button);
   if (holder !== holderOf(field)) return false;
-  const [from, to] = [rectOf(field), rectOf(button)];
   const shell = underWay.check?.shell && rectOf(underWay.check.shell);
-  if (holder ? mayScroll(holder) : !shell || to.y < shell.y + shell.height * 0.8) return true;
-  // With more fields to fill in first, the button is not wanted yet.
-  return textFieldsUnder(holder ?? document).some(
-    (other) => isRendered(other) && rectOf(other).y >= from.y + from.height && rectOf(other).y < to.y,
-  );
+  if (holder ? mayScroll(holder) : !shell || rectOf(button).y < shell.y + shell.height * 0.8) return true;
+  return hasFieldsBetween(field, button, holder);
 }
 
 export const popupRoles = '[role=listbox], [role=menu]';

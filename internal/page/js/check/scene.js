@@ -110,11 +110,23 @@ function describeSurface(surface, field) {
     anchored: holdsField && hangsOnControl(surface),
     typingTools: !holdsField && hasTypingTools(surface, field),
     exposed: isExposed(surface),
+    behindModal: !holdsField && isBehindModal(surface, field),
     taskControls: !holdsField && [surface, ...allElements(surface)].some((control) => servesTask(control) && isRendered(control)),
     paddingBottom: parseFloat(getComputedStyle(surface).paddingBottom),
     safeArea: holdsField && padsSafeArea(surface),
     textLength: /** @type {HTMLElement} */ (surface).innerText?.length ?? 0,
   };
+}
+
+/**
+ * Whether the field's dialog has shut the surface out. Unlike a touch, this also tells for one that is off the screen.
+ * @param {Element} surface
+ * @param {Element} field
+ */
+function isBehindModal(surface, field) {
+  const dialog = nearest(field, (box) => box.matches('dialog, [role=dialog], [role=alertdialog]'));
+  if (!dialog || isWithin(surface, dialog)) return false;
+  return dialog.matches(':modal, [aria-modal=true]') || nearest(surface, (box) => box.matches('[aria-hidden=true], [inert]')) !== null;
 }
 
 /**

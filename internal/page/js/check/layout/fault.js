@@ -3,6 +3,7 @@
  * @property {number} [by] in pixels
  * @property {boolean} [scrolls] scrolling the whole page would show the controls
  * @property {boolean} [text] it is the element's text that is too wide
+ * @property {boolean} [unseen] no element can be seen to be at fault
  * @property {string[]} [sides]
  * @property {string} [selector] of a rule of style
  * @property {string[]} [declarations]

@@ -42,7 +42,7 @@ export function widerThanScreen() {
   };
   visit(document.body);
   // Generated content has no box that could be asked.
-  if (!faults.length) return [faultOf(document.body, [], { by: excess })];
+  if (!faults.length) return [faultOf(document.body, [], { by: excess, unseen: true })];
 
   // Elements of one tag and class have one rule of style.
   const kinds = new Set();
