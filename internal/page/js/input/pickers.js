@@ -10,6 +10,7 @@ import { listen, replace } from '../runtime/presence.js';
 import { Refusal } from '../runtime/refusal.js';
 import { signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
+import { isHandlingGesture, refusedAfterTap } from '../tab/mishaps.js';
 import { onActivation } from './activation.js';
 /** @import { Picker } from '../dom/picker.js' */
 
@@ -62,8 +63,11 @@ function askForFiles(field) {
 export function followPickers() {
   for (const type of ['touchend', 'mousedown', 'mouseup', 'focusin']) listen(type, onTouchOrFocus);
   listen('focusout', forgetPickerOf);
-  onActivation(HTMLInputElement, 'input[type=file]', (field, event) =>
-    askForFiles(/** @type {HTMLInputElement} */ (field)) && event.preventDefault());
+  onActivation(HTMLInputElement, 'input[type=file]', (field, event) => {
+    // See handleDOMActivateEvent in WebKit's FileInputType.cpp. Chrome allows a click for some seconds after the gesture.
+    if (!event.isTrusted && !isHandlingGesture()) refusedAfterTap('blockedPicker');
+    else if (askForFiles(/** @type {HTMLInputElement} */ (field))) event.preventDefault();
+  });
   /** @type {ProxyHandler<any>['apply']} */
   const apply = (original, field, args) => (field.type === 'file' && askForFiles(field) ? undefined : Reflect.apply(original, field, args));
   replace(HTMLInputElement.prototype, 'showPicker', new Proxy(Reflect.get(HTMLInputElement.prototype, 'showPicker'), { apply }));

@@ -48,23 +48,30 @@ export function refusedAfterTap(kind) {
 }
 
 /**
- * Judges a call of window.open that the check has held back, so that Safari had no say. Copying by execCommand needs the
- * same gesture, and WebKit sends beforecopy only if it has that: see enabledCopy in its EditorCommand.cpp.
- * @param {string} target
+ * Whether WebKit is still handling a gesture. Copying by execCommand needs one, and WebKit sends beforecopy only if it
+ * has that: see enabledCopy in its EditorCommand.cpp.
  */
-export function heldWindow(target) {
-  // A password field gets no such event, and a window that exists needs no gesture.
-  let isAllowed = /^_(self|top|parent)$/i.test(target) || Boolean(document.activeElement?.matches('[type=password]'));
-  isAllowed ||= [...document.querySelectorAll('iframe')].some((frame) => frame.name === target);
+export function isHandlingGesture() {
+  // A password field gets no such event.
+  let isHandling = Boolean(document.activeElement?.matches('[type=password]'));
   /** @param {Event} event */
   const hear = (event) => {
-    isAllowed = true;
+    isHandling = true;
     event.stopImmediatePropagation();
   };
   window.addEventListener('beforecopy', hear, true);
   document.queryCommandEnabled('copy');
   window.removeEventListener('beforecopy', hear, true);
-  if (!isAllowed) refusedAfterTap('blockedWindow');
+  return isHandling;
+}
+
+/**
+ * Judges a call of window.open that the check has held back, so that Safari had no say.
+ * @param {string} target
+ */
+export function heldWindow(target) {
+  const exists = /^_(self|top|parent)$/i.test(target) || [...document.querySelectorAll('iframe')].some(({ name }) => name === target);
+  if (!exists && !isHandlingGesture()) refusedAfterTap('blockedWindow');
 }
 
 /**
@@ -103,20 +110,26 @@ export function followMishaps() {
   });
   listen('mousedown', notePress);
   listen('mouseup', () => pressed && later(endPress, 0));
-  for (const name of ['write', 'writeText']) followClipboard(name);
+  const clipboard = Reflect.get(window, 'Clipboard')?.prototype; // only a secure page has it
+  for (const name of clipboard ? ['write', 'writeText'] : []) followRefusals(clipboard, name, 'clipboardDenied');
+  followRefusals(HTMLMediaElement.prototype, 'play', 'blockedSound');
 }
 
-/** @param {string} name */
-function followClipboard(name) {
-  const owner = Reflect.get(window, 'Clipboard')?.prototype;
-  if (!owner) return; // the page is not secure
+/**
+ * Follows a method whose promise Safari rejects once the tap is over.
+ * @param {any} owner
+ * @param {string} name
+ * @param {string} kind
+ */
+function followRefusals(owner, name, kind) {
   /** @type {ProxyHandler<Function>['apply']} */
-  const apply = (write, self, args) =>
+  const apply = (method, self, args) =>
     // The page gets a promise of its own, so that a rejection which it leaves unhandled stays so.
-    Reflect.apply(write, self, args).then(
+    Reflect.apply(method, self, args).then(
       () => void fallbacks++,
       (/** @type {Error} */ error) => {
-        if (error?.name === 'NotAllowedError') refusedAfterTap('clipboardDenied');
+        // A video's sound is not its point: players go on without it.
+        if (error?.name === 'NotAllowedError' && !(self instanceof HTMLVideoElement)) refusedAfterTap(kind);
         throw error;
       },
     );

@@ -10,7 +10,7 @@ import { captionOf } from '../fields.js';
 import { scrollPositions } from '../state.js';
 import { viewportMeta } from '../styles.js';
 import { visibleControls } from './controls.js';
-import { bareVideos, brokenDates, collapsedPictures, flatDateFields, hiddenOptions } from './elements.js';
+import { bareVideos, brokenDates, collapsedPictures, embeddedDocuments, fixedBackgrounds, flatDateFields, hiddenOptions } from './elements.js';
 import { readInsets, underNotch } from './notch.js';
 import { unrevealed } from './reveals.js';
 import { belowToolbar } from './toolbar.js';
@@ -47,6 +47,8 @@ export function auditLayout() {
     bareVideos: describeFaults(bareVideos(elements)),
     flatDateFields: describeFaults(flatDateFields(elements)),
     hiddenOptions: describeFaults(hiddenOptions(elements)),
+    fixedBackgrounds: describeFaults(fixedBackgrounds(elements)),
+    embeddedDocuments: describeFaults(embeddedDocuments(elements)),
     unreadDates: [...unreadDates],
     brokenDates: describeFaults(unreadDates.size ? brokenDates(elements) : []),
   };

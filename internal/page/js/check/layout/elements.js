@@ -2,7 +2,7 @@
 
 import { rectOf } from '../../dom/geometry.js';
 import { isInHiddenBox } from '../../dom/sight.js';
-import { parentOf } from '../../dom/tree.js';
+import { nearest, parentOf } from '../../dom/tree.js';
 import { isDisplayed, isRendered } from '../../dom/visibility.js';
 import { styleRulesAround } from '../sheets.js';
 import { faultOf } from './fault.js';
@@ -82,4 +82,38 @@ export function brokenDates(elements) {
   const isBroken = (node) => node instanceof Text && node.data.length < 80 && /Invalid Date|\bNaN\b/i.test(node.data);
   const shown = elements.filter((box) => [...box.childNodes].some(isBroken) && isRendered(box) && !box.closest('code, pre'));
   return shown.slice(0, 1).map((box) => faultOf(box, [], {}));
+}
+
+/**
+ * Pictures that are to cover the screen and stay still, each with how many times too large iOS paints it. iOS fits such
+ * a picture to the whole document: see fixedBackgroundsPaintRelativeToDocument in WebKit's BackgroundPainter.cpp.
+ * @param {Element[]} elements
+ */
+export function fixedBackgrounds(elements) {
+  const times = document.documentElement.scrollHeight / innerHeight;
+  if (times < 2) return [];
+  /** @param {Element} box */
+  const isFixed = (box) => {
+    const style = getComputedStyle(box);
+    if (!style.backgroundAttachment.includes('fixed') || !style.backgroundSize.includes('cover')) return false;
+    // A drawing stays sharp at any size, and a transformed box has no fixed background in any browser.
+    const isPhoto = /url\((?!"data:image\/svg)(?![^)]*\.svg)/.test(style.backgroundImage);
+    return isPhoto && isRendered(box) && !nearest(box, (outer) => getComputedStyle(outer).transform !== 'none');
+  };
+  return elements.filter(isFixed).map((box) => faultOf(box, [], { by: times }));
+}
+
+/**
+ * PDFs that are shown inside the page, with no link that opens them by themselves.
+ * @param {Element[]} elements
+ */
+export function embeddedDocuments(elements) {
+  /** @param {Element} element */
+  const addressOf = (element) => `${['src', 'data', 'href'].map((name) => Reflect.get(element, name)).find(Boolean)}`.split(/[?#]/)[0];
+  /** @param {Element} box */
+  const isPDF = (box) => box.matches('[type="application/pdf" i]') || /\.pdf$/i.test(addressOf(box));
+  const shown = elements.filter((box) => box.matches('iframe, embed, object') && isPDF(box) && isRendered(box));
+  // What is inside an object is drawn only by a browser that shows no PDF.
+  const links = shown.length ? elements.filter((link) => link.matches('a[href]:not(object *)') && isRendered(link)).map(addressOf) : [];
+  return shown.filter((box) => !links.includes(addressOf(box)) && !box.matches('object *')).map((box) => faultOf(box, [], {}));
 }
