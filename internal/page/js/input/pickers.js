@@ -10,7 +10,7 @@ import { listen, replace } from '../runtime/presence.js';
 import { Refusal } from '../runtime/refusal.js';
 import { signal } from '../runtime/signal.js';
 import { later } from '../runtime/waiting.js';
-import { isHandlingGesture, refusedAfterTap } from '../tab/mishaps.js';
+import { isTapOver, refusedAfterTap } from '../tab/mishaps.js';
 import { onActivation } from './activation.js';
 /** @import { Picker } from '../dom/picker.js' */
 
@@ -65,7 +65,7 @@ export function followPickers() {
   listen('focusout', forgetPickerOf);
   onActivation(HTMLInputElement, 'input[type=file]', (field, event) => {
     // See handleDOMActivateEvent in WebKit's FileInputType.cpp. Chrome allows a click for some seconds after the gesture.
-    if (!event.isTrusted && !isHandlingGesture()) refusedAfterTap('blockedPicker');
+    if (!event.isTrusted && isTapOver()) refusedAfterTap('blockedPicker');
     else if (askForFiles(/** @type {HTMLInputElement} */ (field))) event.preventDefault();
   });
   /** @type {ProxyHandler<any>['apply']} */

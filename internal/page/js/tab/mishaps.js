@@ -15,7 +15,7 @@ const fallbackMs = 50;
 const mostMishaps = 50;
 const controls = 'a, button, input, label, summary, [role=button], [role^=menuitem], [role=option], [onclick]';
 
-/** @type {{control: Element, at: number} | null} */
+/** @type {{control: Element, at: number, byFinger: boolean} | null} */
 let lastTap = null;
 let mishapCount = 0;
 let fallbacks = 0;
@@ -51,7 +51,7 @@ export function refusedAfterTap(kind) {
  * Whether WebKit is still handling a gesture. Copying by execCommand needs one, and WebKit sends beforecopy only if it
  * has that: see enabledCopy in its EditorCommand.cpp.
  */
-export function isHandlingGesture() {
+function isHandlingGesture() {
   // A password field gets no such event.
   let isHandling = Boolean(document.activeElement?.matches('[type=password]'));
   /** @param {Event} event */
@@ -63,6 +63,11 @@ export function isHandlingGesture() {
   document.queryCommandEnabled('copy');
   window.removeEventListener('beforecopy', hear, true);
   return isHandling;
+}
+
+/** Whether a finger has tapped, and WebKit is done with that. A script's tap tells nothing of what a finger's would get. */
+export function isTapOver() {
+  return Boolean(lastTap?.byFinger) && !isHandlingGesture();
 }
 
 /**
@@ -96,7 +101,7 @@ export function followMishaps() {
   listen('touchend', (event) => {
     const hit = event.composedPath()[0];
     if (!isInput(event) || !(hit instanceof Element)) return;
-    lastTap = { control: nearest(hit, (box) => box.matches(controls)) ?? hit, at: performance.now() };
+    lastTap = { control: nearest(hit, (box) => box.matches(controls)) ?? hit, at: performance.now(), byFinger: event.isTrusted };
   });
   // What a page does about typing is no longer the tap's doing.
   listen('input', (event) => {
