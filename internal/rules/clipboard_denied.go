@@ -8,7 +8,8 @@ import "github.com/iossafari/ios-safari/internal/compat"
 //
 // Fix: Call `write` in the tap's handler, with a promise inside the `ClipboardItem`, or fetch the text before the tap.
 //
-// Silent for: a fallback that succeeds, a write with no tap.
+// Silent for: a write that starts in the tap and is cancelled, as Monaco's;
+// a fallback that succeeds, a write with no tap.
 var _ = define(Rule{
 	ID: "clipboard-denied", Topic: IPhone, Rank: 300,
 	Title: "Copying is refused",

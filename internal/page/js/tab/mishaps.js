@@ -128,16 +128,18 @@ export function followMishaps() {
  */
 function followRefusals(owner, name, kind) {
   /** @type {ProxyHandler<Function>['apply']} */
-  const apply = (method, self, args) =>
+  const apply = (method, self, args) => {
+    // A video's sound is not its point: players go on without it. And Monaco starts a write in each tap, only to cancel it.
+    const isLate = lastTap !== null && !(self instanceof HTMLVideoElement) && !isHandlingGesture();
     // The page gets a promise of its own, so that a rejection which it leaves unhandled stays so.
-    Reflect.apply(method, self, args).then(
+    return Reflect.apply(method, self, args).then(
       () => void fallbacks++,
       (/** @type {Error} */ error) => {
-        // A video's sound is not its point: players go on without it.
-        if (error?.name === 'NotAllowedError' && !(self instanceof HTMLVideoElement)) refusedAfterTap(kind);
+        if (isLate && error?.name === 'NotAllowedError') refusedAfterTap(kind);
         throw error;
       },
     );
+  };
   replace(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
 }
 
