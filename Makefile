@@ -5,7 +5,7 @@ export CGO_ENABLED := 0
 JOBS := 2
 END_TO_END := ./tests/...
 
-.PHONY: build demo test test-end-to-end test-packages test-slow test-debian13 test-engines test-vm race lint docs timelines compat-table bench corpus dist
+.PHONY: build demo test test-end-to-end test-packages test-slow test-debian13 test-engines test-frameworks test-vm race lint docs timelines compat-table bench corpus dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -44,6 +44,11 @@ test-engines:
 	.ci/debian13 --main --with test $(EVERYTHING) || failed="$$failed debian13-main"; \
 	.ci/debian13 --with test $(EVERYTHING) || failed="$$failed debian13"; \
 	test -z "$$failed" || { echo "It failed on:$$failed" >&2; exit 1; }
+
+# These start development servers, and take too long for CI.
+test-frameworks:
+	@.ci/packages sim node
+	go test -count 1 ./tests/rules -run 'TestFindingsNameTheirLines|TestAnAppOfRadix' -frameworks
 
 test-vm:
 	@tests/sim-vm
