@@ -115,27 +115,22 @@ export function followMishaps() {
   });
   listen('mousedown', notePress);
   listen('mouseup', () => pressed && later(endPress, 0));
-  const clipboard = Reflect.get(window, 'Clipboard')?.prototype; // only a secure page has it
-  for (const name of clipboard ? ['write', 'writeText'] : []) followRefusals(clipboard, name, 'clipboardDenied');
-  followRefusals(HTMLMediaElement.prototype, 'play', 'blockedSound');
+  for (const name of ['write', 'writeText']) followClipboard(name);
 }
 
-/**
- * Follows a method whose promise Safari rejects once the tap is over.
- * @param {any} owner
- * @param {string} name
- * @param {string} kind
- */
-function followRefusals(owner, name, kind) {
+/** @param {string} name */
+function followClipboard(name) {
+  const owner = Reflect.get(window, 'Clipboard')?.prototype;
+  if (!owner) return; // the page is not secure
   /** @type {ProxyHandler<Function>['apply']} */
-  const apply = (method, self, args) => {
-    // A video's sound is not its point: players go on without it. And Monaco starts a write in each tap, only to cancel it.
-    const isLate = lastTap !== null && !(self instanceof HTMLVideoElement) && !isHandlingGesture();
+  const apply = (write, self, args) => {
+    // Monaco starts a write inside each tap and cancels it later, which rejects with the same error.
+    const isLate = !isHandlingGesture();
     // The page gets a promise of its own, so that a rejection which it leaves unhandled stays so.
-    return Reflect.apply(method, self, args).then(
+    return Reflect.apply(write, self, args).then(
       () => void fallbacks++,
       (/** @type {Error} */ error) => {
-        if (isLate && error?.name === 'NotAllowedError') refusedAfterTap(kind);
+        if (isLate && error?.name === 'NotAllowedError') refusedAfterTap('clipboardDenied');
         throw error;
       },
     );
