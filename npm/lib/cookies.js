@@ -67,6 +67,7 @@ class Cookies {
 
   /** @param {any} page */
   async giveTo(page) {
+    /** @type {object[]} */
     const cookies = [];
     // Of two with one name, the later stands.
     const latest = new Map(this.#waiting.splice(0).map((cookie) => [keyOf(cookie), cookie]));
