@@ -19,7 +19,7 @@ const CONTROLS = `button, input, select, textarea, ${ROLES.map((role) => `[role=
 
 // WebKitGTK moves :hover to a finger as it lands, and clears it as the finger lifts. So what showed before a tap is what
 // shows both at its start, before the page's listeners, and after its end, when :hover is back where it was.
-/** @type {{atStart: Set<Element>, atEnd?: Set<Element>} | null} */
+/** @type {{landedOn?: Element, atStart: Set<Element>, atEnd?: Set<Element>} | null} */
 let touch = null;
 let starting = false;
 
@@ -31,7 +31,7 @@ listen("pointerdown touchstart", (/** @type {Event} */ event) => {
   if (!starting) {
     forgetTimers();
     followChanges();
-    touch = { atStart: clickablesShown() };
+    touch = { landedOn: touchedElement(event), atStart: clickablesShown() };
   }
   starting = event.type === "pointerdown";
   observeTimers();
@@ -44,7 +44,8 @@ listen("touchmove", (/** @type {Event} */ event) => {
 });
 
 listen("pointerup", (/** @type {PointerEvent} */ event) => {
-  const target = touchedElement(event);
+  // What :hover held open may have gone from under the finger by now.
+  const target = touch?.landedOn?.isConnected ? touch.landedOn : touchedElement(event);
   if (!event.isTrusted || !touch || !target) return;
   stopObservingTimers();
   creditTask();
