@@ -5,7 +5,7 @@ export CGO_ENABLED := 0
 JOBS := 2
 END_TO_END := ./tests/...
 
-.PHONY: build demo test test-end-to-end test-packages test-slow test-debian13 test-engines test-frameworks test-vm race lint docs timelines compat-table bench corpus dist
+.PHONY: build demo test test-end-to-end test-packages test-slow test-debian13 test-engines test-frameworks test-vm race lint docs timelines compat-table bench corpus reports dist
 
 build:
 	go build -buildvcs=auto -o bin/ios-safari ./cmd/ios-safari
@@ -81,6 +81,11 @@ bench: build
 corpus: build
 	@.ci/packages sim node
 	go run ./tests/corpus $(CORPUS)
+
+# RUNS=10 shows whether each verdict is the same on every run. ONLY=vaul chooses by name.
+reports:
+	@.ci/packages sim node
+	go test ./tests/rules -count 1 -v -timeout 3h -run 'PublicReports/$(ONLY)' -reports $(or $(RUNS),1)
 
 dist:
 	@.ci/dist
