@@ -6,6 +6,7 @@ import { isTextField } from '../dom/fields.js';
 import { isFrameElement } from '../dom/frames.js';
 import { centerOf, intersection, rectOf, topModal, viewport } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
+import { isSliver } from '../dom/reach.js';
 import { selectorOf } from '../dom/selector.js';
 import { allElements, isWithin, nearest, parentOf } from '../dom/tree.js';
 import { isClear, isFadedOut, isRendered, ownOpacity } from '../dom/visibility.js';
@@ -42,7 +43,8 @@ export function captionOf(control) {
 export function isOnShow(field) {
   const box = rectOf(field);
   const parent = parentOf(field);
-  if (!isRendered(field) || box.width < 4 || box.height < 4 || (parent && isFadedOut(parent))) return false;
+  const isTooSmall = (box.width < 4 || box.height < 4) && (!isSliver(field) || isKeptAway(field));
+  if (!isRendered(field) || isTooSmall || (parent && isFadedOut(parent))) return false;
   if (field.closest('details:not([open])') && !field.closest('summary')) return false;
   if (clipperOf(field, box, /hidden|clip/)) return false;
   // Nothing scrolls to what lies before the page's own origin, where traps for robots are kept.

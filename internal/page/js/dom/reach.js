@@ -7,10 +7,21 @@ import { clientRect } from './zoom.js';
 /** @import { Point } from './geometry.js' */
 
 /**
- * The element that is seen in this one's place. A library's slider is an input clipped away inside a thumb.
+ * Whether an input is as narrow as its caret, as one that grows with its text is at first.
+ * @param {Element} element
+ */
+export function isSliver(element) {
+  if (!(element instanceof HTMLInputElement) || !/^(text|search)$/.test(element.type)) return false;
+  return element.offsetWidth >= 1 && element.offsetWidth < 4 && element.offsetHeight >= 12;
+}
+
+/**
+ * The element that is seen in this one's place. A library's slider is an input clipped away inside a thumb, and its
+ * select is a box around a sliver.
  * @param {Element} element
  */
 function drawnAs(element) {
+  if (isSliver(element)) return nearest(element, (box) => box.clientWidth >= 24) ?? element;
   if (!(element instanceof HTMLInputElement && element.type === 'range')) return element;
   const clipped = [parentOf(element), element].find((box) => box && isClippedAway(getComputedStyle(box)));
   return (clipped && parentOf(clipped)) ?? element;
