@@ -153,7 +153,7 @@ func (p *prover) forEveryField(found Finding) (candidates []rules.Patch) {
 // again together with the patches for that.
 func (p *prover) firstThatHolds(ctx context.Context, found *Finding, candidates []rules.Patch) rules.Patch {
 	followedUp := false
-	for i := 0; i < min(len(candidates), mostTrials); i++ {
+	for i := 0; i < len(candidates) && i < mostTrials; i++ {
 		patch := candidates[i]
 		p.Progress(fmt.Sprintf("%s: trying patch %d for %s", p.job.Name, i+1, found.Rule))
 		after := p.try(ctx, patch, p.fieldsFor(*found), len(found.Fields) == 0)

@@ -49,7 +49,7 @@ func (rd Reader) Describe(ctx context.Context, t Target) (*Description, error) {
 }
 
 func (rd Reader) findsOneIn(ctx context.Context, locator string, beside Element) bool {
-	match, err := finder{rd.tab}.locate(ctx, Target{Selector: locator})
+	match, err := finder(rd).locate(ctx, Target{Selector: locator})
 	return err == nil && match.document == beside.document
 }
 

@@ -10,12 +10,13 @@ import (
 func TestADialogThatGrowsIsNotBlamedOnAScript(t *testing.T) {
 	pages := savedPages(t)
 	at := slices.IndexFunc(pages, func(page saved) bool { return strings.Contains(page.Page, "field-hidden.centred.broken") })
-	var messages string
+	var said []string
 	for _, timeline := range pages[at].Timelines {
 		for _, found := range timeline.Findings() {
-			messages += found.Message
+			said = append(said, found.Message)
 		}
 	}
+	messages := strings.Join(said, "\n")
 	if !strings.Contains(messages, "Its dialog is centred and has grown") || strings.Contains(messages, "twice") {
 		t.Error(messages)
 	}

@@ -43,10 +43,9 @@ func TestAnAppOfRadixVaulAndCmdkIsMendedInOneRound(t *testing.T) {
 	// A new server has no watcher that could reload the page in the middle of the check.
 	mended := copyOfApp(t, "inbox", "app")
 	main := filepath.Join(mended, "src/main.jsx")
-	imports := "import './index.css';\n"
+	const imports = "import './index.css';\nimport './patches.css';\nimport './patches.js';\n"
 	for _, name := range []string{"patches.css", "patches.js"} {
 		must(t, os.WriteFile(filepath.Join(mended, "src", name), []byte(FileText(t, filepath.Join(out, name)).Text), 0o644))
-		imports += "import './" + name + "';\n"
 	}
 	must(t, os.WriteFile(main, []byte(strings.Replace(FileText(t, main).Text, "import './index.css';\n", imports, 1)), 0o644))
 	site = devServer(t, mended, "vite", "--host", "127.0.0.1", "--port", "0")
