@@ -236,6 +236,8 @@ func (l *loads) committed(target string, e loadEvent) bool {
 		l.begin(target)
 	}
 	l.current.committed, l.current.leaving, l.current.url = true, false, e.Frame.URL
+	// A viewer shows a PDF, and in WebKitGTK 2.54 no load event ever comes for it.
+	l.current.loaded = l.current.mime == "application/pdf"
 	l.refreshes(target, loadEvent{Refresh: l.current.refreshHeader})
 	return true
 }
