@@ -37,13 +37,38 @@ func stringOf(node ast.Expr) string {
 	return text
 }
 
+// meanings has what a name stands for: the last value of a variable, or the result of a function of one statement.
+type meanings map[string]ast.Expr
+
+func (m meanings) note(node ast.Node) {
+	switch node := node.(type) {
+	case *ast.AssignStmt:
+		if name, ok := node.Lhs[0].(*ast.Ident); ok {
+			m[name.Name] = node.Rhs[0]
+		}
+	case *ast.FuncDecl:
+		if node.Body == nil || len(node.Body.List) != 1 {
+			return
+		}
+		if result, ok := node.Body.List[0].(*ast.ReturnStmt); ok && len(result.Results) == 1 {
+			m[node.Name.Name] = result.Results[0]
+		}
+	}
+}
+
 // paramNames reads a Params literal, or nil. Anything else hides its keys, so it counts as a parameter iOS lacks.
-func paramNames(node ast.Expr) (names []string) {
+func (m meanings) paramNames(node ast.Expr) (names []string) {
 	if pair, ok := node.(*ast.KeyValueExpr); ok {
 		node = pair.Value
 	}
-	if name, ok := node.(*ast.Ident); ok && name.Name == "nil" {
-		return nil
+	if call, ok := node.(*ast.CallExpr); ok {
+		node = call.Fun
+	}
+	if name, ok := node.(*ast.Ident); ok {
+		if name.Name == "nil" {
+			return nil
+		}
+		node = m[name.Name]
 	}
 	literal, ok := node.(*ast.CompositeLit)
 	if !ok {
@@ -55,8 +80,12 @@ func paramNames(node ast.Expr) (names []string) {
 	return names
 }
 
-func usesIn(files *token.FileSet, file *ast.File) (uses []protocolUse) {
+func usesIn(files *token.FileSet, file *ast.File, known meanings) (uses []protocolUse) {
+	for _, declaration := range file.Decls {
+		known.note(declaration)
+	}
 	ast.Inspect(file, func(node ast.Node) bool {
+		known.note(node)
 		var list []ast.Expr
 		sent := false
 		switch node := node.(type) {
@@ -77,7 +106,7 @@ func usesIn(files *token.FileSet, file *ast.File) (uses []protocolUse) {
 			if method := stringOf(item); methodName.MatchString(method) {
 				use := protocolUse{method: method, where: files.Position(item.Pos()).String(), sent: sent}
 				if sent && i+1 < len(list) {
-					use.params = paramNames(list[i+1])
+					use.params = known.paramNames(list[i+1])
 				}
 				uses = append(uses, use)
 			}
@@ -89,7 +118,7 @@ func usesIn(files *token.FileSet, file *ast.File) (uses []protocolUse) {
 
 // protocolUses reads every file of the host that can reach the inspector.
 func protocolUses(t *testing.T) (uses []protocolUse) {
-	files := token.NewFileSet()
+	files, known := token.NewFileSet(), meanings{}
 	// The endpoint names the commands that its clients send, and its own.
 	others := []string{"sim", "compat", "setup", "chromium", "endpoint", "tests", "node_modules", ".tools", ".git"}
 	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
@@ -101,7 +130,7 @@ func protocolUses(t *testing.T) (uses []protocolUse) {
 		}
 		file, err := parser.ParseFile(files, path, nil, 0)
 		if err == nil {
-			uses = append(uses, usesIn(files, file)...)
+			uses = append(uses, usesIn(files, file, known)...)
 		}
 		return err
 	})
