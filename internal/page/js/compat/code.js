@@ -2,7 +2,7 @@
 
 import { idOf } from '../dom/ids.js';
 import { selectorOf } from '../dom/selector.js';
-import { allElements } from '../dom/tree.js';
+import { allElements, nearest } from '../dom/tree.js';
 
 /**
  * A piece of code: its text, or else its address.
@@ -10,6 +10,15 @@ import { allElements } from '../dom/tree.js';
  */
 
 const classicTypes = /^((text|application)\/(x-)?(java|ecma)script)?$/;
+
+// A development server adds these, and they are never shipped.
+const developerTools = 'nextjs-portal, vite-error-overlay, astro-dev-toolbar';
+
+function elementsOfTheApp() {
+  const elements = allElements();
+  if (!document.querySelector(developerTools)) return elements;
+  return elements.filter((element) => !nearest(element, (box) => box.matches(developerTools)));
+}
 
 /** The document, and every open shadow root. @param {Element[]} elements */
 function rootsOf(elements) {
@@ -53,7 +62,7 @@ function codeInAttributesOf(element) {
 
 /** Each piece of code once, with the first element that has it. */
 export function listCode() {
-  const elements = allElements();
+  const elements = elementsOfTheApp();
   /** @type {Map<string | undefined, Piece>} */
   const pieces = new Map();
   /** @param {Omit<Piece, 'element'>} piece @param {Element} element */
@@ -76,7 +85,7 @@ export function listCode() {
  * @param {{selectors: string[]}} args
  */
 export function firstMatches({ selectors }) {
-  const roots = rootsOf(allElements());
+  const roots = rootsOf(elementsOfTheApp());
   return selectors.flatMap((selector) => {
     try {
       const element = roots.map((root) => root.querySelector(selector)).find(Boolean);

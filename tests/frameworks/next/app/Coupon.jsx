@@ -13,7 +13,7 @@ export function Coupon() {
     });
   }, []);
   return (
-    <p className={styles.note}>
+    <p className={styles.note} onCopy={() => requestIdleCallback(console.log)}>
       <input id="coupon" className={styles.coupon} aria-label="Coupon" />
     </p>
   );
