@@ -157,7 +157,9 @@ func TestSetupReachesANewProcessBeforeItsFirstScript(t *testing.T) {
 		},
 	})
 	for _, url := range []string{site.URL, strings.Replace(site.URL, "127.0.0.1", "localhost", 1)} {
-		if err := session.Call(patient(t), "Page.navigate", inspector.Params{"url": url}, nil); err != nil {
+		// A newer WebKit has no Page.navigate.
+		leave := inspector.Params{"expression": fmt.Sprintf("void setTimeout(() => { location = %q })", url)}
+		if err := session.Call(patient(t), "Runtime.evaluate", leave, nil); err != nil {
 			t.Fatal(err)
 		}
 		select {

@@ -308,10 +308,10 @@ void CFRelease(const void *object) {
   free((void *)object);
 }
 
-static uint8_t open_and_unlock(const char *url, char unlock) {
+static uint8_t open_and_unlock(CFURLRef url, char unlock) {
   assert(unlock == 1);
   xpc_object_t peer = browser;
-  char *copy = strdup(url); // the answer may come before the write has returned
+  char *copy = strdup((const char *)url); // the answer may come before the write has returned
   dispatch_async(peer->sends, ^{
     write_frame(peer, 1, copy, strlen(copy));
     free(copy);
