@@ -37,7 +37,7 @@ func TestTheViewsVerdictIsOnlyForWhatItSaw_Slow(t *testing.T) {
 		if small.Load() == "down" {
 			panic(http.ErrAbortHandler)
 		}
-		HTMLPage(fmt.Sprintf(`<input aria-label=Name %s><input aria-label=Town %s>`, row, small.Load()))(w, r)
+		HTMLPage(fmt.Sprintf(`<body style="margin: 0"><input aria-label=Name %s><input aria-label=Town %s>`, row, small.Load()))(w, r)
 	}))
 	a := OwnPhone(t).Open(site + "/form")
 	sh := NewShell(t, a.Name)
