@@ -59,7 +59,6 @@ func main() {
 	flag.Parse()
 	if *quick {
 		starts = 2
-		dashboardPages = dashboardPages[:2]
 		rows = slices.DeleteFunc(rows, func(r row) bool { return r.calls == callsPerHugeRow })
 		for i := range rows {
 			rows[i].calls /= 3

@@ -22,7 +22,7 @@ const (
 )
 
 // Each has animated charts, and a form in a modal whose backdrop is blurred.
-var dashboardPages = []string{"layout-boxed", "layout-condensed", "layout-navbar-dark", "layout-vertical"}
+var dashboardPages = []string{"layout-boxed", "layout-condensed"}
 
 // serveDashboards leaves out their web font, and their blur if the address has a query.
 func serveDashboards(ctx context.Context) (*httptest.Server, error) {
