@@ -72,9 +72,9 @@ async function attachResults(testInfo, title, folder) {
     }
   }
   for (const { rule, element, patch } of findings) {
-    const { proven, ...parts } = patch ?? {};
+    const { proven, target, ...parts } = patch ?? {};
     for (const [kind, code] of Object.entries(parts)) {
-      const body = typeof code === 'string' ? code : JSON.stringify(code, null, 2);
+      const body = typeof code === 'string' ? code : JSON.stringify({ target, [kind]: code }, null, 2);
       await testInfo.attach(`${title}: ${proven ? 'proven' : 'unproven'} ${kind} patch for ${rule} at ${element}`, { body });
     }
   }
