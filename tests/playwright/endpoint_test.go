@@ -102,7 +102,12 @@ func TestAClientSharesTheTabWithTheToolsAndLeavesItUsable(t *testing.T) {
 			t.Errorf("%s got %d", name, status)
 		}
 	}
-	_, listed := get(t, list, map[string]string{"Authorization": bearer})
+	// Safari lists a tab's new address some time after the page has loaded.
+	var listed Answer
+	Eventually(t, func() bool {
+		_, listed = get(t, list, map[string]string{"Authorization": bearer})
+		return strings.Contains(listed.Text, site)
+	})
 	tab := Decode[[]struct{ URL, WebSocketDebuggerURL string }](listed.Has(site))[0].WebSocketDebuggerURL
 
 	c := connect(t, tab)
