@@ -90,10 +90,10 @@ func TestTheViewFollowsAPhoneThroughItsLife_Slow(t *testing.T) {
 func TestAPersonTakesOverAndTheirLoginReplaysWithNoWordOfItKept_Slow(t *testing.T) {
 	OnlyOnSim(t)
 	site := loginSite(t)
-	a := SharedPhone(t).Open(site + "/login")
+	// The view lists a phone's earlier calls, and on the shared phone an agent has filled in the same address.
+	a := OwnPhone(t).Open(site + "/login")
 	sh := NewShell(t, a.Name)
 	v := sh.Watch()
-	t.Cleanup(func() { sh.Run(0, "resume") })
 	a.Call("keyboard_events", Args{"action": "start"})
 	v.Says("#phase", "running")
 	v.Click("#pause")
