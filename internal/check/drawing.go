@@ -26,7 +26,7 @@ const (
 
 // drawing is one look at all the frames of a page.
 type drawing struct {
-	URL                      string
+	URL, Language            string
 	Elements, Fields, Frames int
 	Working                  bool // it has timers or animations that will soon end
 	SaysLoading              bool
@@ -72,7 +72,7 @@ func (c Checker) readDrawing(ctx context.Context) (all drawing, err error) {
 		var d drawing
 		err := frame.Call(ctx, js.ReadDrawing, c.frameTime(), &d)
 		if top {
-			all.URL = d.URL
+			all.URL, all.Language = d.URL, d.Language
 		}
 		all.Elements, all.Fields, all.Frames = all.Elements+d.Elements, all.Fields+d.Fields, all.Frames+d.Frames
 		all.Working, all.SaysLoading, all.SignIn = all.Working || d.Working, all.SaysLoading || d.SaysLoading, all.SignIn || d.SignIn

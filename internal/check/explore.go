@@ -199,6 +199,9 @@ func (e *explorer) takeBestLead() lead {
 func (e *explorer) tryLead(ctx context.Context, l lead) error {
 	before := len(e.taken) + len(e.shapes)
 	err := e.follow(ctx, l)
+	if errors.Is(err, errTranslated) {
+		e.takeForRows(l)
+	}
 	e.noteRow(l, len(e.taken)+len(e.shapes) > before)
 	switch {
 	case ctx.Err() != nil:
@@ -210,6 +213,15 @@ func (e *explorer) tryLead(ctx context.Context, l lead) error {
 		e.passOver(l.Selector, l.Name+": "+err.Error())
 	}
 	return nil
+}
+
+// takeForRows treats the controls beside a lead as a list, however they look.
+func (e *explorer) takeForRows(like lead) {
+	for i, l := range e.leads {
+		if l.Shape == like.Shape && slices.Equal(l.screen.short, like.screen.short) {
+			e.leads[i].isRow = true
+		}
+	}
 }
 
 // noteRow gives up on the lists whose rows show nothing new, such as a wiki's index. They could take all the time.
@@ -261,7 +273,8 @@ func (e *explorer) follow(ctx context.Context, l lead) error {
 func (e *explorer) tap(ctx context.Context, l lead) error {
 	if near, ok := e.inReach(l); ok && !e.stale {
 		from := e.at
-		if err := e.take(ctx, move{tap: near.Selector}); err == nil || slices.Equal(from, l.screen.short) {
+		err := e.take(ctx, move{tap: near.Selector})
+		if err == nil || errors.Is(err, errTranslated) || slices.Equal(from, l.screen.short) {
 			return err
 		}
 	}

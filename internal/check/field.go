@@ -100,13 +100,13 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 // approach brings the field into view, and reads the page before the touch.
 func (f *fieldCheck) approach(ctx context.Context) error {
 	start, err := f.begin(ctx, f.Target, false)
-	f.reopened = start.Reopen != ""
-	if f.reopened {
+	if start.Reopen != "" {
 		// The field shows only while it has the focus that its opener gives it.
 		f.result.PageChanged = true
 		if err = f.Open(ctx, start.Reopen); err == nil {
 			start, err = f.begin(ctx, f.Target, true)
 		}
+		f.reopened = start.Scene.Viewport.KeyboardUp()
 	}
 	if err != nil {
 		return err

@@ -17,7 +17,8 @@ import (
 // A loader brings a page up as a new visitor finds it, with its steps and openers taken.
 type loader struct {
 	*pageCheck
-	loads int
+	loads    int
+	language string // that the page declares, as its steps and openers leave it
 
 	// These are what the first load has taught it.
 	first         drawn
@@ -84,7 +85,8 @@ func (p *loader) prepare(ctx context.Context, first bool) error {
 		}
 	}
 	wait.sealed = p.seal.Holding()
-	_, err := p.checker.awaitDrawn(ctx, wait)
+	now, err := p.checker.awaitDrawn(ctx, wait)
+	p.language = now.Language
 	return err
 }
 
@@ -149,6 +151,7 @@ func (p *loader) arrive(ctx context.Context, first bool) (err error) {
 		_ = p.checker.veil(ctx, js.PutVeilOn) // a page that is already going elsewhere is veiled once it is there
 	}
 	now, err := p.checker.awaitDrawn(ctx, wait)
+	p.language = now.Language
 	if first {
 		p.first = now
 	}

@@ -10,7 +10,11 @@ import (
 	"github.com/iossafari/ios-safari/internal/page/js"
 )
 
-var errLoadingAgain = errors.New("loading the page again")
+var (
+	errLoadingAgain = errors.New("loading the page again")
+	// errTranslated is for a tap after which every field and control would seem new, as each has another name.
+	errTranslated = errors.New("it changes the page's language")
+)
 
 // A way leads from a page, as its steps and openers leave it, to one of its screens.
 type way []move
@@ -96,10 +100,18 @@ func (g *guide) take(ctx context.Context, step move) error {
 	err := g.makeMove(ctx, step)
 	if err == nil {
 		wait.sealed = g.seal.Holding()
-		_, err = g.checker.awaitDrawn(ctx, wait)
+		err = g.awaitScreen(ctx, wait)
 	}
 	g.at = g.at.then(step)
 	g.stale = g.stale || err != nil
+	return err
+}
+
+func (g *guide) awaitScreen(ctx context.Context, wait patience) error {
+	now, err := g.checker.awaitDrawn(ctx, wait)
+	if err == nil && g.language != "" && now.Language != "" && now.Language != g.language {
+		return errTranslated
+	}
 	return err
 }
 

@@ -14,6 +14,14 @@ var keyboards = []Fact{{
 	Read: "until(() => [focused(), bare.contentDocument.activeElement.localName], ['bare', 'input'])",
 	Want: `["bare","input"]`,
 }, {
+	Says:   "A focus from a timer that was set at a tap's mousedown brings no keyboard",
+	Source: "Source/WebKit/UIProcess/ios/WKContentViewInteraction.mm",
+	Page: `<div id=a class=box></div><input id=b class=field>
+		<script>a.onmousedown = () => { setTimeout(() => b.focus()); for (const end = Date.now() + 30; Date.now() < end;); }</script>`,
+	Do:   []Step{Tap("#a")},
+	Read: "until(focused, 'b').then(() => after(600)).then(() => [focused(), keyboardIsUp()])",
+	Want: `["b",false]`,
+}, {
 	Says:   "Next stops at a date field",
 	Source: assisting,
 	Page:   `<input id=a class=field><input id=b class=field type=date onfocus="stopped = true"><input id=c class=field>`,

@@ -1,7 +1,7 @@
 package rules
 
-// An empty date or time field has `appearance: none` and no height of its own. This is predicted from its styles and from
-// reports, and is a note until it has been measured on iOS.
+// An empty date or time field is laid out with no room for a line, as one with `appearance: none` is. The simulator
+// follows reports in this, so it is a note until it has been measured on iOS.
 //
 // Level: note.
 //
@@ -16,7 +16,7 @@ var _ = define(Rule{
 	Judge: func(v View) (findings []Finding) {
 		for _, field := range reading[[]culprit](v, "flatDateFields") {
 			findings = append(findings, v.blame(Note, field, fix{words: "Give it a min-height, such as that of the text fields beside it."},
-				"The field is empty and has appearance: none, so on iOS it is only as high as its padding."))
+				"The field is empty and has no native look, so it is only as high as its padding."))
 		}
 		return findings
 	},

@@ -71,6 +71,20 @@ func TestExploringFindsScreensInAnyLanguageAndSavesThem_Slow(t *testing.T) {
 	}
 }
 
+func TestExploringChecksAFieldInOneLanguageOnly(t *testing.T) {
+	page := Decode[check.Run](CheckCLI(t, AnyStatus, ServePage(t, SoundFields+`<input id="query" aria-label="Search"><p id="languages"></p>
+		<button onclick="note.hidden = false">More</button><p id="note" hidden><input aria-label="Note"></p>
+		<script>document.documentElement.lang = 'en';
+		for (const lang of ['de', 'fr', 'es', 'it', 'nl', 'sv', 'pl', 'fi']) {
+			const button = languages.appendChild(Object.assign(document.createElement('button'), {textContent: lang}));
+			button.onclick = () => { document.documentElement.lang = lang; query.outerHTML = '<input id="query" aria-label="Search ' + lang + '">' };
+		}</script>`), "--explore", "--quick", "--json")).Pages[0]
+	if got := screensOf(page); !slices.Equal(got, []string{"Search after 0", "Note after 1"}) {
+		t.Errorf("checked %q", got)
+	}
+	Answer{T: t, Text: fmt.Sprint(page.PassedOver)}.Has("it changes the page's language", "rows of its list showed nothing new")
+}
+
 const endlessPanels = SoundFields + `<input aria-label="Name" style="font-size: 12px"><script>for (let i = 0; i < 400; i++) {
 	const button = document.body.appendChild(Object.assign(document.createElement('button'), {textContent: 'Panel ' + i, id: 'panel' + i}));
 	button.onclick = () => { button.insertAdjacentHTML('afterend', '<input aria-label="Field ' + i + '">'); if (i === 1) fetch('SECOND', {mode: 'no-cors'}) };

@@ -26,6 +26,7 @@ export async function readDrawing({ frameMs }) {
   const fields = textFieldsUnder().filter(isRendered);
   return {
     url: location.href,
+    language: document.documentElement?.lang ?? '',
     elements: elements.length,
     fields: fields.length,
     frames: elements.filter(isFrameElement).length,

@@ -14,8 +14,6 @@ const ruleKinds = {
   /** @param {CSSRule} rule */
   padding: (rule) => rule instanceof CSSStyleRule && Boolean(rule.style.paddingBottom || rule.style.padding),
   /** @param {CSSRule} rule */
-  dateValue: (rule) => rule instanceof CSSStyleRule && rule.selectorText.includes('-webkit-date-and-time-value'),
-  /** @param {CSSRule} rule */
   height: (rule) => rule instanceof CSSStyleRule && /[ds]vh|keyboard-inset/.test(rule.cssText),
 };
 

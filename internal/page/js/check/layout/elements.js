@@ -4,7 +4,6 @@ import { rectOf } from '../../dom/geometry.js';
 import { isInHiddenBox } from '../../dom/sight.js';
 import { nearest, parentOf } from '../../dom/tree.js';
 import { isDisplayed, isRendered } from '../../dom/visibility.js';
-import { styleRulesAround } from '../sheets.js';
 import { faultOf } from './fault.js';
 
 /**
@@ -48,16 +47,16 @@ export function bareVideos(elements) {
 /** @param {Element[]} elements */
 export function flatDateFields(elements) {
   const dates = 'input:is([type=date], [type=time], [type=datetime-local], [type=month])';
-  const fields = elements.filter(
+  /** @param {Element} field */
+  const hasNoLine = (field) => {
+    const { paddingTop, paddingBottom, fontSize } = getComputedStyle(field);
+    const room = field.clientHeight - parseFloat(paddingTop) - parseFloat(paddingBottom);
+    return room < parseFloat(fontSize) / 2 && isAutomatic(field, 'height');
+  };
+  const empty = elements.filter(
     (field) => field.matches(dates) && isDisplayed(field) && !(/** @type {HTMLInputElement} */ (field).value),
   );
-  return fields.flatMap((field) => {
-    const { appearance, minHeight } = getComputedStyle(field);
-    const { display, alignItems, flexDirection } = getComputedStyle(parentOf(field) ?? field);
-    const isStretched = display.endsWith('flex') && flexDirection.startsWith('row') && /normal|stretch/.test(alignItems);
-    const isSized = !isAutomatic(field, 'height') || parseFloat(minHeight) > 0 || styleRulesAround(field, 'dateValue').length > 0;
-    return appearance === 'none' && !isSized && !isStretched ? [faultOf(field, [], {})] : [];
-  });
+  return empty.filter(hasNoLine).map((field) => faultOf(field, [], {}));
 }
 
 /**

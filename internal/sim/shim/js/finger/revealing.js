@@ -3,6 +3,7 @@
 import { afterTask, apply, native, startTimer, styleOf, wrap } from "../base/natives.js";
 import { afterFrame, clock, letTimersRun } from "../base/pacing.js";
 import { elementsIn, isTransparent, layoutBox, matches, rootElement, upFrom } from "../base/tree.js";
+import { endInteraction } from "../keyboard/interaction.js";
 import { creditTask, isTapsDoing } from "./causes.js";
 import { takesClicks } from "./responding.js";
 
@@ -86,6 +87,7 @@ wrap(window, "setTimeout", (_self, args, original) => {
   let end = () => {};
   const over = new Promise((resolve) => (end = () => resolve(undefined)));
   const run = () => {
+    endInteraction();
     watchLeft = left;
     creditTask();
     try {

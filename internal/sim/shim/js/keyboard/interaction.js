@@ -1,17 +1,24 @@
 // iOS's "the user is interacting" flag, which holds only while an input event is being handled.
 import { afterTask, hooks, isTop, listen, parentWindow, startTimer } from "../base/natives.js";
 
-let interactions = 0;
+let isHandling = false;
+
+/** Any later task may call this, since it is no event's. */
+export function endInteraction() {
+  isHandling = false;
+}
 
 function interact() {
-  interactions++;
-  afterTask(() => interactions--);
+  isHandling = true;
+  afterTask(endInteraction);
+  // The click may be handled before a timer that the page sets at the press, but this one still comes before that.
+  startTimer(endInteraction);
 }
 
 /** The flag is the page's, so a frame shares it with those of its own origin above it. @returns {boolean} */
 export function interacting() {
   try {
-    return interactions > 0 || (!isTop && parentWindow.__simulator?.interacting() === true);
+    return isHandling || (!isTop && parentWindow.__simulator?.interacting() === true);
   } catch {
     return false;
   }
