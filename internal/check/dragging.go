@@ -23,10 +23,11 @@ const (
 type dragger struct {
 	*recorder
 	thorough bool
+	endSeen  bool // a drag has gone past the end of the modal
 }
 
 // dragAbout moves the page up and down. Whatever the page has placed for the keyboard must follow.
-func (d dragger) dragAbout(ctx context.Context) error {
+func (d *dragger) dragAbout(ctx context.Context) error {
 	for _, down := range []float64{-dragLength, dragLength} {
 		if !d.thorough || !d.touches() || !d.timeline.CanGoOn() || !d.timeline.WorthDragging(down) {
 			continue
@@ -48,8 +49,8 @@ func (d dragger) dragAbout(ctx context.Context) error {
 
 // dragPastEnd does what a user does who scrolls a modal to its end and goes on: the page behind it follows to its own
 // end, and then further. A script goes the long way, and a finger the rest.
-func (d dragger) dragPastEnd(ctx context.Context) error {
-	if !d.thorough || !d.touches() || d.timeline.PanLocked || !d.timeline.CanGoOn() || !d.timeline.InvitesDragPastEnd() {
+func (d *dragger) dragPastEnd(ctx context.Context) error {
+	if !d.thorough || d.endSeen || !d.touches() || d.timeline.PanLocked || !d.timeline.CanGoOn() || !d.timeline.InvitesDragPastEnd() {
 		return nil
 	}
 	var from float64
@@ -58,7 +59,7 @@ func (d dragger) dragPastEnd(ctx context.Context) error {
 	}
 	dragged, err := d.drag(ctx, -dragLength, true)
 	if dragged {
-		d.touchedOutside = true
+		d.touchedOutside, d.endSeen = true, true
 		_, err = d.look(ctx, rules.AfterDrag)
 	}
 	if dragged && err == nil && len(d.news()) > 0 {
@@ -72,7 +73,7 @@ func (d dragger) dragPastEnd(ctx context.Context) error {
 
 // testPan learns whether the page follows a finger, if the findings depend on that. It comes late, since the drag may
 // close a sheet.
-func (d dragger) testPan(ctx context.Context) error {
+func (d *dragger) testPan(ctx context.Context) error {
 	from := d.now().Viewport
 	if !d.touches() || !from.KeyboardUp() || !d.timeline.TurnsOnPan() {
 		return nil
@@ -93,7 +94,7 @@ func (d dragger) testPan(ctx context.Context) error {
 }
 
 // drag reports whether there was anywhere to take hold. With through, no scroller takes the drag for itself.
-func (d dragger) drag(ctx context.Context, down float64, through bool) (bool, error) {
+func (d *dragger) drag(ctx context.Context, down float64, through bool) (bool, error) {
 	var grip *keyboard.Point
 	if err := d.Tab.Main().Call(ctx, js.GripPoint, page.Args{"down": down, "through": through}, &grip); err != nil || grip == nil {
 		return false, err

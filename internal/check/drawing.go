@@ -29,7 +29,7 @@ type drawing struct {
 	URL, Language            string
 	Elements, Fields, Frames int
 	Working                  bool // it has timers or animations that will soon end
-	SaysLoading              bool
+	Spinners                 int  // and whatever else says that it is loading
 	SignIn                   bool // it asks for a password or a user name
 }
 
@@ -38,6 +38,8 @@ type patience struct {
 	since journal.Mark
 	// restless is for a page that is known never to fall quiet.
 	restless bool
+	// spinners is how many the page is known to keep for good.
+	spinners int
 	// expects is how many fields a page had when it was last drawn. With them, its timers are not waited for.
 	expects   *int
 	wantField bool
@@ -75,7 +77,8 @@ func (c Checker) readDrawing(ctx context.Context) (all drawing, err error) {
 			all.URL, all.Language = d.URL, d.Language
 		}
 		all.Elements, all.Fields, all.Frames = all.Elements+d.Elements, all.Fields+d.Fields, all.Frames+d.Frames
-		all.Working, all.SaysLoading, all.SignIn = all.Working || d.Working, all.SaysLoading || d.SaysLoading, all.SignIn || d.SignIn
+		all.Working, all.SignIn = all.Working || d.Working, all.SignIn || d.SignIn
+		all.Spinners += d.Spinners
 		return err
 	})
 	return all, err
@@ -170,7 +173,7 @@ func (w *drawingWait) progress(now drawing) phone.Progress {
 
 func (w *drawingWait) mayDrawMore(now drawing, waited time.Duration) bool {
 	return now.Working || w.expects != nil || w.Tab.Navigator.RefreshesBy(w.start.Add(w.limit)) ||
-		now.SaysLoading && waited < w.limit/2 || w.wantField && now.Fields == 0 && waited < longestReaction ||
+		now.Spinners > w.spinners && waited < w.limit/2 || w.wantField && now.Fields == 0 && waited < longestReaction ||
 		waited < firstMessage && slices.ContainsFunc(documentRequests(w.Phone, w.Tab), func(r journal.Request) bool {
 			return (r.Type == "WebSocket" || r.Type == "EventSource") && r.Pending && w.wantField
 		})

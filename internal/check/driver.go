@@ -41,6 +41,8 @@ type pageCheck struct {
 	result  *Page        // the outcome's
 	patch   *rules.Patch // the one that is on trial
 	edited  bool         // a tab that lives on has heard our keys
+	// isPictured tells the one field of a trial whose picture the report will show.
+	isPictured func(foundField) bool
 }
 
 // Page checks every field of a page. What keeps it from doing so is part of the outcome, and so is all that it had found

@@ -36,8 +36,15 @@ type Options struct {
 
 	// pictureAll keeps a picture of those other moments even if they have no finding, to show what a patch has mended.
 	pictureAll bool
+	// endSeen is set once another field's check has dragged past the end of their modal.
+	endSeen bool
 	// followed is set when the next check is of a field in the top frame too, and can see to the scrolling back.
 	followed bool
+}
+
+func (o Options) withoutPictures() Options {
+	o.PictureBefore, o.PictureUp, o.PictureFindings, o.pictureAll = false, false, false, false
+	return o
 }
 
 // fieldCheck takes one field through its check: it taps the field, has the editor and the dragger work on it, and
@@ -71,7 +78,7 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 		editor:   &editor{recorder: seen, Options: options},
 		result:   Result{Source: c.source(), Names: map[string]Identity{}, places: places{}},
 	}
-	finger := dragger{seen, options.Thorough}
+	finger := &dragger{recorder: seen, thorough: options.Thorough, endSeen: options.endSeen}
 	document := c.Tab.LoadMark()
 	err := f.approach(ctx)
 	steps := []func(context.Context) error{
@@ -93,6 +100,7 @@ func (c Checker) Field(ctx context.Context, options Options) (Result, Shots, err
 		}
 		return Result{}, nil, err
 	}
+	f.result.endSeen = finger.endSeen
 	f.conclude()
 	return f.result, f.shots.judged(f.timeline), nil
 }

@@ -28,7 +28,7 @@ type loader struct {
 
 // patience is for what the page starts from now on.
 func (p *loader) patience() patience {
-	return patience{since: p.Phone.Journal.Mark(), restless: p.first.restless}
+	return patience{since: p.Phone.Journal.Mark(), restless: p.first.restless, spinners: p.first.Spinners}
 }
 
 // load opens the page afresh, and takes its steps and openers.
@@ -209,7 +209,7 @@ func (p *loader) vet(ctx context.Context) error {
 	p.result.FailedResources = failedResources(now.URL, documentRequests(p.Phone, p.checker.Tab), p.Phone.Network.Failure)
 	// A request that never ends is taken for a long poll, unless the page looks as if it waits for it.
 	p.result.StillLoading = p.first.hanging
-	if len(p.first.hanging) > 0 && (now.SaysLoading || now.Fields == 0 && !p.isPrepared()) {
+	if len(p.first.hanging) > 0 && (now.Spinners > 0 || now.Fields == 0 && !p.isPrepared()) {
 		p.result.Unchecked = append(p.result.Unchecked, Omission{"body", "the page is still loading: it waits for " + p.first.hanging[0]})
 	}
 	if p.Loaded == nil {

@@ -59,7 +59,8 @@ type Result struct {
 	// Pictures are in the order in which they were taken.
 	Pictures []Picture `json:"pictures,omitempty"`
 
-	places places
+	places  places
+	endSeen bool // as in Options
 	// otherOrder are the problems that came only with the pan before the height.
 	otherOrder []rules.Finding
 }

@@ -31,7 +31,8 @@ func (r *round) options() Options {
 	return Options{
 		Value: job.Value, Probe: !job.NoProbe, Thorough: !job.Quick, TakeBack: !job.KeepValue, Hide: !job.KeepKeyboard,
 		MayClose: !job.livesOn() || job.CloseModal, Ignore: job.Ignore, LivesOn: job.livesOn(),
-		PictureBefore: job.Pictures && !job.NoBefore, PictureUp: job.Pictures, PictureFindings: job.Pictures,
+		PictureBefore: job.Pictures && !job.NoBefore && r.patch == nil,
+		PictureUp:     job.Pictures, PictureFindings: job.Pictures,
 		pictureAll: job.Pictures && r.patch != nil,
 	}
 }
@@ -136,8 +137,9 @@ func (r *round) checkEach(ctx context.Context, w way, fields []foundField, optio
 			r.result.Unchecked = append(r.result.Unchecked, Omission{field.Selector, err.Error()})
 			r.describeUnchecked(ctx, field)
 		default:
-			// Closing a modal costs a reload, and tells the same for each field in it.
+			// Closing a modal or dragging past its end costs a reload, and tells the same for each field in it.
 			options.MayClose = options.MayClose && !result.ClosedModal
+			options.endSeen = result.endSeen
 			checked = append(checked, checkedField{field, result})
 		}
 	}
@@ -223,6 +225,9 @@ func (r *round) check(ctx context.Context, field foundField, options Options) (R
 	}
 	text := fieldText{pageCheck: r.pageCheck, field: field, since: r.seal.Mark()}
 	options.Edit = text.allowEditing
+	if r.patch != nil && !r.isPictured(field) {
+		options = options.withoutPictures()
+	}
 	result, shots, err := r.checker.Field(ctx, options)
 	if lost := text.finish(ctx, &result); lost != nil {
 		err = errors.Join(lost, err)

@@ -153,6 +153,10 @@ func (p *prover) forEveryField(found Finding) (candidates []rules.Patch) {
 // again together with the patches for that.
 func (p *prover) firstThatHolds(ctx context.Context, found *Finding, candidates []rules.Patch) rules.Patch {
 	followedUp := false
+	p.isPictured = func(foundField) bool { return false }
+	if len(found.Fields) > 0 {
+		p.isPictured = p.result.recognizes(found.Fields[0])
+	}
 	for i := 0; i < len(candidates) && i < mostTrials; i++ {
 		patch := candidates[i]
 		p.Progress(fmt.Sprintf("%s: trying patch %d for %s", p.job.Name, i+1, found.Rule))
@@ -280,10 +284,14 @@ func (p *prover) repeatScreen(ctx context.Context, original Page, fields []Resul
 	}
 	p.taken = slices.Clone(p.list.usable)
 	return p.checkScreen(ctx, w, slices.DeleteFunc(slices.Clone(p.list.usable), func(listed foundField) bool {
-		return !slices.ContainsFunc(fields, func(field Result) bool {
-			return field.Field.Selector == listed.Selector || original.Identify(field.Field.Selector).Name == listed.Name
-		})
+		return !slices.ContainsFunc(fields, func(field Result) bool { return original.recognizes(field.Field.Selector)(listed) })
 	}))
+}
+
+// recognizes gives the test for one of the page's checked fields, on another load.
+func (p Page) recognizes(selector string) func(foundField) bool {
+	name := p.Identify(selector).Name
+	return func(listed foundField) bool { return listed.Selector == selector || listed.Name == name }
 }
 
 // applyPatch puts the patch that is on trial, if there is one, into the page.
@@ -355,6 +363,7 @@ func (p *prover) tryTogether(ctx context.Context) {
 		return
 	}
 	p.Progress(p.job.Name + ": trying its patches together")
+	p.isPictured = func(foundField) bool { return false }
 	after := p.try(ctx, files, p.result.Fields, true)
 	files.Proven = true
 	for _, found := range p.result.Findings {
@@ -375,7 +384,7 @@ func (p *prover) tryTogether(ctx context.Context) {
 func (p Page) pictureFor(found Finding) *Picture {
 	var pictures []Picture
 	for _, field := range p.Fields {
-		if pictures == nil || field.Field.Selector == found.Fields[0] {
+		if len(pictures) == 0 {
 			pictures = field.Pictures
 		}
 	}

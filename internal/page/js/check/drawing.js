@@ -15,7 +15,8 @@ const asksForLogin = '[autocomplete~=username], [type=password]:not([autocomplet
 
 /** @param {Element} element */
 function saysLoading(element) {
-  const marked = element.matches('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate');
+  // A bar that has been given a width shows an amount.
+  const marked = element.matches('[aria-busy=true], [role=progressbar]:not([aria-valuenow], [style*="%"]), progress:indeterminate');
   return (marked || (!element.firstElementChild && /^\s*loading[\s.…]*$/i.test(element.textContent ?? ''))) && isOnShow(element);
 }
 
@@ -31,7 +32,7 @@ export async function readDrawing({ frameMs }) {
     fields: fields.length,
     frames: elements.filter(isFrameElement).length,
     working: isStarting() || isAnythingAnimating(),
-    saysLoading: elements.some(saysLoading),
+    spinners: elements.filter(saysLoading).length,
     signIn: fields.some((field) => field.matches(asksForLogin) && (isSecret(field) || fields.length === 1)),
   };
 }
