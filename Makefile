@@ -3,7 +3,8 @@ export CGO_ENABLED := 0
 
 # How many packages of end-to-end tests run at once. One alone mostly waits for its phone.
 JOBS := 2
-END_TO_END := ./tests/...
+# The longest go first, so that no core is idle at the end.
+END_TO_END := ./tests/rules ./tests/simulator ./tests/...
 
 .PHONY: build demo test test-end-to-end test-packages test-slow test-debian13 test-engines test-frameworks test-vm race lint docs timelines compat-table bench corpus reports dist
 
@@ -29,7 +30,7 @@ test-packages:
 # The facts go alone: some are about tens of milliseconds, and a busy machine stretches those.
 test-slow:
 	@.ci/packages sim test
-	go test -count 1 -p $(JOBS) -timeout 25m -run '_Slow$$' $$(go list ./tests/... | grep -v /tests/facts)
+	go test -count 1 -p $(JOBS) -timeout 25m -run '_Slow$$' $$(go list $(END_TO_END) | grep -v /tests/facts)
 	go test -count 1 -timeout 18m -run '_Slow$$' ./tests/facts
 
 # The quick end-to-end tests on a newer WebKitGTK.

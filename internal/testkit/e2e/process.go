@@ -10,7 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // DaemonPID is the newest daemon of the phone of this name.
@@ -46,19 +45,18 @@ func Family(pid int) []int {
 
 var pidAndParent = regexp.MustCompile(`^(\d+) \(.*\) . (\d+) `)
 
-// AwaitDeaths fails if any of the processes is still alive after half a minute.
+// AwaitDeaths fails if any of the processes stays alive.
 func AwaitDeaths(t testing.TB, pids []int) {
 	t.Helper()
-	deadline := time.Now().Add(30 * time.Second)
 	for _, pid := range pids {
-		for ; ; time.Sleep(10 * time.Millisecond) {
-			stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-			if err != nil || strings.Contains(string(stat), ") Z ") {
-				break
-			}
-			if time.Now().After(deadline) {
-				t.Fatalf("this process is left: %.60s", stat)
-			}
+		var stat []byte
+		isDead := func() bool {
+			var err error
+			stat, err = os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+			return err != nil || strings.Contains(string(stat), ") Z ")
+		}
+		if !comesToHold(isDead) {
+			t.Fatalf("this process is left: %.60s", stat)
 		}
 	}
 }

@@ -2,7 +2,7 @@
 
 import { band, intersection } from './geometry.js';
 import { isWithin, nearest, parentOf, shadowOf } from './tree.js';
-import { isRendered } from './visibility.js';
+import { isFadedOut, isRendered } from './visibility.js';
 import { clientRect } from './zoom.js';
 /** @import { Point } from './geometry.js' */
 
@@ -21,7 +21,7 @@ export function isSliver(element) {
  * @param {Element} element
  */
 function drawnAs(element) {
-  if (isSliver(element)) return nearest(element, (box) => box.clientWidth >= 24) ?? element;
+  if (isSliver(element) && !isFadedOut(element)) return nearest(element, (box) => box.clientWidth >= 24) ?? element;
   if (!(element instanceof HTMLInputElement && element.type === 'range')) return element;
   const clipped = [parentOf(element), element].find((box) => box && isClippedAway(getComputedStyle(box)));
   return (clipped && parentOf(clipped)) ?? element;

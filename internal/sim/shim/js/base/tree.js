@@ -39,7 +39,7 @@ export function shadowOf(host) {
 }
 
 /** The element around this one as it is rendered. @param {Element} element @returns {Element | null} */
-function above(element) {
+export function above(element) {
   const parent = slotOf(element) ?? parentOf(element);
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
@@ -56,16 +56,25 @@ export function anyStyleUp(element, test) {
 }
 
 /** The root is left out, as a host makes it transparent to spare its painting. @param {Element} element */
+export function isClear(element) {
+  return element !== rootElement() && parseFloat(styleOf(element).opacity) < 0.01;
+}
+
+/** @param {Element} element */
 export function isTransparent(element) {
-  return [...upFrom(element)].some((box) => box !== rootElement() && parseFloat(styleOf(box).opacity) < 0.01);
+  return [...upFrom(element)].some(isClear);
 }
 
 /** Every element, through shadow roots. @param {Document | ShadowRoot} root @returns {Element[]} */
-export function elementsIn(root) {
-  return [...(root instanceof ShadowRoot ? root.querySelectorAll("*") : selectInDocument(root, "*"))].flatMap((element) => {
-    const shadow = shadowOf(element);
-    return shadow ? [element, ...elementsIn(shadow)] : [element];
-  });
+export function elementsIn(root, /** @type {Element[]} */ found = []) {
+  const elements = root instanceof ShadowRoot ? root.querySelectorAll("*") : selectInDocument(root, "*");
+  // A tap walks the page several times, and an index is many times as fast as a list's iterator.
+  for (let i = 0; i < elements.length; i++) {
+    const shadow = shadowOf(elements[i]);
+    found.push(elements[i]);
+    if (shadow) elementsIn(shadow, found);
+  }
+  return found;
 }
 
 /** @param {DOMRect} rect @returns {Box} */

@@ -159,7 +159,8 @@ function onLoad({ target }) {
 function rewriteSheetsIn(root) {
   if (root instanceof ShadowRoot) addListener(root, "load", onLoad, true);
   const sheets = root instanceof ShadowRoot ? root.styleSheets : root === document ? sheetsOfDocument(document) : [];
-  for (const sheet of sheets) if (!seen.has(sheet)) rewriteSheet(sheet);
+  // This runs before each measurement that follows a change, and an index is many times as fast as the list's iterator.
+  for (let i = 0; i < sheets.length; i++) if (!seen.has(sheets[i])) rewriteSheet(sheets[i]);
 }
 
 function rewriteEverythingAgain() {

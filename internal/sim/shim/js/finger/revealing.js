@@ -2,7 +2,7 @@
 // WebCore/page/cocoa/ContentChangeObserver.cpp, but compares what shows before and after.
 import { afterTask, apply, native, startTimer, styleOf, wrap } from "../base/natives.js";
 import { afterFrame, clock, letTimersRun } from "../base/pacing.js";
-import { elementsIn, isTransparent, layoutBox, matches, rootElement, upFrom } from "../base/tree.js";
+import { above, elementsIn, isClear, layoutBox, matches, rootElement, upFrom } from "../base/tree.js";
 import { endInteraction } from "../keyboard/interaction.js";
 import { creditTask, isTapsDoing } from "./causes.js";
 import { takesClicks } from "./responding.js";
@@ -31,13 +31,17 @@ function hidesContent(element) {
 export function clickablesShown(except) {
   /** @type {Map<Element, boolean>} */
   const known = new Map();
-  /** @param {Element} element */
-  const hides = (element) => known.get(element) ?? known.set(element, hidesContent(element)).get(element);
+  /** @param {Element | null} box @returns {boolean} */
+  const isHidden = (box) => {
+    if (!box) return false;
+    if (!known.has(box)) known.set(box, isHidden(above(box)) || isClear(box) || hidesContent(box));
+    return known.get(box) === true;
+  };
   /** @param {Element} element */
   const shows = (element) => {
-    if (!isRendered(element, { checkVisibilityCSS: true }) || isTransparent(element)) return false;
+    if (!isRendered(element, { checkVisibilityCSS: true }) || isHidden(element)) return false;
     const { x, y } = layoutBox(element);
-    return x.end - x.start > 1 && y.end - y.start > 1 && ![...upFrom(element)].some(hides);
+    return x.end - x.start > 1 && y.end - y.start > 1;
   };
   const isClickable = (/** @type {Element} */ element) => element instanceof HTMLIFrameElement || takesClicks(element);
   return new Set(elementsIn(document).filter((element) => !except?.has(element) && isClickable(element) && shows(element)));
