@@ -151,6 +151,7 @@ func nest(top, inner rules.Scene, at page.Placement) rules.Scene {
 		top.Focus = inner.Focus
 	}
 	top.Field = inner.Field
+	top.Field.Wrapper = ""
 	top.Field.Caret, top.Field.Frame = at.Rect(inner.Field.Caret), at.Rect(inner.Field.Frame)
 	place(&top.Field.Box)
 	place(top.Field.ClippedBy)

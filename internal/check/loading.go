@@ -24,6 +24,7 @@ type loader struct {
 	first         drawn
 	growsOnScroll bool
 	stops         []stop
+	cookies       []page.Cookie // if it is to be explored
 }
 
 // patience is for what the page starts from now on.
@@ -39,6 +40,9 @@ func (p *loader) load(ctx context.Context) error {
 		return nil
 	}
 	if err := p.arrive(ctx, first); err != nil {
+		return err
+	}
+	if err := p.keepLanguage(ctx, first); err != nil {
 		return err
 	}
 	if err := p.applyPatch(ctx); err != nil {
@@ -62,6 +66,21 @@ func (p *loader) load(ctx context.Context) error {
 		return err
 	}
 	return p.drawTheRest(ctx, first)
+}
+
+// keepLanguage undoes a choice of language that exploring has made, which a server keeps in a cookie. Cookies are not
+// put back at every load, since a server may have replaced the session's.
+func (p *loader) keepLanguage(ctx context.Context, first bool) (err error) {
+	if p.job.Explore && first {
+		p.cookies, err = p.checker.Tab.Cookies.List(ctx)
+	}
+	if !p.job.Explore || p.language == p.first.Language {
+		return err
+	}
+	if err := p.checker.Tab.Cookies.Restore(ctx, p.cookies); err != nil {
+		return fmt.Errorf("going back to the page's first language: %w", err)
+	}
+	return p.arrive(ctx, false)
 }
 
 // isPrepared reports whether steps or openers lead from the page to the screen that is to be checked.

@@ -142,3 +142,19 @@ func (jar Cookies) Delete(ctx context.Context, cookie Cookie) error {
 	}
 	return nil
 }
+
+// Restore makes the tab's cookies those that List gave earlier.
+func (jar Cookies) Restore(ctx context.Context, earlier []Cookie) error {
+	now, err := jar.List(ctx)
+	for _, cookie := range now {
+		if err == nil && !slices.Contains(earlier, cookie) {
+			err = jar.Delete(ctx, cookie)
+		}
+	}
+	for _, cookie := range earlier {
+		if err == nil && !slices.Contains(now, cookie) {
+			err = jar.Set(ctx, cookie)
+		}
+	}
+	return err
+}

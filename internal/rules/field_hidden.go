@@ -33,7 +33,7 @@ func fieldHidden(v View) []Finding {
 	if v.Focus != FocusHeld || v.Subject.Proxy || v.above(caret) > 0.5 {
 		return nil // one that has left by the top is pushed-off-top's
 	}
-	patches := slices.Concat(revealPatch(), v.followPatches(v.Field.Box))
+	patches := slices.Concat(revealPatch(), v.capPatch(), v.followPatches(v.Field.Box))
 	switch cover, clip := v.Field.CoveredBy, v.Field.ClippedBy; {
 	case v.below(caret) > 0.5:
 		words := "Let Safari scroll the field into view: do not scroll back, or move the field, after focus. If the page must " +

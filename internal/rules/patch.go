@@ -69,6 +69,14 @@ func attributed(b Box, attributes map[string]string) []Patch {
 // revealPatch only keeps the caret in view.
 func revealPatch() []Patch { return []Patch{{Script: followScript}} }
 
+// capPatch has a field that has grown with its text scroll instead.
+func (v View) capPatch() []Patch {
+	if v.Moment != AfterWriting {
+		return nil
+	}
+	return withKeyboard(Box{Lasting: v.Field.Wrapper}, "max-height: calc(var(--vv-height) * 0.4)", "overflow-y: auto")
+}
+
 // followPatches make one of the surfaces around b follow the visual viewport, each in the way that suits its place.
 func (v View) followPatches(b Box) []Patch {
 	var patches []Patch

@@ -86,6 +86,8 @@ type FieldBox struct {
 	Frame     Rect `json:"frame"`              // the field with the border, icons and chips drawn around it
 	ClippedBy *Box `json:"clippedBy,omitzero"` // an ancestor whose overflow cuts the caret off
 	CoveredBy *Box `json:"coveredBy,omitzero"` // an opaque pinned element on top of the caret
+	// Wrapper is a lasting selector for what grows with a field of several lines, which may be the field itself.
+	Wrapper string `json:"wrapper,omitempty"`
 }
 
 // Surface is a pinned element: a bar, a sheet, a full-height shell or the first row of one.

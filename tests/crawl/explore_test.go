@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -71,15 +72,22 @@ func TestExploringFindsScreensInAnyLanguageAndSavesThem_Slow(t *testing.T) {
 	}
 }
 
-func TestExploringChecksAFieldInOneLanguageOnly(t *testing.T) {
-	page := Decode[check.Run](CheckCLI(t, AnyStatus, ServePage(t, SoundFields+`<input id="query" aria-label="Search"><p id="languages"></p>
-		<button onclick="note.hidden = false">More</button><p id="note" hidden><input aria-label="Note"></p>
-		<script>document.documentElement.lang = 'en';
-		for (const lang of ['de', 'fr', 'es', 'it', 'nl', 'sv', 'pl', 'fi']) {
-			const button = languages.appendChild(Object.assign(document.createElement('button'), {textContent: lang}));
-			button.onclick = () => { document.documentElement.lang = lang; query.outerHTML = '<input id="query" aria-label="Search ' + lang + '">' };
-		}</script>`), "--explore", "--quick", "--json")).Pages[0]
-	if got := screensOf(page); !slices.Equal(got, []string{"Search after 0", "Note after 1"}) {
+func TestExploringChecksAFieldInOneLanguageOnly_Slow(t *testing.T) {
+	site := Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		language := cmp.Or(r.FormValue("language"), "en")
+		if chosen, err := r.Cookie("language"); err == nil && r.URL.RawQuery == "" {
+			language = chosen.Value
+		}
+		http.SetCookie(w, &http.Cookie{Name: "language", Value: language, HttpOnly: true})
+		HTMLPage(SoundFields+`<html lang="`+language+`"><input aria-label="Search `+language+`"><p id="languages"></p>
+			<button onclick="note.hidden = false">More</button><p id="note" hidden><input aria-label="Note `+language+`"></p>
+			<script>for (const name of ['de', 'fr', 'es', 'it', 'nl', 'sv', 'pl', 'fi']) {
+				const button = languages.appendChild(Object.assign(document.createElement('button'), {textContent: name}));
+				button.onclick = async () => { await fetch('/?language=' + name); document.documentElement.lang = name };
+			}</script>`)(w, r)
+	}))
+	page := Decode[check.Run](CheckCLI(t, AnyStatus, site, "--explore", "--quick", "--json")).Pages[0]
+	if got := screensOf(page); !slices.Equal(got, []string{"Search en after 0", "Note en after 1"}) {
 		t.Errorf("checked %q", got)
 	}
 	Answer{T: t, Text: fmt.Sprint(page.PassedOver)}.Has("it changes the page's language", "rows of its list showed nothing new")

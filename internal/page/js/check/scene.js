@@ -1,5 +1,6 @@
 // The page at one moment, as rules.Scene. This only measures: the rules are in Go.
 
+import { isFrameElement } from '../dom/frames.js';
 import { band, centerOf, hitTest, intersection, largeHeight, rectOf, viewport } from '../dom/geometry.js';
 import { selectorOf } from '../dom/selector.js';
 import { activeElement, allElements, isWithin, nearest, parentOf, shadowOf } from '../dom/tree.js';
@@ -9,6 +10,7 @@ import { caretLine, coverOver, drawnFrame } from './caret.js';
 import { actionsOf, describeAction, describePopup, isBeside, popupRoles, popupsOf } from './controls.js';
 import { captionOf, clipperOf, formOf, isButton, isParked } from './fields.js';
 import { isPane } from './header.js';
+import { lastingSelectorOf } from './lasting.js';
 import { dialogAround, isPinned, isPinnedItself, isScrollLocked, isScroller, mayScroll } from './pinning.js';
 import { focusOn, underWay } from './state.js';
 import { padsSafeArea } from './styles.js';
@@ -174,6 +176,17 @@ function dialogTopOf(field) {
 }
 
 /**
+ * The outermost box that holds nothing to speak of but the field. A library may have that grow, and the field follow.
+ * @param {Element} field
+ */
+function wrapperOf(field) {
+  const { height } = drawnFrame(field);
+  /** @param {Element | null} box */
+  const isMore = (box) => !box || box === document.body || rectOf(box).height > height || allElements(box).some(isButton);
+  return nearest(field, (box) => box.getRootNode() === document && isMore(box.parentElement)) ?? field;
+}
+
+/**
  * @param {Element} field
  * @param {Element[]} popups
  */
@@ -186,6 +199,7 @@ function describeFieldBox(field, popups) {
     ...sceneBox(field),
     caret,
     frame: drawnFrame(field),
+    wrapper: field.matches('input, select') || isFrameElement(field) ? undefined : lastingSelectorOf(wrapperOf(field)),
     clippedBy: clipper && sceneBox(clipper),
     coveredBy: cover && !ownPopup ? sceneBox(cover) : null,
   };
