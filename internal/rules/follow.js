@@ -46,5 +46,8 @@
   }
   for (const type of ['resize', 'scroll']) view.addEventListener(type, updateTwice);
   for (const type of ['focusin', 'input', 'selectionchange', 'scroll']) document.addEventListener(type, updateTwice, true);
+  // A library may let its field grow some frames after the input.
+  const growth = new ResizeObserver(() => update('resize'));
+  document.addEventListener('focusin', ({ target }) => growth.observe(target), true);
   update('scroll');
 })();
