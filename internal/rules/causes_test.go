@@ -21,3 +21,16 @@ func TestADialogThatGrowsIsNotBlamedOnAScript(t *testing.T) {
 		t.Error(messages)
 	}
 }
+
+func TestAFieldThatGrowsUnderTheKeyboardIsOfferedACap(t *testing.T) {
+	pages := savedPages(t)
+	at := slices.IndexFunc(pages, func(page saved) bool { return strings.Contains(page.Page, "field-hidden.editor.broken") })
+	var found []Finding
+	for _, timeline := range pages[at].Timelines {
+		found = append(found, timeline.Findings()...)
+	}
+	caps := func(p Patch) bool { return strings.Contains(p.CSS, "max-height: calc(var(--vv-height) *") }
+	if len(found) == 0 || !slices.ContainsFunc(found[0].Candidates, caps) {
+		t.Errorf("found %+v", found)
+	}
+}
