@@ -94,7 +94,7 @@ func (fd finder) callOnRef(ctx context.Context, ref string, command js.Command, 
 	switch {
 	case err != nil:
 	case element.Frame.tab != fd.tab:
-		return Element{}, fmt.Errorf("%s is in another fd.tab, or from before the inspector was closed: take a new snapshot", ref)
+		return Element{}, fmt.Errorf("%s is in another tab, or from before the inspector was closed: take a new snapshot", ref)
 	case element.Frame.lifetime().alive.Err() != nil:
 		err = errLeft
 	default:
