@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/iossafari/ios-safari/internal/check/source"
 	"github.com/iossafari/ios-safari/internal/page"
@@ -31,7 +32,11 @@ func (c Checker) locate(ctx context.Context, known places, timeline rules.Timeli
 	if c.Tab.Main().Call(ctx, js.FindOrigins, page.Args{"elements": elements}, &origins) != nil || len(origins) != len(findings) {
 		return
 	}
-	finder := source.Finder{Fetch: c.Tab.Main().Fetcher(ctx)}
+	standIns := sync.OnceValue(func() []string {
+		texts, _ := c.Tab.Reader.EvaluatedScripts(ctx, source.IsStandIn)
+		return texts
+	})
+	finder := source.Finder{Fetch: c.Tab.Main().Fetcher(ctx), StandIns: standIns}
 	for i, f := range findings {
 		place := known[[2]string{f.Rule, f.Element}]
 		if origins[i] != nil {

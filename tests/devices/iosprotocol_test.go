@@ -6,6 +6,9 @@ package devices
 // iosCommands gives the parameters that iOS requires, and those of the optional ones that we send.
 var iosCommands = map[string]struct{ needs, takes string }{
 	"Console.enable":                       {},
+	"Debugger.disable":                     {},
+	"Debugger.enable":                      {},
+	"Debugger.getScriptSource":             {needs: "scriptId"},
 	"Network.addInterception":              {needs: "url stage", takes: "caseSensitive isRegex"},
 	"Network.enable":                       {},
 	"Network.getResponseBody":              {needs: "requestId"},
@@ -44,6 +47,7 @@ var iosCommands = map[string]struct{ needs, takes string }{
 var iosEvents = []string{
 	"Console.messageAdded",
 	"Console.messageRepeatCountUpdated",
+	"Debugger.scriptParsed",
 	"Network.dataReceived",
 	"Network.loadingFailed",
 	"Network.loadingFinished",

@@ -30,9 +30,10 @@ func TestFindingsNameTheirLinesInEachFramework(t *testing.T) {
 			"requestIdleCallback src/main.tsx:15 none",
 		}, "src/main.tsx:15"},
 		{"next", "next", "dev --hostname 127.0.0.1 --port 0", []string{"/", "/account"}, []string{
-			"#city none app/globals.css:5", // WebKit's stacks give no place for a server component
+			"#city app/page.jsx:9 app/globals.css:5",
 			"#coupon app/Coupon.jsx:17 app/coupon.module.css:5",
 			"#coupon app/Coupon.jsx:17 none",
+			"#floor app/Field.jsx:4 none",
 			"#street pages/account.jsx:4 none",
 			"vibrate app/Coupon.jsx:9 none",
 		}, "app/Coupon.jsx:16"},

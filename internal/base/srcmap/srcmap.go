@@ -67,6 +67,15 @@ func (m *Map) Original(line, column int) (file string, originalLine int) {
 	return bundlerPrefix.ReplaceAllString(file, ""), originalLine
 }
 
+// OriginalText gives the whole of the file that a place was made from, if the map holds it.
+func (m *Map) OriginalText(line, column int) string {
+	if m == nil {
+		return ""
+	}
+	file, _, _, _, _ := m.places.Source(line, max(column-1, 0))
+	return m.places.SourceContent(file)
+}
+
 // Resolve gives the address that a reference has in the file at base, or "".
 func Resolve(base, reference string) string {
 	from, err := url.Parse(base)

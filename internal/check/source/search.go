@@ -78,8 +78,12 @@ func ruleIn(text string, style Style) (place rules.Place, selector string) {
 		if place.Line > 0 {
 			return rules.Place{}, ""
 		}
-		place.Line = 1 + strings.Count(text[:start], "\n")
-		place.Column = start - strings.LastIndexByte(text[:start], '\n')
+		place = placeAfter(text[:start])
 	}
 	return place, selector
+}
+
+// placeAfter gives the line and column of whatever follows a text.
+func placeAfter(text string) rules.Place {
+	return rules.Place{Line: 1 + strings.Count(text, "\n"), Column: len(text) - strings.LastIndexByte(text, '\n')}
 }

@@ -26,6 +26,8 @@ type Origin struct {
 	Calls      []rules.Place // in served scripts, that made it or a component around it
 	Components []string      // Vue's files, from the nearest
 	Style      *Style
+
+	ServerComponent string // the name of React's server component that made it
 }
 
 // Style is a rule of a style sheet. One with no URL and no File is in the page's own HTML.
@@ -38,6 +40,8 @@ type Style struct {
 // Finder reads a server's files by Fetch, which gives "" for one that cannot be had.
 type Finder struct {
 	Fetch func(url string) string
+	// StandIns gives the code of the page's evaluated scripts that pass IsStandIn.
+	StandIns func() []string
 }
 
 // Element gives the line of the markup or the JSX that made an element, or nil.
@@ -49,6 +53,9 @@ func (f Finder) Element(o Origin) *rules.Line {
 		if line := f.mapped(call); line != nil {
 			return line
 		}
+	}
+	if o.ServerComponent != "" {
+		return f.onServer(o)
 	}
 	for _, file := range o.Components {
 		if line := tagIn(f.viteFile(o, "/@fs"+file), o); line > 0 {

@@ -35,7 +35,7 @@ func raw(text string) string {
 func TestPlacesAreGivenOnlyWhenSure(t *testing.T) {
 	const component = "<template>\n<div>\n<input class=\"q\" :id=\"id\">\n</div>\n</template>\n<style scoped>\n.q { font-size: 9px }\n</style>"
 	files := map[string]string{"http://x/a.html": page, "http://x/users": page, "http://x/@fs/app/A.vue?import&raw": raw(component)}
-	f := Finder{func(url string) string { return files[url] }}
+	f := Finder{Fetch: func(url string) string { return files[url] }}
 	input := func(at, selector string, attributes ...string) Origin {
 		o := Origin{Page: "http://x/" + at, Tag: "input", Attributes: map[string]string{}, Style: &Style{Selector: selector, Property: "font-size"}}
 		for _, pair := range attributes {
@@ -65,14 +65,14 @@ func TestAScriptsPlaceFollowsItsMap(t *testing.T) {
 		Loader: api.LoaderTS, Sourcefile: "main.ts", Sourcemap: api.SourceMapExternal,
 	})
 	served := string(built.Code) + "//# sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString(built.Map)
-	f := Finder{func(string) string { return served }}
+	f := Finder{Fetch: func(string) string { return served }}
 	if got := fmt.Sprint(f.Script(rules.Place{URL: "http://x/src/main.ts?t=1", Line: 2, Column: 13})); got != "src/main.ts:6" {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestALineThatHoldsNoTagIsLeftOut(t *testing.T) {
-	f := Finder{func(string) string { return raw("export const A = () => (\n  <input />\n);\n") }}
+	f := Finder{Fetch: func(string) string { return raw("export const A = () => (\n  <input />\n);\n") }}
 	for line, want := range map[int]string{2: "/A.jsx:2", 1: "<nil>", 21: "<nil>"} {
 		o := Origin{Page: "http://x/", Vite: true, Written: &rules.Line{File: "/A.jsx", Line: line}, Column: 3}
 		if got := fmt.Sprint(f.Element(o)); got != want {
@@ -85,7 +85,7 @@ func TestABuiltSheetsRuleFollowsItsMap(t *testing.T) {
 	built := api.Transform("/* fields */\n\np { color: red }\n\n.city { font-size: 14px }\n", api.TransformOptions{
 		Loader: api.LoaderCSS, Sourcefile: "app/form.css", Sourcemap: api.SourceMapInline, MinifyWhitespace: true,
 	})
-	f := Finder{func(string) string { return string(built.Code) }}
+	f := Finder{Fetch: func(string) string { return string(built.Code) }}
 	style := Style{Selector: ".city", Property: "font-size", URL: "http://x/all.css"}
 	if got := fmt.Sprint(f.Rule(Origin{Style: &style}, nil)); got != "app/form.css:5" {
 		t.Errorf("got %s", got)

@@ -16,6 +16,8 @@ export async function madeByReact(fiber) {
   for (let owners = 0; fiber && owners < mostOwners; owners++, fiber = fiber._debugOwner) {
     const { fileName, lineNumber, columnNumber } = fiber._debugSource ?? {};
     if (fileName && !fileName.includes('node_modules')) return { written: { file: fileName, line: lineNumber }, column: columnNumber };
+    // An owner that ran on the server is no fiber, and names the environment.
+    if (owners === 0 && fiber._debugOwner?.env) return { serverComponent: fiber._debugOwner.name };
     const caller = callerOf(fiber);
     const ownersCode = codeOf(fiber._debugOwner?.type);
     if (caller && !caller.url.includes('node_modules')) {
