@@ -16,6 +16,9 @@ type Map struct{ places *sourcemap.Consumer }
 // bundlerPrefix is what Turbopack and webpack put before a path of the project.
 var bundlerPrefix = regexp.MustCompile(`^(turbopack:/+(\[project\]/)?|webpack://[^/]*/(\./)?)`)
 
+// noMappings is in the section that Turbopack gives a module without code. The parser would refuse the whole map for it.
+var noMappings = regexp.MustCompile(`"mappings":\s*""`)
+
 // Reference is the address of a text's map, as its last comment gives it, or "".
 func Reference(text string) string {
 	const marker = "# sourceMappingURL="
@@ -43,7 +46,7 @@ func Of(address, text string, fetch func(url string) string) *Map {
 		address = Resolve(address, reference)
 		data = []byte(fetch(address))
 	}
-	places, err := sourcemap.Parse(address, data)
+	places, err := sourcemap.Parse(address, noMappings.ReplaceAll(data, []byte(`"mappings":";"`)))
 	if err != nil {
 		return nil
 	}

@@ -33,7 +33,11 @@ func finderOnServer() Finder {
 			}
 		}
 	}
-	return Finder{Fetch: func(string) string { return string(built.Map) }, StandIns: func() []string { return standIns }}
+	// Turbopack's map has a section for each module, even for one without code.
+	sections := fmt.Sprintf(`{"version": 3, "sections": [
+		{"offset": {"line": 0, "column": 0}, "map": %s},
+		{"offset": {"line": 50, "column": 0}, "map": {"version": 3, "sources": [], "mappings": ""}}]}`, built.Map)
+	return Finder{Fetch: func(string) string { return sections }, StandIns: func() []string { return standIns }}
 }
 
 func TestAServerComponentsElementHasTheLineOfTheOneTagThatFits(t *testing.T) {
