@@ -1,6 +1,7 @@
 package devices
 
 import (
+	"bytes"
 	"context"
 	"image"
 	"net/http"
@@ -27,7 +28,11 @@ type meteredPictures struct {
 }
 
 func (m meteredTransport) Send(ctx context.Context, page inspector.Page, sender string, message []byte) error {
-	m.commands.Add(1)
+	// WebKitGTK 2.52 pauses each new frame until it is resumed. iOS 16's protocol has no targets for frames.
+	resumesFrame := bytes.Contains(message, []byte(`"Target.resume"`)) && bytes.Contains(message, []byte(`"frame-`))
+	if !resumesFrame {
+		m.commands.Add(1)
+	}
 	return m.Transport.Send(ctx, page, sender, message)
 }
 
