@@ -156,6 +156,9 @@ func (f *fieldCheck) recall(start beginning) {
 	if own == nil || own.field != start.Selector && own.field != f.Target.Selector {
 		return
 	}
+	if start.Opening != nil {
+		f.shots = append(f.shots, own.at(f.last())) // the screen was still as the opener had left it
+	}
 	f.add(own.seen)
 	f.shots = append(f.shots, own.at(f.last()))
 	maps.Copy(f.result.Names, own.names)

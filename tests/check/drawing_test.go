@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/iossafari/ios-safari/internal/check"
+	"github.com/iossafari/ios-safari/internal/rules"
 	. "github.com/iossafari/ios-safari/internal/testkit/e2e"
 )
 
@@ -151,5 +152,15 @@ func TestAPageThatIsNotPaintedCannotTellAndIsStillPictured(t *testing.T) {
 		if r, g, _, _ := screen.At(screen.Bounds().Dx()/2, screen.Bounds().Dy()/3).RGBA(); r > 0x2000 || g < 0x7000 {
 			t.Errorf("the picture of the moment %q does not show the page", picture.Moment)
 		}
+	}
+}
+
+func TestAFocusWithNoKeyboardIsPicturedBeforeTheCheckBringsTheKeyboard(t *testing.T) {
+	const path = "/focus-no-keyboard.broken.html"
+	site := Serve(t, http.FileServer(http.Dir("pages/keyboard")))
+	field := CheckPaths(t, Problems, site, []string{path}, "--open", "#open", "--out", t.TempDir())[path].Results()[0]
+	at := slices.IndexFunc(field.Pictures, func(p check.Picture) bool { return slices.Contains(p.Rules, "focus-no-keyboard") })
+	if at < 0 || field.Pictures[at].Moment != rules.OwnFocus {
+		t.Errorf("the pictures are %+v", field.Pictures)
 	}
 }
