@@ -27,10 +27,10 @@ test-end-to-end:
 test-packages:
 	go test -count 1 $$(go list ./... | grep -v /tests/)
 
-# The facts go alone: some are about tens of milliseconds, and a busy machine stretches those.
+# The facts go alone: some are about tens of milliseconds, and a busy machine stretches those. SKIP names tests to leave out.
 test-slow:
 	@.ci/packages sim test
-	go test -count 1 -p $(JOBS) -timeout 25m -run '_Slow$$' $$(go list $(END_TO_END) | grep -v /tests/facts)
+	go test -count 1 -p $(JOBS) -timeout 25m -run '_Slow$$' -skip '$(SKIP)' $$(go list $(END_TO_END) | grep -v /tests/facts)
 	go test -count 1 -timeout 18m -run '_Slow$$' ./tests/facts
 
 # The quick end-to-end tests on a newer WebKitGTK.
