@@ -24,11 +24,10 @@ const arrivalPage = `<body style="margin: 0"><input id="f" style="position: fixe
 		seen = [], readings = [];
 		for (const ms of [50, 200]) setTimeout(() => seen.push(ms + " ms " + reading()), ms);
 		clearTimeout(setTimeout(removed, 150));
-		let left = 12;
 		const frame = () => {
 			if (readings.at(-1) !== reading()) readings.push(reading());
 			for (const end = performance.now() + 60; performance.now() < end;);
-			if (left--) requestAnimationFrame(frame);
+			if (readings.at(-1) !== "366/366/269") requestAnimationFrame(frame);
 		};
 		requestAnimationFrame(frame);
 	}</script>`
@@ -47,8 +46,8 @@ func TestTheKeyboardArrivesOverFramesInEitherOrder(t *testing.T) {
 	} {
 		a.JS(`visualViewport[Symbol.for("event order")]("` + c.order + `")`)
 		a.Call("keyboard_show", Args{"selector": "#f"}).Has(`"offsetTop":269`)
-		a.JS(`new Promise((done) => requestAnimationFrame(() => done(readings.join(" "))))`).Is(`"` + c.frames + `"`)
-		a.JS(`seen.join()`).Is(`"50 ms 635/635/0,` + c.seen + `,200 ms 366/366/269"`)
+		a.Comes(`readings.join(" ")`, `"`+c.frames+`"`)
+		a.Comes(`seen.join()`, `"50 ms 635/635/0,`+c.seen+`,200 ms 366/366/269"`)
 		a.Call("keyboard_hide", nil)
 	}
 }

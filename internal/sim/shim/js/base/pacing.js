@@ -1,5 +1,6 @@
 // What takes time on iOS is put in order here by frames and tasks, so that a busy machine changes no outcome. A page's
-// timer that is due after such a thing would have ended waits for it, however long the frames take.
+// timer that is due after such a thing would have ended waits for it, however long the frames take. The thing in turn
+// waits for the timers that are due before it.
 import { afterTask, apply, nextFrame, startTimer, wrap } from "./natives.js";
 
 // A tab that is not on screen draws no frames.
@@ -13,6 +14,8 @@ const now = performance.now.bind(performance);
 
 /** What is under way, and when each would start to show on an idle machine. @type {Set<{due: number}>} */
 const underWay = new Set();
+/** The timers that were started meanwhile, until their time is up. @type {Set<{due: number}>} */
+const counting = new Set();
 /** The timers that have come due meanwhile, by id. @type {Map<unknown, {due: number, run: () => void}>} */
 const waiting = new Map();
 /** Whether a timer that is started now may have to wait. */
@@ -58,6 +61,11 @@ export function startClock() {
 /** @param {number} due */
 function isOvertaking(due) {
   return [...underWay].some((thing) => thing.due < due);
+}
+
+/** @param {number} due */
+function hasTimerBefore(due) {
+  return [...counting, ...waiting.values()].some((timer) => timer.due < due);
 }
 
 /** Lets the timers go in their order, each in a task of its own. */
@@ -108,12 +116,13 @@ export function inFrames(ms, steps, afterAsking) {
       underWay.delete(thing);
       releaseTimers();
     });
-  const ask = () => {
-    atNextFrame(step);
+  const ask = (next = step) => {
+    atNextFrame(next);
     afterAsking?.();
   };
+  const firstStep = () => (hasTimerBefore(thing.due) ? ask(firstStep) : step());
   let awaited = 2;
-  const start = () => --awaited === 0 && ask();
+  const start = () => --awaited === 0 && ask(firstStep);
   afterFrame(start);
   startTimer(start, ms);
 }
@@ -123,6 +132,8 @@ wrap(window, "setTimeout", (_self, args, original) => {
   if (typeof handler !== "function" || !(ms >= SHORTEST_WAIT_MS) || !(underWay.size || mayWait())) return original(...args);
   const timer = { due: clock() + +ms, run: () => apply(handler, window, rest) };
   const id = original(() => (isOvertaking(timer.due) || waiting.size ? wait(id, timer) : timer.run()), ms);
+  counting.add(timer);
+  startTimer(() => counting.delete(timer), ms);
   return id;
 });
 
