@@ -93,13 +93,12 @@ func (t Timeline) Keeps(original Timeline, found Finding, patch Patch) bool {
 	if was.Focus == FocusHeld && now.Focus != FocusHeld || len(now.Actions) < len(was.Actions) || len(now.Popups) < len(was.Popups) {
 		return false
 	}
-	for _, popup := range now.Popups {
-		whole := func(option Rect) bool {
-			return option.Intersect(popup.Rect).Height >= option.Height-slack && now.above(option)+now.below(option) == 0
-		}
-		if placed && !slices.ContainsFunc(popup.Options, whole) {
-			return false
-		}
+	// A list that was out of sight already has a finding of its own, which the patch for another need not mend.
+	excused := slices.DeleteFunc(was.unusablePopups(), func(popup Popup) bool {
+		return popup.Selector == found.Element || patch.changes(popup.Lasting)
+	})
+	if placed && len(now.unusablePopups()) > len(excused) {
+		return false
 	}
 	for _, before := range was.boxes() {
 		isTarget := patch.changes(before.Lasting)
@@ -112,6 +111,15 @@ func (t Timeline) Keeps(original Timeline, found Finding, patch Patch) bool {
 		}
 	}
 	return true
+}
+
+// unusablePopups are those of which not one option shows whole.
+func (s Scene) unusablePopups() []Popup {
+	return slices.DeleteFunc(slices.Clone(s.Popups), func(popup Popup) bool {
+		return slices.ContainsFunc(popup.Options, func(option Rect) bool {
+			return option.Intersect(popup.Rect).Height >= option.Height-slack && s.above(option)+s.below(option) == 0
+		})
+	})
 }
 
 func (s Scene) boxes() []Box {

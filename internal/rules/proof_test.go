@@ -37,6 +37,25 @@ func TestAPatchMustLeaveItsTargetWholeAndUsable(t *testing.T) {
 	}
 }
 
+func TestAPatchIsNotBlamedForAListThatWasOutOfSightAlready(t *testing.T) {
+	listAt := func(y float64) Timeline {
+		s := newStage(1, 20)
+		s.popup(dropdown, y, 4)
+		return Timeline{Steps: []Step{{Moment: BeforeTap, Scene: s.Before}, {Moment: KeyboardUp, Scene: s.Up}}}
+	}
+	shown, covered := listAt(64), listAt(500)
+	bar := Finding{Rule: "top-bar-lost", Element: "#bar"}
+	if !covered.Keeps(covered, bar, Patch{Target: "#app"}) {
+		t.Error("a bar's patch is refused for a list that it did not move")
+	}
+	if covered.Keeps(shown, bar, Patch{Target: "#app"}) {
+		t.Error("a bar's patch may put a list out of sight")
+	}
+	if covered.Keeps(covered, Finding{Rule: "popup-covered", Element: "#list"}, Patch{Target: "#app"}) {
+		t.Error("a list's own patch may leave it out of sight")
+	}
+}
+
 func TestAllCandidatesTogetherParseAndShareOneScript(t *testing.T) {
 	all := []Patch{{Attributes: map[string]string{"title": `</script>"`}, Target: `[name="'"]`}}
 	for _, page := range savedPages(t) {

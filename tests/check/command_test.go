@@ -21,7 +21,7 @@ func TestCheckWritesEveryKindOfReport_Slow(t *testing.T) {
 	CheckCLI(t, Problems, "../examples/chat.html", "../examples/chat-mended.html", "--out", out, "--junit", junit,
 		"--markdown", filepath.Join(out, "ci", "summary.md")).
 		Has("error    popup-covered  ul#replies", "top-bar-lost", "input-zoom", "Fix: ", "100dvh", "ok       1 field checked",
-			"2 errors, 1 warning in 2 fields on 2 pages", "Device "+DeviceName, filepath.Join(out, "report.html")).
+			"2 errors, 1 warning in 2 fields on 2 pages", "mend 3 findings", "Device "+DeviceName, filepath.Join(out, "report.html")).
 		Lacks("\x1b")
 
 	html := FileText(t, filepath.Join(out, "report.html")).Has("popup-covered", "viewport resize").Lacks(`src="http`)
