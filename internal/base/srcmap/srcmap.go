@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/go-sourcemap/sourcemap"
 )
@@ -51,6 +52,12 @@ func Of(address, text string, fetch func(url string) string) *Map {
 		return nil
 	}
 	return &Map{places}
+}
+
+// PlaceAfter gives the line and the column of whatever follows a text. Source maps count columns in UTF-16 units.
+func PlaceAfter(text string) (line, column int) {
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	return 1 + strings.Count(text, "\n"), 1 + len(utf16.Encode([]rune(lastLine)))
 }
 
 // Original gives the file and the line that a place was made from, or "". Lines and columns count from 1.

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/iossafari/ios-safari/internal/base/srcmap"
 	"github.com/iossafari/ios-safari/internal/rules"
 )
 
@@ -78,12 +79,7 @@ func ruleIn(text string, style Style) (place rules.Place, selector string) {
 		if place.Line > 0 {
 			return rules.Place{}, ""
 		}
-		place = placeAfter(text[:start])
+		place.Line, place.Column = srcmap.PlaceAfter(text[:start])
 	}
 	return place, selector
-}
-
-// placeAfter gives the line and column of whatever follows a text.
-func placeAfter(text string) rules.Place {
-	return rules.Place{Line: 1 + strings.Count(text, "\n"), Column: len(text) - strings.LastIndexByte(text, '\n')}
 }

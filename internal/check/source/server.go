@@ -32,9 +32,9 @@ func (f Finder) onServer(o Origin) *rules.Line {
 			maps[reference] = srcmap.Of(o.Page, standIn, f.Fetch)
 		}
 		before, _, _ := strings.Cut(standIn, standInCall)
-		at := placeAfter(before)
-		file, line := maps[reference].Original(at.Line, at.Column)
-		text := maps[reference].OriginalText(at.Line, at.Column)
+		servedLine, column := srcmap.PlaceAfter(before)
+		file, line := maps[reference].Original(servedLine, column)
+		text := maps[reference].OriginalText(servedLine, column)
 		if strings.Contains(file, "node_modules") || !strings.Contains(text, o.ServerComponent) || !hasTagAt(text, line, o) {
 			continue
 		}

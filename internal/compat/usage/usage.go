@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/iossafari/ios-safari/internal/base/srcmap"
 	"github.com/iossafari/ios-safari/internal/compat"
@@ -70,13 +69,8 @@ func (s *Source) where(offset int) string {
 		}
 		name, text, offset = s.In.URL, s.In.Text, start+offset
 	}
-	line, column := lineAndColumn(text[:offset])
+	line, column := srcmap.PlaceAfter(text[:offset])
 	return fmt.Sprintf("%s:%d:%d", name, line, column)
-}
-
-// lineAndColumn are those of what follows a text, counted from 1.
-func lineAndColumn(before string) (line, column int) {
-	return 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 }
 
 // written gives the line that a byte of the text was made from, if its source map says.
@@ -84,7 +78,7 @@ func (s *Source) written(offset int) *rules.Line {
 	if s.Map == nil || s.Map() == nil {
 		return nil
 	}
-	file, line := s.Map().Original(lineAndColumn(s.Text[:offset]))
+	file, line := s.Map().Original(srcmap.PlaceAfter(s.Text[:offset]))
 	if file == "" {
 		return nil
 	}
