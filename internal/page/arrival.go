@@ -90,8 +90,11 @@ func (n Navigator) Await(ctx context.Context, mark LoadMark) (Navigation, error)
 
 // allowForUntoldRedirect gives a page that has loaded a moment to leave, where Safari would not say that it means to.
 func (n Navigator) allowForUntoldRedirect(ctx context.Context, attempt load) {
+	isKnown := func(s loadState) bool { return !s.isTerse() || after(attempt.number)(s) }
+	// A busy page must not use up the moment. One that runs no scripts never says that it rests.
+	_, _ = n.awaitLoads(ctx, n.tab.timing.Brief(), func(s loadState) bool { return isKnown(s) || s.current.rested })
 	// Usually the page stays, and this runs out.
-	_, _ = n.awaitLoads(ctx, n.tab.timing.Gap(), func(s loadState) bool { return !s.isTerse() || after(attempt.number)(s) })
+	_, _ = n.awaitLoads(ctx, n.tab.timing.Gap(), isKnown)
 }
 
 func (n Navigator) isFollowed(ctx context.Context, attempt load) bool {

@@ -43,6 +43,26 @@ func TestALoadIsFollowedAcrossProcessesAndPastItsFrames(t *testing.T) {
 	}
 }
 
+// From iOS 26.2 no event says that a page is about to leave, and on a busy machine it may take any time to.
+func TestAStopoverIsKnownToLeave(t *testing.T) {
+	l := newLoads()
+	visit := func(request string, stopover bool) load {
+		for i, event := range events(`
+			a Network.requestWillBeSent {"type":"Document","frameId":"top","requestId":"` + request + `"}
+			a Page.frameNavigated {"frame":{"id":"top"}}
+			a Page.loadEventFired {}`) {
+			l.track(event)
+			if i == 0 && stopover {
+				l.markStopover(requestKey{"a", request})
+			}
+		}
+		return l.state().current
+	}
+	if first, second := visit("1", true), visit("2", false); !first.leaving || second.leaving {
+		t.Errorf("the stopover is %+v, and the page after it %+v", first, second)
+	}
+}
+
 func TestANewProcessOutsideANavigationIsACrash(t *testing.T) {
 	const first = `- Target.targetCreated {"targetInfo":{"targetId":"a","type":"page"}}` + "\n"
 	for script, crashed := range map[string]bool{

@@ -263,6 +263,12 @@ func (h Held) Answer(status int, header http.Header, body []byte) {
 	})
 }
 
+// Stopover answers with a page whose script goes on at once. Whoever waits for the load waits for where that leads.
+func (h Held) Stopover(html string) {
+	h.tab.loads.markStopover(h.key)
+	h.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(html))
+}
+
 // takeAnswer gives the body of a document that a handler has answered.
 func (i *Interceptor) takeAnswer(key requestKey) (body []byte, answered bool) {
 	i.mu.Lock()

@@ -27,6 +27,8 @@ type load struct {
 	refreshHeader   string
 	committed       bool
 	loaded          bool
+	rested          bool      // its document has had a task since, so a script that leaves at once has asked to
+	stopover        bool      // its document is one of ours, which only goes on
 	leaving         bool      // its document has asked to be replaced
 	refreshAt       time.Time // when a refresh tag or header will replace it
 	failure         string
@@ -91,6 +93,14 @@ func (l *loads) state() loadState {
 	return l.loadState
 }
 
+func (l *loads) markStopover(key requestKey) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if key == (requestKey{l.current.target, l.current.request}) {
+		l.current.stopover = true
+	}
+}
+
 func (l *loads) track(event inspector.Event) {
 	step := loadSteps[event.Method]
 	var e loadEvent
@@ -116,9 +126,9 @@ var loadSteps = map[string]func(l *loads, target string, e loadEvent) bool{
 	"Page.frameScheduledNavigation":   (*loads).scheduled,
 	"Page.frameNavigated":             (*loads).committed,
 	"Page.loadEventFired":             func(l *loads, target string, e loadEvent) bool { l.loadEvents++; return l.finished(target, e) },
-	"signal:complete":                 (*loads).finished,
+	"signal:complete":                 (*loads).rests,
 	"signal:refresh":                  (*loads).refreshes,
-	"signal:restored":                 (*loads).finished,
+	"signal:restored":                 (*loads).rests,
 	"Page.frameStoppedLoading": func(l *loads, target string, e loadEvent) bool {
 		news := !l.tellsStops
 		l.tellsStops = true
@@ -235,7 +245,7 @@ func (l *loads) committed(target string, e loadEvent) bool {
 	if c := l.current; c.target != target || c.committed || c.failure != "" {
 		l.begin(target)
 	}
-	l.current.committed, l.current.leaving, l.current.url = true, false, e.Frame.URL
+	l.current.committed, l.current.leaving, l.current.url = true, l.current.stopover, e.Frame.URL
 	// A viewer shows a PDF, and in WebKitGTK 2.54 no load event ever comes for it.
 	l.current.loaded = l.current.mime == "application/pdf"
 	l.refreshes(target, loadEvent{Refresh: l.current.refreshHeader})
@@ -247,5 +257,13 @@ func (l *loads) finished(target string, _ loadEvent) bool {
 		return false
 	}
 	l.current.loaded = true
+	return true
+}
+
+func (l *loads) rests(target string, e loadEvent) bool {
+	if !l.finished(target, e) {
+		return false
+	}
+	l.current.rested = true
 	return true
 }

@@ -2,7 +2,6 @@ package phone
 
 import (
 	"context"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func (n Network) admitStrictCookies(ctx context.Context, tab *page.Tab, url stri
 		if !request.IsAsked || passed.Swap(true) || hostOf(request.PageURL) == host {
 			return false
 		}
-		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, []byte(reloadingPage))
+		request.Stopover(reloadingPage)
 		return true
 	})
 }

@@ -124,8 +124,7 @@ func (c *Courier) carry(ctx context.Context, request page.Held) error {
 	}
 	if request.IsTop && request.Method == http.MethodGet && address.Origin(request.PageURL) != address.Origin(request.URL) {
 		// The tab shows the cookies for an address only once it is there.
-		request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}},
-			[]byte("<!doctype html><script>location.reload()</script>"))
+		request.Stopover("<!doctype html><script>location.reload()</script>")
 		return nil
 	}
 	return c.follow(ctx, request)
@@ -155,7 +154,7 @@ func (c *Courier) follow(ctx context.Context, request page.Held) error {
 		}
 		switch {
 		case request.IsDocument && (request.Method == http.MethodGet || !c.carries(request.URL)):
-			request.Answer(http.StatusOK, http.Header{"Content-Type": {"text/html"}}, signpost(next))
+			request.Stopover(signpost(next))
 			return nil
 		case !c.carries(request.URL):
 			request.Send()
@@ -166,12 +165,12 @@ func (c *Courier) follow(ctx context.Context, request page.Held) error {
 }
 
 // signpost is a page that stands in for a document's redirect, so that the document gets its true address.
-func signpost(to *url.URL) []byte {
+func signpost(to *url.URL) string {
 	quoted, _ := json.Marshal(to.String()) // a string always can be, and comes with no < in it
 	if to.Fragment == "" {
 		quoted = append(quoted, " + location.hash"...)
 	}
-	return fmt.Appendf(nil, "<!doctype html><script>location.replace(%s)</script>", quoted)
+	return fmt.Sprintf("<!doctype html><script>location.replace(%s)</script>", quoted)
 }
 
 func (c *Courier) fetch(ctx context.Context, held page.Held) (*http.Response, []byte, error) {
