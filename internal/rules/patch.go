@@ -146,7 +146,17 @@ func (v View) popupPatches(popup Popup) []Patch {
 	case v.roomAbove() > 2*v.roomBelow():
 		return slices.Concat(above, below, v.followPatches(v.Field.Box))
 	}
-	return slices.Concat(below, above, capped, v.followPatches(v.Field.Box))
+	return slices.Concat(v.capList(popup), below, above, capped, v.followPatches(v.Field.Box))
+}
+
+// capList shortens the list inside a popup below its field. With only the popup shortened, two boxes would have to be scrolled.
+func (v View) capList(popup Popup) []Patch {
+	if popup.List == nil || popup.Rect.Y < v.Field.Rect.Y {
+		return nil
+	}
+	const margin = 8
+	rest := popup.Rect.Bottom() - v.Field.Rect.Bottom() - popup.List.Rect.Height + margin
+	return withKeyboard(*popup.List, "max-height: calc(var(--vv-height) - var(--field-bottom) - "+cssPixels(rest)+")", "min-height: 0")
 }
 
 func (s Scene) roomAbove() float64 { return s.Field.Rect.Y }

@@ -128,6 +128,8 @@ type Popup struct {
 	Linked     bool `json:"linked,omitzero"`     // ARIA ties it to the field; otherwise it only appeared along with the focus
 	Overlay    bool `json:"overlay,omitzero"`    // it floats above the page instead of taking room in it
 	Scrollable bool `json:"scrollable,omitzero"` // it has more options than room
+	// List is the box within it that scrolls its options, unless it does that itself.
+	List *Box `json:"list,omitempty"`
 	// Options are the rows that its own box shows.
 	Options []Rect `json:"options"`
 }

@@ -51,6 +51,21 @@ func TestProvenPatchesMendThePageWhenPasted_Slow(t *testing.T) {
 	CheckCLI(t, Fine, file, copied, TwoJobs()).Has("OK for 4 fields")
 }
 
+func TestAListThatScrollsInsideItsPopupIsShortened_Slow(t *testing.T) {
+	url := ServePage(t, `<input role="combobox" aria-label="State" style="font-size: 16px; margin-top: 200px" onfocus="popup.hidden = false">
+		<div id="popup" style="position: absolute; border: 1px solid; background: white; width: 300px" hidden>
+		<ul role="listbox" style="max-height: 200px; overflow-y: auto; margin: 0">`+strings.Repeat(`<li role="option" style="height: 36px">Ohio`, 20)+`</ul></div>
+		<div style="height: 2000px"></div><script>
+		const [field, list] = document.querySelectorAll("input, ul");
+		field.setAttribute("aria-controls", list.id = "list2-" + Math.random().toString(36).replace(/[^a-z]/g, "").slice(0, 3) + "-results");
+		</script>`)
+	page := Decode[check.Run](CheckCLI(t, Problems, url, "--json")).Pages[0]
+	found := page.Findings[0]
+	if found.Rule != "popup-covered" || found.Patch == nil || !strings.HasPrefix(found.Patch.Target, `ul[role="listbox"]`) {
+		t.Errorf("got %s with the patch %+v", found.Rule, found.Patch)
+	}
+}
+
 // pasteFromReport presses each Copy button of a report in Chromium, and gives the chat with all that in its place.
 func pasteFromReport(t *testing.T, report string) string {
 	browser := chromium.Start(t)

@@ -234,5 +234,6 @@ export function describePopup({ box, options, linked, overlay }) {
   const port = rectOf(scroller);
   const rows = options.map(rectOf).filter((row) => !scrollable || holdsPoint(port, centerOf(row)));
   const mostRows = 60;
-  return { ...sceneBox(box), linked, overlay, scrollable, options: [...rows.slice(0, -1).slice(0, mostRows), ...rows.slice(-1)] };
+  const list = scroller === box ? undefined : sceneBox(scroller);
+  return { ...sceneBox(box), linked, overlay, scrollable, list, options: [...rows.slice(0, -1).slice(0, mostRows), ...rows.slice(-1)] };
 }

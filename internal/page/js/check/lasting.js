@@ -16,6 +16,8 @@ const stateAttribute = new RegExp(
   '^data-(v-|ios-safari|state|side|align|open|closed|focus|hover|press|active|select|highlight|enter|exit|starting|ending|rac$|' +
     'disabled|invalid|valid|empty|filled|dirty|touched|placeholder|headlessui|keyboard|astro-|aria-|inert)',
 );
+// A library numbers its ids, or joins its name to a few random letters, as in select2-ynqf-results.
+const madeUpId = /\d\d|[-_]\d|\d[-_]/;
 const deepestPath = 4;
 
 /** @param {string | null} value */
@@ -40,7 +42,7 @@ function namesOf(element) {
     (name) => /^[a-z][a-z_-]*$/i.test(name) && !stateClass.test(name) && !utilityClass.test(name) && !isGenerated(name),
   );
   return [
-    ...(isWritten(id) && !/\d\d|[-_]\d/.test(id) ? ['#' + CSS.escape(id)] : []),
+    ...(isWritten(id) && !madeUpId.test(id) ? ['#' + CSS.escape(id)] : []),
     ...by(['data-testid', 'name', 'data-slot']),
     ...marks.filter(({ name }) => !stateAttribute.test(name) && !isGenerated(name)).map(({ name }) => `[${name}]`),
     ...(/-|^body$/.test(tag) ? [tag] : []),
