@@ -107,8 +107,12 @@ func TestTheScreenFollowsATabToAnotherSite_Slow(t *testing.T) {
 func TestTheLogOfASimulatorThatDiedOutlivesTheNextStart(t *testing.T) {
 	OnlyOnSim(t)
 	a := OwnPhone(t).Show("")
-	simulator := Parts(t, a, "ios-safari-simulator")
-	Send(t, simulator, syscall.SIGABRT)
+	// The main thread takes the signal. If one of WebKit's did, Go would end without a word.
+	for _, simulator := range Parts(t, a, "ios-safari-simulator") {
+		if err := syscall.Tgkill(simulator, simulator, syscall.SIGABRT); err != nil {
+			t.Fatal(err)
+		}
+	}
 	var named []string
 	Eventually(t, func() bool {
 		named = regexp.MustCompile(`see (/\S+\.log)`).FindStringSubmatch(a.Call("vm_status", nil).Text)
