@@ -80,7 +80,7 @@ func TestARequestWhoseBodyTheProtocolHidesIsNotCarried(t *testing.T) {
 
 func TestARedirectsAddressStaysTextInItsPage(t *testing.T) {
 	to := &url.URL{Scheme: "http", Host: "localhost", RawQuery: `a="</script><script>alert(1)//`}
-	if got := string(signpost(to)); strings.Count(got, "script>") != 2 || !strings.Contains(got, `a=\"`) {
+	if got := signpost(to); strings.Count(got, "script>") != 2 || !strings.Contains(got, `a=\"`) {
 		t.Errorf("the page is %s", got)
 	}
 }
