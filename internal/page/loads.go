@@ -45,7 +45,7 @@ type loadState struct {
 	current    load
 	shown      load    // the last one before it that brought a document
 	lost       load    // the last one that ended without a document
-	schedules  int     // navigations that a script or a refresh tag has asked for at once
+	schedules  int     // navigations that a link, a script or a refresh tag has asked for at once
 	visits     []visit // the addresses lately asked for, redirects included
 	traversals int     // moves through the history that kept the document
 	loadEvents int     // of the top frame
@@ -134,6 +134,7 @@ var loadSteps = map[string]func(l *loads, target string, e loadEvent) bool{
 		l.tellsStops = true
 		return l.isTop(target, e.FrameID) && l.finished(target, e) || news
 	},
+	"signal:following": func(l *loads, _ string, _ loadEvent) bool { l.schedules++; return true },
 	"signal:traversed": func(l *loads, _ string, _ loadEvent) bool { l.traversals++; return true },
 }
 

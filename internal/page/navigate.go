@@ -45,8 +45,8 @@ type Navigation struct {
 // LoadMark is the present moment. It changes when the top frame starts on a new document.
 func (tab *Tab) LoadMark() LoadMark { return tab.loads.state().current.number }
 
-// Scheduled counts the navigations that the top frame's scripts and forms have asked for. Each begins only once Safari's
-// own process has agreed to it, and some never do.
+// Scheduled counts the navigations that the top frame's links, scripts and forms have asked for. Each begins only once
+// Safari's own process has agreed to it, and some never do.
 func (n Navigator) Scheduled() int { return n.tab.loads.state().schedules }
 
 // LoadedURL is the address of the tab's latest load, which is known before Safari lists it.

@@ -12,7 +12,7 @@ const heard = new WeakSet();
  * @param {Event} event
  * @param {() => void} callback
  */
-function beforeDefault(event, callback) {
+export function beforeDefault(event, callback) {
   const path = event.bubbles ? event.composedPath() : event.composedPath().slice(0, 1);
   const finish = () => {
     clearTimeout(timer);

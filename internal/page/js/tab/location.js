@@ -1,5 +1,6 @@
 // Where the tab is, and when it has got there.
 
+import { beforeDefault } from '../input/activation.js';
 import { listen } from '../runtime/presence.js';
 import { signal } from '../runtime/signal.js';
 import { excerpt } from '../runtime/text.js';
@@ -17,7 +18,17 @@ export function isSameDocument(url) {
   return new URL(url).href.split('#')[0] === location.href.split('#')[0];
 }
 
+/** Whether a click that is left to the browser brings another document into this window. @param {Event} click */
+function leadsAway(click) {
+  const control = click.composedPath().find((node) => node instanceof Element && node.matches('a[href], button, input, label, select'));
+  if (!(control instanceof HTMLAnchorElement) || control.hasAttribute('download') || control.isContentEditable) return false;
+  const target = control.target || (document.querySelector('base[target]')?.getAttribute('target') ?? '');
+  return /^https?:$/.test(control.protocol) && /^(_self|_top|_parent)?$/i.test(target) && !isSameDocument(control.href);
+}
+
 if (window.parent === window) {
+  // The protocol says nothing of a link until Safari's own process has agreed to it, which on a busy machine is late.
+  listen('click', (event) => event.isTrusted && leadsAway(event) && beforeDefault(event, () => signal('following', {})));
   listen('popstate', () => signal('traversed', {}));
   listen('pageshow', (event) => event.persisted && signal('restored', {}));
   // A load that is stopped has no load event, and from iOS 26.2 no event of the protocol either.
